@@ -17,7 +17,7 @@ class TroubleBoard:
                 return
             others = {name: text for name, text in self.current.items() if name != part}
             self.current = others | {part: message} if message else others
-        log.warning(message or f"The {part} works again.")
+        log.warning(message or f"Working again: {part}.")
 
     def headline(self, *parts: str) -> str:
         """The first sentence of each trouble, for visitors. The rest is for the operator."""
