@@ -1,8 +1,11 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 import soundfile
 
 from firmware_app.bench.voices import Visitors
+from firmware_app.engines.llama import LlamaTalker
 from tests.browser.chromium import SCREENS, chromium
 from tests.browser.kiosk import running_kiosk
 from tests.browser.manager import Manager
@@ -12,7 +15,11 @@ RATE = 16_000
 
 @pytest.fixture(scope="package")
 def kiosk(tmp_path_factory):
-    with running_kiosk(tmp_path_factory.mktemp("kiosk")) as running:
+    with (
+        # The model would read its whole prompt again after every change to the persona.
+        patch.object(LlamaTalker, "read_ahead", lambda *_: None),
+        running_kiosk(tmp_path_factory.mktemp("kiosk")) as running,
+    ):
         yield running
 
 
