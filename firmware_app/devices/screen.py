@@ -28,7 +28,6 @@ DRM_FOLDER = Path("/sys/class/drm")
 DRIVER_VARIABLE = "SDL_VIDEODRIVER"
 DESKTOPS = {"DISPLAY": "x11", "WAYLAND_DISPLAY": "wayland"}
 CARD_VARIABLE = "SDL_KMSDRM_DEVICE_INDEX"
-ACCELERATION_VARIABLE = "SDL_FRAMEBUFFER_ACCELERATION"
 INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
 SDL_HINTS = {
     "SDL_NO_SIGNAL_HANDLERS": "1",  # SIGINT and SIGTERM belong to the appliance
@@ -36,6 +35,11 @@ SDL_HINTS = {
     "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
     "SDL_RENDER_VSYNC": "0",  # the reactive loop keeps its own time
+}
+DRIVER_HINTS = {
+    "x11": {"SDL_FRAMEBUFFER_ACCELERATION": "0"},  # shared memory is quicker than a texture
+    # SDL prefers desktop OpenGL. Without libGL that shows black, and reports no error.
+    "kmsdrm": {"SDL_RENDER_DRIVER": "opengles2"},
 }
 KEYS: dict[int, Happening] = {
     pygame.K_ESCAPE: Quit(),
@@ -170,9 +174,9 @@ class PygameScreen:
             driver = pygame.display.get_driver().lower()
             if driver in INVISIBLE_DRIVERS and driver not in asked:
                 raise pygame.error("neither a desktop nor a panel could be opened")
-            if driver == "x11" and ACCELERATION_VARIABLE not in os.environ:
-                # Shared memory is a quicker way to X than an OpenGL texture.
-                os.environ[ACCELERATION_VARIABLE] = added[ACCELERATION_VARIABLE] = "0"
+            for name, value in DRIVER_HINTS.get(driver, {}).items():
+                if name not in os.environ:
+                    os.environ[name] = added[name] = value
             pygame.display.set_caption(TITLE)
             if self._display.fullscreen or driver == "kmsdrm":
                 window = pygame.display.set_mode((0, 0), pygame.FULLSCREEN)

@@ -148,6 +148,22 @@ def test_a_panel_that_is_unplugged_is_reported_and_opened_afresh(bench, monkeypa
     assert "unplugged" in bench.reports[0] and bench.reports[1:] == [None]
 
 
+@pytest.mark.parametrize(("asked", "used"), [("", "opengles2"), ("software", "software")])
+def test_a_panel_with_no_desktop_is_drawn_on_through_gles(bench, monkeypatch, asked, used):
+    def set_mode(*arguments, real=pygame.display.set_mode):
+        renderers.append(os.environ.get("SDL_RENDER_DRIVER"))
+        return real(*arguments)
+
+    renderers = []
+    monkeypatch.delenv("SDL_RENDER_DRIVER", raising=False)
+    if asked:
+        monkeypatch.setenv("SDL_RENDER_DRIVER", asked)
+    monkeypatch.setattr(pygame.display, "get_driver", lambda: "kmsdrm")
+    monkeypatch.setattr(pygame.display, "set_mode", set_mode)
+    assert bench.open().size
+    assert (renderers, os.environ.get("SDL_RENDER_DRIVER", "")) == ([used], asked)
+
+
 def test_sdl_prints_nothing_and_leaves_sigterm_alone():
     program = f"""
 import signal
