@@ -177,7 +177,7 @@ face() {
     check "it keeps its name" test "$(hostname)" = foyer
     check "the service is ready" soon is_ready
     check "the face holds the screen" soon grep -E '^ *usher +[0-9]+ +0 +y ' /sys/kernel/debug/dri/0/clients
-    sleep 40 && echo PICTURE && sleep 5
+    sleep 90 && echo PICTURE && sleep 5
 }
 
 "$scene"

@@ -39,7 +39,7 @@ boot() {
     local qemu=$!
     while IFS= read -r line; do
         echo "${line%$'\r'}"
-        if [[ $line == PICTURE* ]]; then echo "screendump $scene.png -f png" 1<>monitor.in; fi
+        if [[ $line == PICTURE* ]]; then printf 'screendump %s\n' "$scene.ppm" "$scene.png -f png" 1<>monitor.in; fi
     done < <(tail -n +1 -f --pid "$qemu" said.log)
     wait "$qemu" || true
     check_scene "$scene" said.log
@@ -55,4 +55,9 @@ step_first_boot() {
     if grep -qa 'mis typed' boot.img; then fail "The Wi-Fi password is still on the boot partition."; fi
 }
 
-step_face() { boot face -device virtio-vga,xres=800,yres=480; }
+step_face() {
+    rm -f face.ppm face.png
+    boot face -device virtio-vga,xres=800,yres=480
+    # A blank screen has one colour, and a text console sixteen.
+    (($(od -An -tx1 -w3 face.ppm | sort -u | wc -l) > 200)) || fail "There is no face in $PWD/face.png."
+}
