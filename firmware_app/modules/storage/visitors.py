@@ -28,19 +28,19 @@ def everyone(db: Database) -> list[Visitor]:
 def page(db: Database, keep_days: float, search: str, offset: int, limit: int) -> VisitorPage:
     """Last seen first. The search is for part of a name or an id, in any case."""
     db.conn.create_function("casefold", 1, str.casefold, deterministic=True)
-    given = {"text": search.strip().casefold(), "keep": keep_days, "offset": offset, "limit": limit}
-    fits = f"instr({_FOLDED}, :text) OR instr(lower(id), :text)" if given["text"] else "1"
-    (total,) = db.execute(f"SELECT count(*) FROM visitors WHERE {fits}", given).fetchone()
+    text = search.strip().casefold()
+    fits = f"instr({_FOLDED}, :text) OR instr(lower(id), :text)" if text else "1"
+    order = "ORDER BY seen_at DESC, visitors.rowid DESC"
+    query = f"SELECT json_group_array(rowid) FROM (SELECT rowid FROM visitors WHERE {fits} {order})"
+    found = json.loads(db.execute(query, {"text": text}).fetchone()[0])
     rows = db.execute(
         "SELECT id, name, consent, consented_at, seen_at, min(:keep, coalesce(keep_days, :keep)), "
         "voiceprint IS NOT NULL, code_hash IS NOT NULL "
         "FROM visitors LEFT JOIN enrolments USING (id) WHERE visitors.rowid IN "
-        f"(SELECT rowid FROM visitors WHERE {fits} "
-        "ORDER BY seen_at DESC, rowid DESC LIMIT :limit OFFSET :offset) "
-        "ORDER BY seen_at DESC, visitors.rowid DESC",
-        given,
+        f"(SELECT value FROM json_each(:shown)) {order}",
+        {"keep": keep_days, "shown": json.dumps(found[offset : offset + limit])},
     )
-    return VisitorPage(total, [_remembered(*row) for row in rows])
+    return VisitorPage(len(found), [_remembered(*row) for row in rows])
 
 
 def put(db: Database, visitor: Visitor, provenance: Provenance) -> None:
