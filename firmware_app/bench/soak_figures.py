@@ -89,6 +89,9 @@ def figures(script: Script, notes: Sequence[Note], events: Sequence[Event]) -> d
     return {
         "asked": len(notes),
         "answered": len(gaps_ms),
+        "unanswered": {
+            turn: script.lines[turn].text for turn in range(len(notes)) if turn not in gaps_ms
+        },
         "warm_up_turns": script.warm_up,
         "warm_up_minutes": round((notes[script.warm_up].began - notes[0].began) / 60, 1),
         "memory_mb": {

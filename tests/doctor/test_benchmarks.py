@@ -51,6 +51,8 @@ def test_only_a_reply_to_what_was_heard_is_an_answer():
     }
     result = soaked(lambda turn: 1000, lambda turn: 0.5, instead)
     assert (result["answered"], result["drift"]["all"]["pairs"]) == (296, 26)
+    lines = script_of(300, VENUE, CHAT, REST).lines
+    assert result["unanswered"] == {turn: lines[turn].text for turn in instead}
 
 
 def test_a_child_that_calls_this_test_is_seen_to():
