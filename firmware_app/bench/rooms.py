@@ -39,5 +39,5 @@ def in_room(voice: Samples, room: Samples, noise: Samples, snr_db: float, rate: 
     size = len(voice) + len(room)
     heard = np.fft.irfft(np.fft.rfft(voice, size) * np.fft.rfft(room, size), size)[: len(voice)]
     heard *= SPEECH_LOUDNESS / loudness(heard.astype(np.float32), rate)
-    noise = np.resize(noise, len(heard)) * SPEECH_LOUDNESS * 10 ** (-snr_db / 20) / noise.std()
-    return np.asarray(heard + noise, np.float32)
+    added = np.resize(noise, len(heard)) * SPEECH_LOUDNESS * 10 ** (-snr_db / 20) / noise.std()
+    return np.asarray(heard + added, np.float32)

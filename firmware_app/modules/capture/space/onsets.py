@@ -47,7 +47,7 @@ class Onsets:
 
     def weigh(self, power: Power, echo: Power) -> Power:
         """For each frame and bin of a slice, the share of its power that is new."""
-        mean = power.mean(axis=0) + QUIETEST
+        mean: Power = power.mean(axis=0, dtype=np.float32) + QUIETEST
         if self._noise is None:
             self._noise = self._level = 2 * mean  # it falls quickly, and rises slowly
         self._level = self._level + NOISE_SMOOTHING * (mean - self._level)
