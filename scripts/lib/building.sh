@@ -1,5 +1,7 @@
 # shellcheck shell=bash disable=SC2034  # the variables are for the scripts that source this
 # What a checkout (scripts/setup) and an appliance (scripts/install) both need in order to compile.
+# Both set $source to the folder above scripts/.
+# shellcheck disable=SC2154
 
 uv_version=0.13.15
 build_packages=(build-essential cmake pkg-config python3 python3-dev python3-venv ca-certificates
@@ -47,4 +49,36 @@ has_amx() { grep -qw amx_tile /proc/cpuinfo; }  # GCC 12 miscompiles the AMX cod
 # One compiler for each 1.5 GB, or a small board runs out of memory.
 compiler_jobs() {
     awk -v cores="$(nproc)" '/MemTotal/ { n = int($2 / 1500000) + 1; print n < cores ? n : cores }' /proc/meminfo
+}
+
+# Prints the locked requirements that grep picks with these arguments, each on one line.
+locked() { sed -e ':join' -e '/\\$/ { N; s/\\\n//; b join }' "$source/requirements/run.txt" | grep "$@"; }
+
+# compile NAME COMMAND... runs pip or uv, which must be verbose, and shows only how far the build has got.
+compile() {
+    local name=$1 log status=0
+    log=$(mktemp)
+    echo "Compiling $name, unless it is cached."
+    SKBUILD_CMAKE_DEFINE="CMAKE_PROJECT_llama.cpp_INCLUDE=$source/scripts/lib/llama.cmake" \
+        CMAKE_BUILD_PARALLEL_LEVEL=$(compiler_jobs) "${@:2}" 2>&1 | tee "$log" | show_steps "$name" || status=$?
+    if ((status)); then tail -n 40 "$log" >&2; fi
+    rm -f "$log"
+    return "$status"
+}
+
+# Ninja starts a line with [done/all] at each step. A terminal gets one line that is redrawn, and a log every tenth.
+show_steps() {
+    local line step all tenths=-1 began=$SECONDS
+    while IFS= read -r line; do
+        [[ $line =~ (^|[[:space:]])\[([0-9]+)/([1-9][0-9]*)\]\  ]] || continue
+        step=${BASH_REMATCH[2]} all=${BASH_REMATCH[3]}
+        line="  $1: step $step of $all, $((SECONDS - began)) s"
+        if [[ -t 1 ]]; then
+            printf '\r%s\e[K' "$line"
+        elif ((10 * step / all != tenths)); then
+            echo "$line"
+        fi
+        tenths=$((10 * step / all))
+    done
+    if [[ -t 1 ]] && ((tenths >= 0)); then echo; fi
 }

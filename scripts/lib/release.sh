@@ -75,23 +75,22 @@ print(tomllib.load(sys.stdin.buffer)["tool"]["uv"]["extra-build-variables"]["pyw
     # pip would reuse an engine that was compiled in another way, so each way has a cache of its own.
     tools=$cache/$({ echo "$cmake $whisper ${CFLAGS:-}"; "$python" -VV; platform; grep -m1 -E '^(flags|Features)' /proc/cpuinfo; } | sha256sum | cut -c-12)
     [[ -x $tools/venv/bin/pip ]] || "$python" -m venv "$tools/venv"
-    local pip=(env CFLAGS="${CFLAGS:-} $amx" CXXFLAGS="${CXXFLAGS:-} $amx" CMAKE_BUILD_PARALLEL_LEVEL="$(compiler_jobs)"
-        "$tools/venv/bin/pip" --cache-dir "$tools/cache" --disable-pip-version-check -q)
+    local pip=(env CFLAGS="${CFLAGS:-} $amx" CXXFLAGS="${CXXFLAGS:-} $amx"
+        "$tools/venv/bin/pip" --cache-dir "$tools/cache" --disable-pip-version-check)
     local wheel=("${pip[@]}" wheel --no-deps --wheel-dir "$wheels")
-    echo "Gathering Python packages. The first time, llama.cpp and whisper.cpp compile for some minutes."
+    echo "Gathering Python packages."
     # backports-strenum, which LiteRT asks for, claims to be for Python 3.10 at most. Only `download` can overlook that.
+    # Every profile gets whisper.cpp, since an appliance cannot compile it when its settings come to choose Whisper.
     {
-        "${pip[@]}" install --require-hashes -r <(locked '^pip==') &&
-            "${pip[@]}" download --no-deps --ignore-requires-python --dest "$wheels" --require-hashes -r <(locked '^backports-strenum==') &&
-            CMAKE_ARGS="$cmake $whisper" "${wheel[@]}" --require-hashes --no-binary pywhispercpp -r <(locked '^pywhispercpp==') &&
-            CMAKE_ARGS="$cmake -DLLAVA_BUILD=OFF" "${wheel[@]}" --require-hashes -r <(locked -vE '^(pywhispercpp|backports-strenum)==') &&
-            "${wheel[@]}" "$source" &&
-            if is_pi; then "${wheel[@]}" "$simplejpeg"; fi
+        "${pip[@]}" install -q --require-hashes -r <(locked '^pip==') &&
+            "${pip[@]}" download -q --no-deps --ignore-requires-python --dest "$wheels" --require-hashes -r <(locked '^backports-strenum==') &&
+            "${wheel[@]}" -q --require-hashes -r <(locked -vE '^(llama-cpp-python|pywhispercpp|backports-strenum)==') &&
+            CMAKE_ARGS="$cmake -DLLAVA_BUILD=OFF" compile llama.cpp "${wheel[@]}" -v --require-hashes -r <(locked '^llama-cpp-python==') &&
+            CMAKE_ARGS="$cmake $whisper" compile whisper.cpp "${wheel[@]}" -v --require-hashes --no-binary pywhispercpp -r <(locked '^pywhispercpp==') &&
+            "${wheel[@]}" -q "$source" &&
+            if is_pi; then "${wheel[@]}" -q "$simplejpeg"; fi
     } || fail "The Python packages did not build. See above, then run this again."
 }
-
-# Prints the locked requirements that grep picks with these arguments, each on one line.
-locked() { sed -e ':join' -e '/\\$/ { N; s/\\\n//; b join }' "$source/requirements/run.txt" | grep "$@"; }
 
 # assemble PARTS FOLDER [EARLIER] makes FOLDER/venv, with no network.
 assemble() {

@@ -38,6 +38,9 @@ class Hub(ThreadingHTTPServer):
         self.revisions = {REVISION}
         self.requests = []  # ("repository/path", first byte)
         self.stall = None  # this file stops one byte short until `released` is set
+        self.busy = 0  # this many requests are told to come back later
+        self.most_bytes = None  # a connection breaks after this many
+        self.has_ranges = True
         self.stalled = threading.Event()
         self.released = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -58,12 +61,19 @@ class Handler(BaseHTTPRequestHandler):
         if name not in hub.files or revision not in hub.revisions:
             self.send_error(404)
             return
-        content = hub.files[name]
+        if hub.busy:
+            hub.busy -= 1
+            self.send_error(429)
+            return
+        content, first = hub.files[name], first if hub.has_ranges else 0
         self.send_response(206 if first else 200)
         self.send_header("Content-Length", str(len(content) - first))
         if first:
             self.send_header("Content-Range", f"bytes {first}-{len(content) - 1}/{len(content)}")
         self.end_headers()
+        if hub.most_bytes and len(content) - first > hub.most_bytes:
+            self.wfile.write(content[first : first + hub.most_bytes])
+            return
         self.wfile.write(content[first:-1])
         if name == hub.stall:
             hub.stalled.set()

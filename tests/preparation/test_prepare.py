@@ -94,6 +94,31 @@ def test_a_second_run_waits_and_then_has_nothing_to_fetch(rig):
     assert rig.contents() == ALL
 
 
+def test_a_connection_that_keeps_breaking_carries_on_while_it_gains(rig, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    rig.hub.most_bytes = 1_000_000
+    rig.prepare()
+    firsts = [first for name, first in rig.hub.requests if name == "talk/talk.gguf"]
+    assert firsts == list(range(0, 12_048_000, 1_000_000))
+    assert rig.contents() == ALL
+
+
+def test_a_busy_hub_is_asked_again_but_not_for_ever(rig, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    rig.hub.busy = 7
+    assert "answered 429" in refusal(rig.prepare)
+    rig.prepare()
+    assert rig.contents() == ALL
+
+
+def test_a_server_that_ignores_the_range_sends_the_file_only_once(rig):
+    rig.hub.has_ranges = False
+    synthetic.write_files(rig.folder / ".downloads/hear", {"hear.bin.part": b"hearing"})
+    rig.prepare()
+    assert [first for name, first in rig.hub.requests if name == "hear/hear.bin"] == [7]
+    assert rig.locate().hear.read_bytes() == rig.hub.files["hear/hear.bin"]
+
+
 def test_a_spoilt_partial_download_is_fetched_afresh(rig):
     synthetic.write_files(rig.folder / ".downloads/hear", {"hear.bin.part": bytes(50)})
     rig.prepare()

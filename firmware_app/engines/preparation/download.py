@@ -1,18 +1,16 @@
 """Fetches a model's pinned files. A file gets its real name only once its hash is right."""
 
-import logging
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any, cast
+from typing import BinaryIO
 
-from huggingface_hub import hf_hub_url
-from huggingface_hub.errors import HfHubHTTPError
-from huggingface_hub.file_download import http_get
-from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+import httpx2
+from huggingface_hub import constants, get_session, hf_hub_url
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.engines.preparation.disk import DISK_ERRORS
@@ -20,6 +18,8 @@ from firmware_app.engines.preparation.manifest import Published, SourceFile, sha
 from firmware_app.engines.preparation.progress import bar
 
 RETRY = "Check the network and run `usher models` again; it carries on where it stopped."
+PAUSES_S = (1, 2, 4, 8)  # between tries that bring nothing new
+BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 def download(source: Published, into: Path, scratch: Path) -> None:
@@ -53,20 +53,19 @@ def _is_right(path: Path, file: SourceFile) -> bool:
 
 
 def _from_hub(source: Published, file: SourceFile, part: Path) -> None:
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it logs every retry
     # A publisher may rewrite a repository's history. The hash still decides what is accepted.
     for revision in (source.revision, "main"):
         try:
             _append(hf_hub_url(source.name, file.path, revision=revision), file, part)
             return
-        except HfHubHTTPError as error:
+        except httpx2.HTTPStatusError as error:
             status = error.response.status_code
             if status != HTTPStatus.NOT_FOUND or revision == "main":
                 raise UsherError(
                     f"The model hub answered {status} for {file.name} from {source.name}. "
                     "Run `usher models` again later, or copy a model folder from another machine."
                 ) from error
-        except Exception as error:  # the hub's HTTP client has errors of its own
+        except Exception as error:  # a bad proxy setting or offline mode is no HTTP error
             if isinstance(error, OSError) and error.errno in DISK_ERRORS:
                 raise
             reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
@@ -76,18 +75,40 @@ def _from_hub(source: Published, file: SourceFile, part: Path) -> None:
 
 
 def _append(url: str, file: SourceFile, part: Path) -> None:
-    # hf_hub_download would start a 3 GB file afresh in each new process; http_get resumes.
+    """Carry on from the end of `part`. `hf_hub_download` starts afresh in each new process."""
     with part.open("ab") as output:
-        if output.tell() >= file.size_bytes:
-            return
-        http_get(
-            url,
-            output,
-            resume_size=output.tell(),
-            headers=build_hf_headers(token=False),
-            displayed_filename=f"  {file.name}",
-            tqdm_class=cast(Any, bar),
-        )
+        furthest, pauses = output.tell(), iter(PAUSES_S)
+        while output.tell() < file.size_bytes:
+            try:
+                _receive(url, file, output)
+                return
+            except (httpx2.TransportError, httpx2.HTTPStatusError) as error:
+                if output.tell() > furthest:
+                    furthest, pauses = output.tell(), iter(PAUSES_S)
+                pause_s = next(pauses, None)
+                if pause_s is None or _is_refusal(error):
+                    raise
+                time.sleep(pause_s)
+
+
+def _is_refusal(error: Exception) -> bool:
+    return isinstance(error, httpx2.HTTPStatusError) and error.response.status_code not in BUSY
+
+
+def _receive(url: str, file: SourceFile, output: BinaryIO) -> None:
+    headers = {"Accept-Encoding": "identity"}  # a range would count compressed bytes otherwise
+    if output.tell():
+        headers["Range"] = f"bytes={output.tell()}-"
+    timeout_s = constants.HF_HUB_DOWNLOAD_TIMEOUT
+    with get_session().stream("GET", url, headers=headers, timeout=timeout_s) as response:
+        response.raise_for_status()
+        if response.status_code != HTTPStatus.PARTIAL_CONTENT:  # a proxy may ignore the range
+            output.seek(0)
+            output.truncate()
+        shown = {"desc": f"  {file.name}", "unit": "B", "unit_scale": True}
+        with bar(total=file.size_bytes, initial=output.tell(), **shown) as progress:
+            for chunk in response.iter_bytes():
+                progress.update(output.write(chunk))
 
 
 def _from_wheel(source: Published, file: SourceFile, part: Path, scratch: Path) -> None:
