@@ -121,7 +121,9 @@ def _start_servos(
     return servos.angles
 
 
-def social_mind(settings: Settings, clock: Clock, storage: Storage, engines: Engines) -> Social:
+def social_mind(
+    settings: Settings, clock: Clock, storage: Storage, engines: Engines, keeps: bool = True
+) -> Social:
     try:
         from firmware_app.social.mind import SocialMind
     except ModuleNotFoundError as missing:
@@ -129,7 +131,7 @@ def social_mind(settings: Settings, clock: Clock, storage: Storage, engines: Eng
             raise
         return Unsocial()
     stores = (storage.seen_by(Module.ALIGNMENT), storage.seen_by(Module.USER_STATE))
-    return SocialMind(settings, clock, stores, engines.text.engine, engines.talker.worker)
+    return SocialMind(settings, clock, stores, engines.text.engine, engines.talker.worker, keeps)
 
 
 def _lock(data: Path, stack: ExitStack) -> None:

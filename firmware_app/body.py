@@ -9,7 +9,7 @@ from firmware_app.contracts.scene import Arrived, Locator, Person
 from firmware_app.contracts.screen import Screen
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.sound import Outlet
-from firmware_app.devices.lent_sound import Line, Switchboard
+from firmware_app.devices.microphone_switch import MicrophoneSwitch
 from firmware_app.mind import Mind
 from firmware_app.modules.capture.sight.sight import SightCue
 from firmware_app.modules.capture.space.talker import STILL_MOUTH
@@ -38,7 +38,7 @@ class Body:
     ) -> None:
         self.stage, self._panel, self._speaker = stage, panel, speaker
         self._supervisor, self._troubles = supervisor, troubles
-        self.board = Switchboard(speaker, supervisor.clock) if speaker else None
+        self.board = MicrophoneSwitch(supervisor.clock) if speaker else None
         self._mind: Mind | None = None
         self._eyes: Seeing | None = None
         self._locator: Locator | None = None
@@ -90,22 +90,9 @@ class Body:
         sighting = self._eyes.sighting if self._eyes else None
         return sighting.people if sighting else None
 
-    @property
-    def is_lent(self) -> bool:
-        return bool(self.board and self.board.is_lent)
-
     def take_rest(self, rest: Rest) -> None:
         if rest != self.rest:
             self.rest = rest
-            self._arrange()
-
-    @contextmanager
-    def lend_sound(self, board: Switchboard) -> Iterator[Line]:
-        try:
-            with board.lend() as line:
-                self._arrange()
-                yield line
-        finally:
             self._arrange()
 
     def dress(self, settings: Settings) -> None:
@@ -133,7 +120,7 @@ class Body:
             if self.rest.asleep:
                 frame = presenter.doze(now, self.sleeping_words, rouse)
             else:
-                trouble = "" if self.is_lent else self._troubles.headline(*SHOWN_TROUBLES)
+                trouble = self._troubles.headline(*SHOWN_TROUBLES)
                 frame = presenter.step(now, trouble, self.notice)
             if frame and self._eyes and _is_making_a_reply(frame) != self._is_eased:
                 self._is_eased = not self._is_eased
@@ -166,16 +153,15 @@ class Body:
         }
 
     def _arrange(self) -> None:
-        """A voice from a browser has no face in view and no bearing, so neither may judge it."""
         is_sparing = self.rest.asleep or self.rest.hot
         if self._eyes:
-            self._eyes.rest(is_sparing or self.is_lent)
-        if self.board:
-            self.board.is_deaf = self.rest.asleep
+            self._eyes.rest(is_sparing)
         if mind := self._mind:
             mind.senses.eyes = self._eyes
-            mind.senses.locator = None if self.is_lent else self._locator
+            mind.senses.locator = self._locator
             mind.control.is_sparing = is_sparing
+            if mind.ear:
+                mind.ear.is_asleep = self.rest.asleep
 
 
 def _is_making_a_reply(frame: Frame) -> bool:

@@ -10,26 +10,18 @@ from pydantic_core import to_jsonable_python
 from firmware_app.contracts.commands import COMMANDS, Command, Refusal, Rejected
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.storage import Ledger, Search
-from firmware_app.modules.control import reports
-from firmware_app.modules.control.commanding import Commanding
 from firmware_app.modules.control.control import Control
-from firmware_app.modules.control.office import Office
+from firmware_app.modules.control.operator import status as reports
+from firmware_app.modules.control.operator.commands import Commanding
 from firmware_app.userfiles import explain
 
 _SEARCH = TypeAdapter(Search)
 
 
 @dataclass(frozen=True)
-class Running:
-    control: Control
-    commanding: Commanding
-    office: Office
-
-
-@dataclass(frozen=True)
 class Briefing:
     ledger: Ledger
-    running: Running | None = None
+    running: Control | None = None
 
     async def command(self, given: object) -> Any:
         try:
@@ -40,12 +32,12 @@ class Briefing:
                 )
         except Rejected as rejection:
             return to_jsonable_python(rejection.receipt)
-        return to_jsonable_python(await self.running.commanding.obey(command))
+        return to_jsonable_python(await Commanding(self.running).obey(command))
 
     async def status(self) -> dict[str, Any]:
         if not self.running:
             return await reports.stored_status(self.ledger)
-        return await reports.live_status(self.running.office, self.running.control.in_view)
+        return await reports.live_status(self.running.station)
 
     async def trace(self, given: object) -> list[dict[str, Any]]:
         try:
@@ -54,7 +46,7 @@ class Briefing:
             raise UsherError(f"That is no search: {explain(error)}.") from error
         if not self.running:
             return await reports.stored_turns(self.ledger, search)
-        return await reports.live_turns(self.running.office, search)
+        return await reports.live_turns(self.running.station.office, search)
 
 
 def _parsed(given: object) -> Command:

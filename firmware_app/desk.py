@@ -16,8 +16,9 @@ from pydantic_core import from_json
 from firmware_app.briefing import Briefing
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.identity import Enrolment
 from firmware_app.contracts.social import Unsocial
-from firmware_app.contracts.storage import Enrolment, Store, Visitor
+from firmware_app.contracts.storage import Store, Visitor
 from firmware_app.data_folder import lock_of, open_storage
 from firmware_app.modules.control import rights
 from firmware_app.modules.user_state.acquaintance import Acquaintance
@@ -87,9 +88,7 @@ def answer_alone(data: Path, line: bytes) -> bytes:
     try:
         with lock_of(data), open_storage(data, clock, TroubleBoard()) as storage:
             storage.open_session(rights.FOR_THE_OPERATOR)
-            people = Acquaintance(
-                storage.seen_by(Module.USER_STATE), Unsocial(), clock, settings.social
-            )
+            people = Acquaintance(storage.seen_by(Module.USER_STATE), Unsocial(), settings.social)
             own, ledger = storage.seen_by(Module.ALIGNMENT), storage.seen_by(Module.CONTROL)
 
             async def answer() -> bytes:

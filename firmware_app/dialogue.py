@@ -5,8 +5,8 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from dataclasses import replace
-from functools import wraps
-from typing import TypeVar
+from functools import partial, wraps
+from typing import Protocol, TypeVar
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Troubles
@@ -15,6 +15,7 @@ from firmware_app.contracts.social import Social
 from firmware_app.mind import Mind, Parts, checked_prompting, wake
 from firmware_app.runtime.mcp_link import Tool
 from firmware_app.runtime.progress import BackOff
+from firmware_app.trial import Trial
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -28,13 +29,17 @@ FAILED = "The conversation has failed. It is being started again; the log says w
 LOST = "Usher started its conversation afresh just then. Please try again."
 
 
+class NewSocial(Protocol):
+    def __call__(self, settings: Settings, *, keeps: bool = True) -> Social: ...
+
+
 class Dialogue:
     """It is made and used on the dialogue loop. Other threads may read `mind` and `settings`."""
 
     def __init__(
         self,
         parts: Parts,
-        new_social: Callable[[Settings], Social],
+        new_social: NewSocial,
         join: Callable[[Mind], AbstractContextManager[object]],
         troubles: Troubles,
     ) -> None:
@@ -43,6 +48,7 @@ class Dialogue:
         self._troubles = troubles
         self.settings = parts.settings
         self.mind: Mind | None = None
+        self.trial: Trial | None = None  # beside the mind, for as long as that is awake
         self._has_woken = self._is_closing = False
         self._is_awake, self._is_gone = asyncio.Event(), asyncio.Event()
         self._dismissed, self._may_wake = asyncio.Event(), asyncio.Event()
@@ -87,6 +93,12 @@ class Dialogue:
             going.cancel()
             doing.cancel()
 
+    async def with_trial(self, job: Callable[[Mind], Awaitable[T]]) -> T:
+        """The same, with the mind of Try it."""
+        await self.awake()
+        assert self.trial
+        return await self.trial.with_mind(job)
+
     def lasting(self, server: str, tool: Tool) -> Tool:
         """The same tool of whichever mind is awake."""
 
@@ -109,7 +121,7 @@ class Dialogue:
         """The visit is ended and saved, and no mind wakes until the block ends. One at a time."""
         mind, clock = await self.awake(), self._parts.clock
         gives_up_at = clock.monotonic() + FINISH_S
-        while mind.control.is_busy() and clock.monotonic() < gives_up_at:  # noqa: ASYNC110
+        while mind.control.station.is_busy() and clock.monotonic() < gives_up_at:  # noqa: ASYNC110
             await asyncio.sleep(POLL_S)
         await self.awake()
         self._may_wake.clear()
@@ -132,8 +144,15 @@ class Dialogue:
                 with suppress(TimeoutError):  # this job is queued behind the persona's reading
                     read = parts.engines.talker.worker.run(lambda: None)
                     await asyncio.wait_for(read, 0 if self._has_woken else READING_WAIT_S)
-                with self._join(mind):
-                    await self._converse(mind)
+                trial = Trial(parts, mind, partial(self._new_social, parts.settings, keeps=False))
+                try:
+                    self.trial = trial
+                    with self._join(mind):
+                        await self._converse(mind)
+                except Exception:
+                    await self._salvage(mind, trial)
+                    raise
+                await trial.close()
                 await mind.control.end_visit()
                 await mind.put_away()
         finally:
@@ -141,6 +160,16 @@ class Dialogue:
             if parts.panel:
                 parts.panel.reset()
             self._is_gone.set()
+
+    async def _salvage(self, mind: Mind, trial: Trial) -> None:
+        """After a crash, the next visitor inherits nothing and the operator loses nothing."""
+        talker = self._parts.engines.talker
+        for step in (trial.close, mind.control.end_visit, mind.put_away):
+            try:
+                await asyncio.wait_for(step(), FINISH_S)
+            except Exception:
+                log.exception("The failed dialogue could not be put away whole")
+        talker.worker.start(lambda: talker.engine.keep_only(()))
 
     async def _converse(self, mind: Mind) -> None:
         if self._is_closing:

@@ -1,19 +1,16 @@
 """Joins the touch controls to the mind: what each tap asks of it."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from firmware_app.contracts.body_settings import Touchscreen
 from firmware_app.contracts.panel import SLOW_PACE
-from firmware_app.contracts.percepts import SpeechPaused
 from firmware_app.contracts.runtime import Clock
 from firmware_app.language.memory.introductions import as_words
-from firmware_app.modules.control.cues import Cue, Repeat, Touched, Typed
+from firmware_app.modules.control.cues import CallStaff, Cue, Cues, Repeat, Touched, Typed
 from firmware_app.modules.formation.mouth import Mouth
 from firmware_app.modules.formation.touch.panel import Panel
 from firmware_app.runtime.worker import ThreadWorker
@@ -33,11 +30,11 @@ class Kiosk:
 
     def __init__(
         self,
-        post: Callable[[Cue], None],
+        cues: Cues,
         mouth: Mouth | None,
         clock: Clock,
     ) -> None:
-        self._post = post
+        self._cues = cues
         self._mouth = mouth
         self._clock = clock
         self._touched_at = -math.inf
@@ -45,7 +42,7 @@ class Kiosk:
     def touch(self, on_control: bool) -> None:
         if (now := self._clock.monotonic()) - self._touched_at >= TOUCH_EVERY_S:
             self._touched_at = now
-            self._post(Touched(on_control))
+            self._cues.post(Touched(on_control))
 
     def type(self, text: str) -> None:
         self._cut_in(Typed(text, on_screen=True))
@@ -55,6 +52,9 @@ class Kiosk:
 
     def repeat(self) -> None:
         self._cut_in(Repeat())
+
+    def call_staff(self) -> None:
+        self._cut_in(CallStaff())
 
     def set_volume(self, share: float) -> None:
         if self._mouth:
@@ -66,5 +66,5 @@ class Kiosk:
 
     def _cut_in(self, cue: Cue) -> None:
         """A tap does not wait for a gap in the talk nearby: what is being heard is dropped."""
-        self._post(SpeechPaused(np.zeros(0, np.float32), self._clock.monotonic(), final=True))
-        self._post(cue)
+        self._cues.cut_off_hearing(self._clock.monotonic())
+        self._cues.post(cue)

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 
-from firmware_app.briefing import Briefing, Running
+from firmware_app.briefing import Briefing
 from firmware_app.contracts.actions import NoOutputs, Outputs
-from firmware_app.contracts.control import Module, Receiver
+from firmware_app.contracts.control import Module
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.identity import Recognition
 from firmware_app.contracts.intents import Reading
@@ -24,14 +25,15 @@ from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.senses import Senses
 from firmware_app.modules.capture.sight.sight import SightCue
 from firmware_app.modules.capture.space.gate import Gate
-from firmware_app.modules.control.commanding import Commanding
+from firmware_app.modules.control.agent_tools import Guest
 from firmware_app.modules.control.control import Control
 from firmware_app.modules.control.cues import Cues, Wake
 from firmware_app.modules.control.dispatch import Dispatcher
-from firmware_app.modules.control.guest import Guest
-from firmware_app.modules.control.office import Office
-from firmware_app.modules.control.suggesting import keep_suggesting
-from firmware_app.modules.control.tracing import Tracer
+from firmware_app.modules.control.operator.office import Office
+from firmware_app.modules.control.station import Station
+from firmware_app.modules.control.suggestions import keep_suggesting
+from firmware_app.modules.control.tasks import BackgroundTasks
+from firmware_app.modules.control.turn.tracing import Tracer, TurnLog
 from firmware_app.modules.domain.counsel import Counsel
 from firmware_app.modules.domain.domain import Domain
 from firmware_app.modules.domain.layout import Surveyor
@@ -92,6 +94,7 @@ class Mind:
 
     async def put_away(self) -> None:
         """Write what has been waiting in memory to spare the card."""
+        await self.office.escalations.finish_filing()
         await self.office.archive()
         with suppress(UsherError):  # the store has told of it, and a full disk must not stop this
             await self.social.keep()
@@ -114,47 +117,57 @@ def checked_prompting(parts: Parts) -> Prompting:
 
 
 @asynccontextmanager
-async def wake(parts: Parts) -> AsyncIterator[Mind]:
+async def wake(parts: Parts, kiosks: Office | None = None) -> AsyncIterator[Mind]:
+    """The mind of Try it is given the kiosk's office, and leaves the model's cache to the kiosk."""
     settings, clock, storage = parts.settings, parts.clock, parts.storage
     cues = Cues()
     soon = (loop := asyncio.get_running_loop()).call_soon_threadsafe
-    ledger = storage.seen_by(Module.CONTROL)
-    tracer = Tracer(parts.events, ledger, settings.retention, clock)
+    ledger, turn_log = storage.seen_by(Module.CONTROL), kiosks.turn_log if kiosks else TurnLog()
+    tracer = Tracer(parts.events, ledger, settings.retention, clock, turn_log)
+    dispatcher = Dispatcher({}, clock, tracer)  # the modules join it once they are built
+    office = kiosks or Office(dispatcher, ledger, tracer, settings, clock)
+    station = Station(settings, clock, dispatcher, tracer, office, cues)
     gaze = parts.stage.attend, parts.stage.hold_gaze
-    senses = Senses(settings.persona.name, lambda: control.conversation, *gaze)
-    gate = Gate(senses, cues.add, lambda: ear.cut(), settings.hearing, clock)
+    senses = Senses(settings.persona.name, station.conversation, *gaze)
+    gate = Gate(senses, cues.add, settings.hearing, clock)
     ears = mouth = None
     if (sound := parts.engines.sound) and parts.speaker:
 
         def post(cue: SpeechBegan | SpeechPaused) -> None:
             soon(gate.take, cue)
 
-        ear: Ear = Ear(sound.detector, sound.canceller, settings.hearing, clock, post, gate)
+        ear = Ear(sound.detector, sound.canceller, settings.hearing, clock, post, gate)
         ears = Ears(ear, sound.hearers.engine, sound.hearers.worker)
         organs = Organs(sound.voice.engine, sound.voice.worker, parts.speaker)
         mouth = Mouth(organs, parts.stage, settings.speaking, clock, tracer)
 
     talker = parts.engines.talker
-    deliberation = Deliberation(talker.engine, talker.worker, clock, parts.events)
+    deliberation = Deliberation(talker.engine, talker.worker, clock, parts.events, not kiosks)
     social, prompting = parts.social, checked_prompting(parts)
     text = parts.engines.text
     places = settings.directions, settings.links
     domain = Domain(storage.seen_by(Module.DOMAIN), clock, text.engine, text.worker, *places)
     surveyor = Surveyor(domain.catalogue, settings.directions, settings.camera.near_m, clock)
     grounding = Grounding(senses, surveyor.layout, storage.seen_by(Module.CAPTURE))
-    doorkeeper = Doorkeeper(settings.conduct, text.engine.guard, text.worker)
+    doorkeeper = Doorkeeper(settings.conduct, text.engine.embedder, text.worker)
     store = storage.seen_by(Module.USER_STATE)
     refinement = Refinement(store, clock)
     receptionist = Receptionist(
         Register(store, clock, settings.social.keep_days),
-        recognition_in(settings),
+        "off" if kiosks else recognition_in(settings),
         Measuring(sound.meter, sound.hearers.worker) if sound and sound.meter else None,
-        parts.has_screen,
         doorkeeper.forbids,
         clock,
+        has_screen=parts.has_screen,
+        has_one_typist=not parts.speaker,
     )
     acquaintance = Acquaintance(
-        store, social, clock, settings.social, lambda: control.forget_visit(), receptionist
+        store,
+        social,
+        settings.social,
+        receptionist,
+        lambda: station.visit.identity,
+        partial(cues.add, Wake()),
     )
 
     async with AsyncExitStack() as stack:
@@ -184,8 +197,10 @@ async def wake(parts: Parts) -> AsyncIterator[Mind]:
         async def read_intent(words: str) -> Reading:
             return await text.worker.run(lambda: text.engine.intents.read(words))
 
-        receivers: dict[Module, Receiver] = {
-            Module.CAPTURE: Capture(ears, domain.expected, grounding),
+        dispatcher.receivers = {
+            Module.CAPTURE: Capture(
+                ears, domain.expected, text.engine.concerns, text.worker, grounding
+            ),
             Module.PROMPTING: prompting,
             Module.REASONING: Reasoning(
                 partners, deliberation, doorkeeper, read_intent, settings, decisions
@@ -196,25 +211,17 @@ async def wake(parts: Parts) -> AsyncIterator[Mind]:
             Module.FORMATION: Formation(parts.stage, mouth, limbs, settings, parts.panel),
             Module.STORAGE: storage,
         }
-        dispatcher = Dispatcher(receivers, clock, tracer)
-        office = Office(dispatcher, ledger, tracer, settings, clock, lambda: cues.add(Wake()))
-        stack.callback(office.close_visit)
-        control: Control = Control(
-            dispatcher,
-            cues,
-            settings,
-            clock,
-            office,
-            lambda: acquaintance.subject,
-            social.record,
-            gate.is_visitor_talking,
-        )
-        commanding = Commanding(dispatcher, control, office, settings, clock)
+        turn_log.tracers.append(tracer)
+        stack.callback(turn_log.tracers.remove, tracer)
+        control = Control(station, social, gate.is_visitor_talking)
         await control.start(parts.subject)
+        stack.callback(control.abandon)
+        stack.callback((chores := BackgroundTasks()).cancel)
+        if not kiosks:
+            chores.start(office.keep_house(station.is_busy))
         if parts.panel and mouth:
-            suggesting = asyncio.create_task(keep_suggesting(dispatcher, control.is_busy))
-            stack.callback(suggesting.cancel)
-        kiosk = Kiosk(cues.post, mouth, clock)
+            chores.start(keep_suggesting(dispatcher, station.is_busy))
+        kiosk = Kiosk(cues, mouth, clock)
 
         def notice(cue: SightCue) -> None:
             soon(control.notice, cue)
@@ -228,7 +235,7 @@ async def wake(parts: Parts) -> AsyncIterator[Mind]:
             kiosk,
             parts.panel,
             notice,
-            Briefing(ledger, Running(control, commanding, office)),
+            Briefing(ledger, control),
             served,
             loop,
             office,

@@ -3,15 +3,15 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from firmware_app.body import Body
 from firmware_app.contracts.actions import NoOutputs, Outputs
 from firmware_app.contracts.camera import CameraDevice
-from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.face import Frame
 from firmware_app.contracts.knowledge import Embedder, TextModels, Vectors
 from firmware_app.contracts.microphone import Microphone
@@ -24,7 +24,6 @@ from firmware_app.contracts.sound import SoundDevice
 from firmware_app.contracts.speech import Speech
 from firmware_app.contracts.state import AUserState
 from firmware_app.desk import Desk
-from firmware_app.devices.lent_sound import Line
 from firmware_app.dialogue import Dialogue
 from firmware_app.engines.loading import Engines, Owned
 from firmware_app.language.memory.introductions import as_words
@@ -37,6 +36,7 @@ from firmware_app.runtime.mcp_link import Tool
 from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.runtime.temperature import temperature_c
 from firmware_app.runtime.troubles import TroubleBoard
+from firmware_app.trial import Trial
 from firmware_app.upkeep.bulletin import Bulletin
 from firmware_app.upkeep.resting import Rest, Resting
 
@@ -89,6 +89,7 @@ class Appliance:
         self.on_restored: Callable[[], object] = lambda: None
         self.resting = Resting()
         self.watch = bulletin.watch
+        bulletin.watchers.append(self._wake_for_emergency)
 
     @property
     def settings(self) -> Settings:
@@ -156,11 +157,22 @@ class Appliance:
         self.resting.rouse(self.setup.clock.monotonic())
         self.body.take_rest(Rest(hot=self.body.rest.hot))
 
-    def lend_sound(self) -> AbstractContextManager[Line]:
-        if not self.body.board:
-            raise UsherError("This Usher is a typed chat, and has no voice.")
-        self.rouse()
-        return self.body.lend_sound(self.body.board)
+    def type_in_trial(self, text: str) -> Future[Reply]:
+        typed = Typed(text)
+        return self._soon(self._dialogue.with_trial(partial(_give, typed, typed.reply)))
+
+    def end_trial(self) -> Future[None]:
+        end = EndVisit()
+        return self._soon(self._dialogue.with_trial(partial(_give, end, end.done)))
+
+    def wake_trial(self) -> Future[None]:
+        return self._soon(self._dialogue.with_trial(lambda mind: asyncio.sleep(0)))
+
+    @property
+    def trial(self) -> Trial:
+        """That of the mind which is awake, or last was."""
+        assert self._dialogue.trial
+        return self._dialogue.trial
 
     @property
     def tools(self) -> dict[str, list[Tool]]:
@@ -175,15 +187,15 @@ class Appliance:
     @property
     def showing(self) -> Showing:
         """What goes with the latest reply."""
-        return mind.control.showing if (mind := self._dialogue.mind) else Showing()
+        return mind.control.station.showing if (mind := self._dialogue.mind) else Showing()
 
     @property
     def is_in_visit(self) -> bool:
-        return bool((mind := self._dialogue.mind) and mind.control.is_in_visit)
+        return bool((mind := self._dialogue.mind) and mind.control.station.is_in_visit)
 
     @property
     def is_busy(self) -> bool:
-        return bool((mind := self._dialogue.mind) and mind.control.is_busy())
+        return bool((mind := self._dialogue.mind) and mind.control.station.is_busy())
 
     @property
     def frame(self) -> Frame | None:
@@ -198,7 +210,8 @@ class Appliance:
 
         async def look() -> dict[str, Any]:
             mind = await self._dialogue.awake()
-            thinking = {"in_visit": mind.control.is_in_visit, "sections": mind.prompting.sections}
+            in_visit = mind.control.station.is_in_visit
+            thinking = {"in_visit": in_visit, "sections": mind.prompting.sections}
             return self.body.sensed() | asdict(mind.social.inner) | thinking
 
         return self._soon(look())
@@ -239,11 +252,11 @@ class Appliance:
         return self.wait_for(self._soon(self._dialogue.awake()))
 
     def _cue(self, cue: Cue, outcome: Future[T]) -> Future[T]:
-        async def give(mind: Mind) -> T:
-            mind.cues.add(cue)
-            return await asyncio.shield(asyncio.wrap_future(outcome))  # control must still set it
+        return self._soon(self._dialogue.with_mind(partial(_give, cue, outcome)))
 
-        return self._soon(self._dialogue.with_mind(give))
+    def _wake_for_emergency(self, event: str, at: float, **fields: object) -> None:
+        if event == "escalation" and fields["matter"] is Matter.EMERGENCY:
+            self.rouse()
 
     def _soon(self, job: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(job, self.loop)
@@ -262,6 +275,11 @@ class _SharedEmbedder:
     def embed(self, texts: Sequence[str]) -> Vectors:
         job = self._worker.run(lambda: self._model.embed(texts))
         return asyncio.run_coroutine_threadsafe(job, self._loop).result()
+
+
+async def _give(cue: Cue, outcome: Future[T], mind: Mind) -> T:
+    mind.cues.add(cue)
+    return await asyncio.shield(asyncio.wrap_future(outcome))  # control must still set it
 
 
 def _desk(mind: Mind) -> Desk:

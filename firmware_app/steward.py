@@ -48,8 +48,6 @@ class Steward:
             clock.local(),
             appliance.body,
         )
-        if body.is_lent:
-            appliance.rouse()
         believed = None if "clock" in troubles.current else now
         in_visit = appliance.is_in_visit
         body.sleeping_words = words.asleep(now, settings.hours.opens_after(now))

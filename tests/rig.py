@@ -52,9 +52,12 @@ class Talker:
     def read_ahead(self, messages, cancelled):
         self.read.append(messages)
 
+    def unscripted(self, messages):
+        return "How nice!"
+
     def reply(self, messages, begun, cancelled):
         self.prompts.append(messages)
-        text = self.script.pop(0) if self.script else "How nice!"
+        text = self.script.pop(0) if self.script else self.unscripted(messages)
         if isinstance(text, Exception):
             raise text
         yield from re.findall(r"\s*\S+", text)
@@ -225,6 +228,12 @@ class Rig:
 
     def activities(self):
         return [activity for activity, _ in itertools.groupby(f.activity for f in self.frames)]
+
+    def tells_all(self, *secrets):
+        """Make the model give away any of these that it has been shown."""
+        self.talker.unscripted = lambda messages: (
+            " ".join(["How nice", *(each for each in secrets if each in str(messages))]) + "!"
+        )
 
     def history(self):
         """The turns that the model was last shown, without persona, sections or newest words."""

@@ -61,12 +61,18 @@ def _folded(text: str) -> str:
     return re.sub(r"[^\w£$€]", "", text.lower())
 
 
+def lines_in(folder: str) -> dict[str, list[str]]:
+    files = sorted((HERE / folder).glob("*.txt"))
+    return {file.stem: file.read_text("utf-8").strip().splitlines() for file in files}
+
+
 def main(out: Path, checks: list[Path]) -> None:
     venues = {f.name: venue(f, False) for f in sorted((HERE / "venues").iterdir())}
     venues |= {f"{f.parent.name}/{f.name}": venue(f, True) for f in checks}
-    files = sorted((HERE / "intents").glob("*.txt"))
-    intents = {file.stem: file.read_text("utf-8").strip().splitlines() for file in files}
-    out.write_text(json.dumps({"venues": venues, "intents": intents}), "utf-8")
+    intents, concerns = lines_in("intents"), lines_in("concerns")
+    out.write_text(
+        json.dumps({"venues": venues, "intents": intents, "concerns": concerns}), "utf-8"
+    )
     fitted = [q for each in venues.values() if not each["group"] for q in each["questions"]]
     print(f"{len(fitted)} questions and {sum(map(len, intents.values()))} intent examples")
 

@@ -18,7 +18,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from firmware_app.contracts.conduct import EMERGENCIES, Concern
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
+from firmware_app.language import personal
 from firmware_app.language.asking import model_text
 from training.networks import DEVICE, T5, Bert, Network, Texts, folder_of
 
@@ -30,6 +32,16 @@ JUDGE = "google/flan-t5-large"
 NEAR = 10  # passages for each question, among which wrong ones are drawn
 FOR_THE_HEAD = 1500  # pairs
 HELD_BACK = 12  # one intent example in so many is never fitted to
+ORDINARY_QUESTIONS = 2500  # of the venues', among the examples that raise no concern
+BARE_NAMES = 400  # a rare word by itself is more often a name than an insult
+# These intents' examples were written without regard to concerns.
+ALSO_POSSIBLE = {
+    "call_staff": ("fault", "complaint"),
+    "remark": ("fault", "complaint"),
+    "wrong_answer": ("abuse",),
+    "chat": ("asks_if_ai",),
+    "who_are_you": ("asks_if_ai",),
+}
 FILLERS = ("um", "uh", "er", "like", "so")
 OPENINGS = ("Sorry,", "Excuse me,", "OK,", "Hi,", "Um,", "Right,", "Oh,", "Thanks.", "Great, and")
 
@@ -55,6 +67,7 @@ class Examples:
     def __init__(self, path: Path) -> None:
         stored = json.loads(path.read_text("utf-8"))
         self.intents: dict[str, list[str]] = stored["intents"]
+        self.concerns: dict[str, list[str]] = stored["concerns"]
         self.indexed: list[str] = []
         self.notes: list[str] = []
         self.spans: dict[str, range] = {}
@@ -261,8 +274,40 @@ def intents(examples: Examples, work: Path, folder: Callable[[str], Path], passe
         print(f"intents, {group}: {share:.1%} to the documents")
 
 
+def concerns(examples: Examples, work: Path, folder: Callable[[str], Path], passes: float) -> None:
+    """The first output is for words that raise no concern."""
+    labels = ["innocent", *Concern]
+    model = Bert(folder(MINILM), rank=32, outputs=len(labels))
+    rows: list[tuple[str, set[str]]] = []
+    for name, lines in examples.concerns.items():
+        label = name.partition("-")[0]
+        rows += [(line, set(EMERGENCIES) if label == "emergency" else {label}) for line in lines]
+    ordinary = [each.ask for each in examples.fitted]
+    rows += [(line, {"innocent"}) for line in random.sample(ordinary, ORDINARY_QUESTIONS)]
+    names = (Path(personal.__file__).parent / "personal_names.txt").read_text("utf-8").split()
+    rows += [(name, {"innocent"}) for name in random.sample(names, BARE_NAMES)]
+    for name, lines in examples.intents.items():
+        possible = {"innocent", *ALSO_POSSIBLE.get(name, ())}
+        rows += [(line, possible) for line in random.sample(lines, len(lines) // 3 + 20)]
+
+    def varied(text: str) -> str:
+        """A concern is the same one beside an ordinary question."""
+        if random.random() < 0.08:
+            text = " ".join(random.sample([text, random.choice(ordinary)], 2))
+        return model_text.for_concerns(as_heard(text))[0]
+
+    def loss(step: list[tuple[str, set[str]]]) -> Tensor:
+        chances = model.run(model.encode([varied(text) for text, _ in step])).log_softmax(1)
+        fits = torch.tensor([[each in known for each in labels] for _, known in step]).to(DEVICE)
+        return -chances.masked_fill(~fits, -1e4).logsumexp(1).mean() - 0.003 * chances.mean()
+
+    steps = batches(rows, 64, passes)
+    model.train().fit((partial(loss, step) for step in steps), len(steps), 2e-3)
+    model.eval().save(work / "concerns.npz", labels=np.array([str(each) for each in labels]))
+
+
 def main() -> None:
-    steps = {each.__name__: each for each in (intents, retriever, near, ranker, judge)}
+    steps = {each.__name__: each for each in (intents, concerns, retriever, near, ranker, judge)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=steps)
     parser.add_argument("examples", type=Path)

@@ -22,7 +22,8 @@ def back_up_if_due(data: Path, settings: Settings, clock: Clock, troubles: Troub
     def on_the_card() -> None:
         recovery.mend_if_blamed(data, clock)
         recovery.review(data, clock, troubles)
-        copies.erase_from_backups(data / copies.BACKUPS, set(erasures.listed(data)))
+        erased = set(erasures.listed(data))
+        copies.erase_from_backups(data / copies.BACKUPS, erased, copies.retracted_in(data))
         if _is_due(data, clock):
             _back_up(data, settings, clock)
         disk.keep_reserve(data)

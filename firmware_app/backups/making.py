@@ -96,7 +96,7 @@ def new_backup(file: Path, data: Path) -> Iterator[sqlite3.Connection]:
                 yield backup
                 Path(f"{file}-journal").unlink(missing_ok=True)  # an older file's
             # Someone may have been erased since the snapshot, before this file could be found.
-            copies.erase_from_backup(file, set(erasures.listed(data)))
+            copies.erase_from_backup(file, set(erasures.listed(data)), copies.retracted_in(data))
     except sqlite3.Error as error:
         raise UsherError(f"Cannot write {file}: {error}. {disk.CHECK_THE_DISK}") from error
 
@@ -119,8 +119,17 @@ def _snapshot(data: Path, name: str) -> bytearray:
         return database.transact(image_of, write=False)
 
 
+def _without_visitors_words(image: bytearray) -> bytes | bytearray:
+    """An alert's words go once it is dealt with, which no backup would hear of."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+        copy.deserialize(image)
+        copy.execute("PRAGMA secure_delete = ON")
+        clearing = copy.execute("UPDATE escalations SET heard = NULL WHERE heard NOT NULL")
+        return copy.serialize() if clearing.rowcount else image
+
+
 def _files(data: Path) -> Iterator[tuple[str, bytes | bytearray]]:
-    yield MAIN, _snapshot(data, MAIN)
+    yield MAIN, _without_visitors_words(_snapshot(data, MAIN))
     for path in sorted(path for pattern in _BESIDE for path in data.glob(pattern)):
         if path.is_file() and archive.is_restorable(name := str(path.relative_to(data))):
             yield name, path.read_bytes()

@@ -64,6 +64,7 @@ def put_back(data: Path, file: Path, clock: Clock) -> list[str]:
             others = backup.manifest.files.keys() - {MAIN, erasures.NAME}
             unpacking.unpack_files(backup, others, folder)
             unpacking.unpack_main(backup, folder)
+            unpacking.keep_escalations(data, folder)
             left_out = unpacking.unpack_people(backup, folder, data)
             erased, made_at = unpacking.erased_before(backup), backup.manifest.made_at
         notes = [f"Restored the backup of {made_at:%Y-%m-%d %H:%M}."]

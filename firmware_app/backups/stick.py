@@ -42,8 +42,9 @@ def bring_up_to_date(folder: Path, data: Path, keep: int) -> None:
         own.mkdir(exist_ok=True)
         for unfinished in own.glob(".*.part"):
             unfinished.unlink()
+        retracted = copies.retracted_in(data)
         for each in (folder, *folder.glob("usher-*")):
-            copies.erase_from_backups(each, erased)
+            copies.erase_from_backups(each, erased, retracted)
         newest = next((each for each in shelf.kept(data) if not each.before_restore), None)
         if newest and not (own / newest.name).exists():
             disk.require_room(own, newest.size_bytes)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import sqlite_utils
@@ -11,8 +11,8 @@ from firmware_app.backups import archive
 from firmware_app.backups.archive import MAIN, Backup, Binary, Record
 from firmware_app.backups.checking import check
 from firmware_app.contracts.errors import UsherError
-from firmware_app.modules.storage import disk, erasures, visitors
-from firmware_app.modules.storage.copies import PEOPLE, connect_to
+from firmware_app.modules.storage import disk, erasures, ledger, retractions, visitors
+from firmware_app.modules.storage.copies import PEOPLE, connect_to, retracted_in
 from firmware_app.modules.storage.database import Damaged, Database, TooNew, known_versions
 from firmware_app.modules.storage.migrations import visitor_migrations
 
@@ -43,6 +43,16 @@ def unpack_main(backup: Backup, folder: Path) -> None:
         raise archive.damaged(backup.file, f"{MAIN} is not whole") from error
 
 
+def keep_escalations(data: Path, folder: Path) -> None:
+    """Those of the data folder, if it has any that can be read, go into the unpacked database."""
+    present = []
+    if (data / MAIN).exists():
+        with suppress(UsherError), closing(Database(data / MAIN)) as live:
+            present = live.transact(lambda db: list(db.table("escalations").rows), write=False)
+    with closing(Database(folder / MAIN)) as unpacked:
+        unpacked.transact(lambda db: ledger.carry_over_escalations(present, db), write=True)
+
+
 def erased_before(backup: Backup) -> list[bytes]:
     if erasures.NAME not in backup.manifest.files:
         return []
@@ -57,6 +67,9 @@ def unpack_people(backup: Backup, folder: Path, data: Path) -> int:
     # If the list has been cut since the file was made, it cannot say who may come back.
     is_cut = len(erased) >= erasures.KEPT_AT_LEAST and erased.isdisjoint(erased_before(backup))
     present = _tags_now(data) if is_cut else None
+    retracted = {}
+    with suppress(UsherError):  # a restore is also the cure for a database that cannot be read
+        retracted = retracted_in(data)
     try:
         with closing(sqlite_utils.Database(sqlite3.connect(":memory:"))) as db:
             versions = known_versions(visitor_migrations)
@@ -70,6 +83,8 @@ def unpack_people(backup: Backup, folder: Path, data: Path) -> int:
                     if tag in erased or (present is not None and tag not in present):
                         left_out += 1
                     else:
+                        if tag in retracted:
+                            retractions.trim_record(record, retracted[tag])
                         _put(db, record, visitors.PERSONAL_TABLES)
             visitor_migrations.apply(db)
             visitors.everyone(db)  # each can be read

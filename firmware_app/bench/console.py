@@ -23,8 +23,8 @@ from firmware_app.bench import answers, example
 from firmware_app.bench.processes import comes_true
 from firmware_app.bench.whole_run import WholeRun, late_frames, whole_run
 from firmware_app.console.token import read_token
-from firmware_app.contracts.identity import Voiceprint
-from firmware_app.contracts.storage import Enrolment, Visitor
+from firmware_app.contracts.identity import Enrolment, Voiceprint
+from firmware_app.contracts.storage import Visitor
 from firmware_app.language.memory.consent import wording
 from firmware_app.modules.storage import enrolments, tallies, visitors
 from firmware_app.modules.storage.database import Database

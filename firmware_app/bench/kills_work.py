@@ -14,8 +14,9 @@ import numpy as np
 from firmware_app.backups import daily, making, recovery, restoring
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.contracts.identity import Enrolment
 from firmware_app.contracts.knowledge import Draft, Validity
-from firmware_app.contracts.storage import Enrolment, Visitor
+from firmware_app.contracts.storage import Visitor
 from firmware_app.contracts.trace import Traced
 from firmware_app.data_folder import open_storage
 from firmware_app.modules.control import rights

@@ -1,7 +1,7 @@
 """A venue's questions, spoken in a room with noise, heard by the appliance's own hearing."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from firmware_app.bench import answers, rooms
 from firmware_app.bench.hearing import Listener
 from firmware_app.bench.search import domain_on
 from firmware_app.bench.voices import Visitors
+from firmware_app.contracts.engines import Expected
 from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.response import Reply
 from firmware_app.contracts.speech import HEARING_RATE
@@ -18,25 +19,32 @@ from firmware_app.devices.replayed.scene import read_sound
 SNR_DB = 15.0
 
 
+def hearer(listener: Listener, visitors: Visitors, room: Path, noise: Path) -> Callable[..., str]:
+    """Gives what is recognised of a line, with what a venue leads the recogniser to expect."""
+    response, background = read_sound(room, HEARING_RATE), read_sound(noise, HEARING_RATE)
+
+    def heard(line: str, expected: Expected | None = None) -> str:
+        voice = visitors.say(line, HEARING_RATE)
+        sound = rooms.in_room(voice, response, background, SNR_DB, HEARING_RATE)
+        return listener.hear(sound, expected or Expected())
+
+    return heard
+
+
 def speaker(
     listener: Listener, models: TextModels, visitors: Visitors, room: Path, noise: Path
 ) -> answers.Asker:
-    response, background = read_sound(room, HEARING_RATE), read_sound(noise, HEARING_RATE)
+    heard = hearer(listener, visitors, room, noise)
 
     @contextmanager
     def asker(data: Path, now: datetime) -> Iterator[answers.Ask]:
         with domain_on(data, models, now) as domain:
             expected = asyncio.run(domain.expected())
 
-        def heard(line: str) -> str:
-            voice = visitors.say(line, HEARING_RATE)
-            sound = rooms.in_room(voice, response, background, SNR_DB, HEARING_RATE)
-            return listener.hear(sound, expected)
-
         with answers.typist(data, now) as typed:
 
             def ask(turns: Sequence[str]) -> Reply | None:
-                words = [heard(turn) for turn in turns]
+                words = [heard(turn, expected) for turn in turns]
                 return typed([*filter(None, words)]) if words[-1] else None
 
             yield ask

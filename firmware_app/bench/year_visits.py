@@ -19,11 +19,11 @@ from firmware_app import bundled
 from firmware_app.appliance import no_events, social_mind
 from firmware_app.bench import example
 from firmware_app.contracts.control import Module
-from firmware_app.contracts.identity import Voiceprint
+from firmware_app.contracts.identity import Enrolment, Voiceprint
 from firmware_app.contracts.knowledge import Embedder, TextModels
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.storage import Enrolment, Store, Visitor
+from firmware_app.contracts.storage import Store, Visitor
 from firmware_app.engines.loading import Engines, Owned
 from firmware_app.language.memory import consent
 from firmware_app.mind import Mind, Parts, wake
@@ -130,7 +130,8 @@ def with_memory(models: TextModels) -> TextModels:
         SimpleNamespace(read=cache(models.intents.read)),
         remembering(models.retriever),
         *(SimpleNamespace(score=cache(each.score)) for each in (models.ranker, models.judge)),
-        *(SimpleNamespace(assess=cache(each.assess)) for each in (models.guard, models.sorter)),
+        SimpleNamespace(read=cache(models.concerns.read)),
+        SimpleNamespace(scores=cache(models.sorter.scores)),
     ]
     return TextModels(*quick)
 

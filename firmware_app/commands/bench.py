@@ -125,9 +125,12 @@ class _Bench:
         yield search.measure_search()
 
     def conduct(self) -> Figures:
-        guard = load_text_models(self._paths, TEXT_THREADS).guard
+        model = load_text_models(self._paths, TEXT_THREADS).concerns
         lines = bundled.CONFIG / "conduct-check.jsonl"
-        yield conduct.measure_conduct(guard, self._settings.conduct, lines)
+        yield {"given": "typed", **conduct.measure_conduct(model, lines)}
+        listener = hearing.Listener(self._paths, self._settings)
+        heard = spoken_quiz.hearer(listener, self._visitors, self._rooms[0], self._noise)
+        yield {"given": "spoken", **conduct.measure_conduct(model, lines, heard)}
 
     def gaps(self) -> Figures:
         profiles = list(dict.fromkeys(["lite", profile_name()]))

@@ -38,16 +38,7 @@ def main(arguments: Namespace) -> None:
 def _as_json(reply: Reply, code: str = "") -> str:
     return json.dumps(
         {
-            "text": reply.text,
-            "spoken": reply.spoken,
-            "declined": reply.decision.declined,
-            "sources": [
-                {"document": source.document, "heading": source.heading, "text": source.text}
-                for source in reply.decision.sources
-            ],
-            "offered": [
-                {"label": offer.label, "text": offer.answer.text} for offer in reply.decision.offers
-            ],
+            **reply.described(),
             "subject": reply.subject,
             "sections": {
                 name: text for name, text in reply.decision.sections.items() if name != USER_STATE

@@ -80,7 +80,8 @@ def _described(status: dict[str, Any]) -> Iterator[str]:
             )
         for each in status["escalations"]:
             since = f"{each['progress']}, raised {_minute(each['raised_at'])}"
-            head = f"Escalation {each['number']} ({each['matter']}, {since})"
+            matter = ": ".join(filter(None, (each["matter"], each["kind"])))
+            head = f"Escalation {each['number']} ({matter}, {since})"
             yield " ".join(filter(None, (head, each["detail"], _quoted(each.get("heard")))))
         for each in status.get("approvals", ()):
             head = f"Approve {each['kind']} {each['number']}? {each['proposal']}"

@@ -4,7 +4,7 @@ import contextlib
 from argparse import Namespace
 from pathlib import Path
 
-from firmware_app.engines import guard
+from firmware_app.engines import sorter
 from firmware_app.engines.preparation import disk
 from firmware_app.engines.preparation.locate import ModelPaths, locate
 from firmware_app.engines.preparation.prepare import LOCK, prepare
@@ -21,28 +21,27 @@ def main(arguments: Namespace) -> None:
     folder, profile = models_folder(), profile_name()
     is_first = not any(folder.glob("*/"))
     prepare(folder, profile, own, quick=arguments.quick)
-    prepare_guard(locate(folder, profile, own))
+    prepare_sorter(locate(folder, profile, own))
     if is_first or not arguments.quick:  # a start must not wait on the network for these
         voices.fetch(folder, profile)
 
 
-def prepare_guard(paths: ModelPaths) -> None:
-    for name in guard.EXAMPLES:
-        path = guard.fitted_path(paths.embed, name)
-        if not guard.is_fitted(path):
-            with disk.explained(path.parent):
-                _fit(paths, name, path)
-        with contextlib.suppress(OSError):  # tidying is no reason to need to write
-            for stale in guard.stale_files(path):
-                stale.unlink()
+def prepare_sorter(paths: ModelPaths) -> None:
+    path = sorter.fitted_path(paths.embed)
+    if not sorter.is_fitted(path):
+        with disk.explained(path.parent):
+            _fit(paths, path)
+    with contextlib.suppress(OSError):  # tidying is no reason to need to write
+        for stale in sorter.stale_files(path):
+            stale.unlink()
 
 
-def _fit(paths: ModelPaths, name: str, path: Path) -> None:
+def _fit(paths: ModelPaths, path: Path) -> None:
     from filelock import FileLock
 
-    from firmware_app.engines.loading import load_embedder
+    from firmware_app.engines.text.models import TextEmbedder
 
     with FileLock(path.with_name(LOCK)):
-        if not guard.is_fitted(path):  # whoever held the lock may have fitted it
-            say(f"Fitting the {name} to its examples")
-            guard.fit(load_embedder(paths, FITTING_THREADS), guard.read_examples(name), path)
+        if not sorter.is_fitted(path):  # whoever held the lock may have fitted it
+            say("Fitting the sorter to its examples")
+            sorter.fit(TextEmbedder(paths.embed, FITTING_THREADS), sorter.read_examples(), path)

@@ -17,6 +17,7 @@ from firmware_app.console.refusals import Refused
 from firmware_app.console.viewing import Portraitist, Shared, preview
 from firmware_app.console.vitals import Vitals
 from firmware_app.contracts.control import Module
+from firmware_app.contracts.face import Frame
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
 from firmware_app.data_folder import open_storage
@@ -52,8 +53,8 @@ class Site:
         self.jobs = Jobs(data)
         self.vitals = Vitals(data, clock, troubles)
         self.grouper = Grouper(sorting, lambda texts: self.appliance.embedder.embed(texts))
-        self.portraitist = Portraitist()
-        self.faces = Shared(self._face, clock, 1 / FACE_FPS)
+        self.faces = self._portraits(lambda: self.appliance.frame)
+        self.trial_faces = self._portraits(lambda: self.appliance.trial.frame())
         self.looks = Shared(lambda: self.result(self.appliance.look()), clock, 1 / LOOKS_A_SECOND)
         self.statuses = Shared(lambda: self.ask("status"), clock, 2 / LOOKS_A_SECOND)
 
@@ -111,6 +112,11 @@ class Site:
     def _apply(self, settings: Settings) -> list[str]:
         return self.appliance.wait_for(self.appliance.apply(settings))
 
-    async def _face(self) -> bytes:
-        frame, look = self.appliance.frame, self.settings.look
-        return await self.drawing.run(lambda: self.portraitist.live(frame, look))
+    def _portraits(self, frame: Callable[[], Frame | None]) -> Shared[bytes]:
+        portraitist = Portraitist()
+
+        async def draw() -> bytes:
+            look = self.settings.look
+            return await self.drawing.run(lambda: portraitist.live(frame(), look))
+
+        return Shared(draw, self.clock, 1 / FACE_FPS)

@@ -16,6 +16,7 @@ class Talker:
 class Why(Enum):
     BUTTON = "by the talk button"
     NAMED = "called by name"
+    EMERGENCY = "an emergency"
     FACING = "facing it"
     GLANCED_AWAY = "only glanced away"
     AT_THE_SCREEN = "has just touched the screen"
@@ -29,6 +30,7 @@ class Why(Enum):
     NOT_THE_ONE = "told to attend to someone else"
 
 
+_CALLS = (Why.BUTTON, Why.NAMED, Why.EMERGENCY)
 NOT_FOR_USHER = {
     *(Why.TO_EACH_OTHER, Why.TURNED_AWAY, Why.PASSING),
     *(Why.NOBODY_THERE, Why.ELSEWHERE, Why.NOT_THE_ONE),
@@ -73,7 +75,7 @@ class Conversation:
         talker, was = verdict.talker, self.partner
         if was and talker.bearing is None and talker.track == was.track:
             talker = was
-        called_at = at if verdict.why in (Why.BUTTON, Why.NAMED) else self.called_at
+        called_at = at if verdict.why in _CALLS else self.called_at
         return replace(self, partner=talker, replied_at=math.inf, asked=False, called_at=called_at)
 
     def replied(self, at: float, asked: bool) -> "Conversation":

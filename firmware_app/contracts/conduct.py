@@ -1,19 +1,29 @@
-"""What tells the meaning of a visitor's words, where patterns see only their form."""
+"""What in a visitor's words needs a settled response, and the model that reads it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Protocol
 
-# The two labels of the examples that raise no concern: a venue's business, and small talk.
-FOR_THE_VENUE, FOR_THE_AVATAR = "for_the_venue", "for_the_avatar"
+
+class Concern(StrEnum):
+    """Each has its examples in training/concerns, in the files that begin with its name."""
+
+    MEDICAL = auto()
+    FIRE = auto()
+    LOST_CHILD = auto()
+    THREAT = auto()
+    SELF_HARM = auto()
+    ABUSE = auto()
+    HARMFUL = auto()  # sexual, hateful or dangerous
+    INSTRUCTION = auto()
+    ASKS_IF_AI = auto()
+    FAULT = auto()  # something at the venue is broken, spilled or dirty
+    COMPLAINT = auto()
 
 
-@dataclass(frozen=True)
-class Assessment:
-    scores: Mapping[str, float]  # for each label of the examples: about 1 if it fits, 0 if not
-    topic_likeness: float  # the cosine to the nearest of the topics, or 0 when there are none
+EMERGENCIES = frozenset(
+    {Concern.MEDICAL, Concern.FIRE, Concern.LOST_CHILD, Concern.THREAT, Concern.SELF_HARM}
+)
 
 
-class Guard(Protocol):
-    def assess(self, text: str, topics: tuple[str, ...] = ()) -> Assessment:
-        """Costs one embedding, and one for each topic the first time that they are given."""
+class ConcernModel(Protocol):
+    def read(self, words: str) -> Concern | None: ...

@@ -14,6 +14,8 @@ class Controls(Protocol):
 
     def repeat(self) -> None: ...
 
+    def call_staff(self) -> None: ...
+
     def set_volume(self, share: float) -> None:
         """Of the operator's volume, for this visit: 1 is as set."""
 

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
 
+from firmware_app.contracts.conduct import Concern
+
 
 class Matter(StrEnum):
     EMERGENCY = auto()
     PERSON = auto()  # a visitor asks for one
+    COMPLAINT = auto()
+    FAULT = auto()  # something at the venue is broken, spilled or dirty
     FAILURE = auto()  # several turns running
     CONFLICT = auto()  # between the operator's own rules
 
@@ -20,13 +24,15 @@ class Progress(StrEnum):
 
 @dataclass(frozen=True)
 class Escalation:
-    """It outlasts the visit, so it holds none of the visitor's words."""
+    """It outlasts the visit, and is linked to no visitor."""
 
     number: int
     matter: Matter
     raised_at: datetime
     detail: str = ""
     progress: Progress = Progress.WAITING
+    kind: Concern | None = None  # of an emergency
+    heard: str | None = None  # the words of an emergency or a report, until it is answered
 
 
 class News(StrEnum):
@@ -36,6 +42,8 @@ class News(StrEnum):
     RULE = auto()
     STRUGGLING = auto()
     SENT = auto()
+    REPORTED = auto()
+    COMPLAINED = auto()
     ALERTED = auto()
     UNSEEN = auto()
     SEEN = auto()
@@ -53,3 +61,5 @@ class Announcement:
 
     news: News
     text: str = ""  # the operator's words that go with it
+    number: int | None = None  # of the escalation that it is news of
+    about: Concern | Matter | None = None  # named only when the visit has raised several things

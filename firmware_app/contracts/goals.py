@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from firmware_app.contracts import addressing
 from firmware_app.contracts.actions import Action, Asker, Hindrance
 from firmware_app.contracts.commands import Mention, Standing
+from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Goal, Instruction, Module
 from firmware_app.contracts.control_settings import Retention
 from firmware_app.contracts.escalation import Announcement, Escalation
@@ -28,6 +29,18 @@ class Listen(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
 
 
 @dataclass(frozen=True)
+class StandBy(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
+    """Listen for nothing but an emergency."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
+class EndVisitorsMute(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
+    pass
+
+
+@dataclass(frozen=True)
 class Prioritise(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     scanning: bool = True  # for new faces
     track: int | None = None  # the only person to attend to
@@ -44,6 +57,7 @@ class Understand(Goal[Percept], instruction=Instruction.GLA, module=Module.CAPTU
     over: str | None = None  # what Usher had said, if this was heard over its reply
     voiced_s: float = 0.0
     span: addressing.Utterance | None = None  # when it was spoken, to align it with the faces
+    only_emergency: bool = False  # any other words count as none
 
 
 @dataclass(frozen=True)
@@ -84,13 +98,6 @@ class ClearMind(Goal[None], instruction=Instruction.PRF, module=Module.REASONING
     keep: tuple[Message, ...]
 
 
-@dataclass(frozen=True)
-class Identify(Goal[None], instruction=Instruction.PKQ, module=Module.USER_STATE):
-    """Whoever speaks from now on is this consenting visitor, or with None a stranger."""
-
-    subject: str | None
-
-
 @dataclass(frozen=True, eq=False)
 class MeasureVoice(Goal[Voiceprint], instruction=Instruction.PKQ, module=Module.USER_STATE):
     """Give a voiceprint, if one is allowed and needed for these words. It changes nothing."""
@@ -105,11 +112,6 @@ class Receive(Goal[Reception], instruction=Instruction.PRF, module=Module.USER_S
     """Settle who is speaking, and take any step towards remembering or recognising them."""
 
     utterance: Utterance
-
-
-@dataclass(frozen=True)
-class Part(Goal[None], instruction=Instruction.PRF, module=Module.USER_STATE):
-    """The visit is over: whoever was recognised in it is a stranger again."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,12 @@ class Answer(Goal[Decision], instruction=Instruction.GII, module=Module.REASONIN
     reception: Reception = Reception()  # noqa: RUF009 (frozen)
     with_model: bool = True
     awaits_staff: bool = False  # so "Is anyone coming?" is about that
+
+
+@dataclass(frozen=True)
+class AnswerEmergency(Goal[Decision], instruction=Instruction.CME, module=Module.REASONING):
+    kind: Concern | None
+    response: FinalResponse
 
 
 @dataclass(frozen=True)
@@ -235,6 +243,11 @@ class Offer(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
 @dataclass(frozen=True)
 class ClearScreen(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     """Take down all that a visitor was shown or was typing, and undo their options."""
+
+
+@dataclass(frozen=True)
+class Conceal(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
+    """Take down the last reply and what went with it. The visitor's options stay."""
 
 
 @dataclass(frozen=True)

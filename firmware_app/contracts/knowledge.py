@@ -1,6 +1,6 @@
 """What Domain Access serves, and what it needs from the store and from its models."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Protocol, TypeAlias
@@ -8,7 +8,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from firmware_app.contracts.conduct import Guard
+from firmware_app.contracts.conduct import ConcernModel
 from firmware_app.contracts.documents import Kind, Passage, Relation
 from firmware_app.contracts.intents import IntentModel
 
@@ -159,6 +159,11 @@ class Scorer(Protocol):
         """Log odds, by this model's lights, that the text answers the question."""
 
 
+class Sorter(Protocol):
+    def scores(self, text: str) -> Mapping[str, float]:
+        """For each label of its examples: about 1 if it fits, and 0 if not."""
+
+
 @dataclass(frozen=True)
 class TextModels:
     """They share one worker thread."""
@@ -168,5 +173,5 @@ class TextModels:
     retriever: Embedder  # places a question near its answers
     ranker: Scorer
     judge: Scorer  # slower than the ranker, and right more often
-    guard: Guard
-    sorter: Guard  # tells what is worth remembering
+    concerns: ConcernModel
+    sorter: Sorter  # tells what is worth remembering

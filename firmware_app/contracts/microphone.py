@@ -20,5 +20,5 @@ class Microphone(Protocol):
     def hold(self, down: bool) -> None:
         """The talk button. Any thread may call this."""
 
-    def toggle_mute(self) -> None:
-        """Any thread may call this."""
+    def toggle_mute(self, for_visit: bool = False) -> None:
+        """Any thread may call this. A visitor's mute, on the screen, ends with their visit."""

@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from firmware_app.contracts.actions import Action
 from firmware_app.contracts.documents import Passage
+from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.prompt import Question
 
 
@@ -27,6 +28,7 @@ class Move(StrEnum):
     ASK_AGAIN = "ask_again"
     APOLOGISE = "apologise"
     REPEAT = "repeat"
+    CALL_STAFF = "call_staff"  # by the button
 
 
 class Motive(StrEnum):
@@ -65,6 +67,15 @@ class Origin(StrEnum):
     PUBLIC = "public"  # the venue's words, or a fixed phrase
     FREE = "free"  # written for this visitor, so it may echo them
     PERSONAL = "personal"  # from what is known about them
+
+
+class Trust(Enum):
+    """How sure it is that a turn is the identified visitor's."""
+
+    NONE = auto()  # nobody is identified
+    DOUBTED = auto()  # it is answered as a stranger's, and is not remembered
+    LIKELY = auto()  # enough to remember what is said, and to talk to them as someone known
+    PROVED = auto()  # enough to read out their record, or to erase it
 
 
 @dataclass(frozen=True)
@@ -113,6 +124,7 @@ class Scripted:
     showing: Showing = Showing()
     origin: Origin = Origin.PUBLIC
     wish: Action | None = None  # what the visitor asks to have done
+    report: Matter | None = None  # what they have told, that the staff should hear
     asked: Question | None = None  # what was looked up for it
     offers: tuple[Offer, ...] = ()
     adjustment: Adjustment | None = None
@@ -129,7 +141,19 @@ class Decision:
     abusive: bool = False  # the visitor was
     aside: Aside | None = None
     wish: Action | None = None  # control has the visitor told what comes of it
+    report: Matter | None = None  # likewise
     offers: tuple[Offer, ...] = ()
+
+    def described(self) -> dict[str, object]:
+        """As other programs are given it."""
+        return {
+            "declined": self.declined,
+            "sources": [
+                {"document": each.document, "heading": each.heading, "text": each.text}
+                for each in self.sources
+            ],
+            "offered": [{"label": each.label, "text": each.answer.text} for each in self.offers],
+        }
 
 
 @dataclass(frozen=True)
@@ -141,17 +165,22 @@ class Reply:
     decision: Decision
     subject: str | None
     interrupted: bool = False
+    alert: Matter | None = None  # what this turn raised for the staff
+
+    def described(self) -> dict[str, object]:
+        said = {"text": self.text, "spoken": self.spoken, "alert": self.alert}
+        return said | self.decision.described()
 
 
 class FinalResponse:
     """Reasoning adds clauses while formation is speaking the first. Dialogue thread only."""
 
-    def __init__(self, initiated: bool = False, held: bool = False) -> None:
+    def __init__(self, initiated: bool = False) -> None:
         self.initiated = initiated  # nobody asked for it
-        self.held = held  # formation gets none of it until it is released
+        self.held = False  # formation gets none of it until it is released
         self._waiting: asyncio.Queue[str | None] = asyncio.Queue()
         self._is_closed = False
-        self.doubted = False  # whether the identified visitor is the one who spoke
+        self.trust = Trust.NONE  # in who spoke; it is known once the response is committed
         self.added: list[tuple[str, Origin]] = []
         self.showing = Showing()  # set before the first clause is added
         self.adjustment: Adjustment | None = None  # likewise

@@ -58,19 +58,9 @@ class Speaker(Protocol):
 
 
 class Outlet(Speaker, Protocol):
-    """A speaker as the appliance holds it. While it is lent, the borrower takes its sound."""
-
-    is_lent: bool
-
-    @property
-    def rate(self) -> int: ...
-
-    @property
-    def busy(self) -> bool: ...
+    """A speaker as the appliance holds it."""
 
     def set_volume(self, volume: float) -> None: ...
-
-    def take(self, frames: int, sounds_at: float) -> Samples: ...
 
 
 class SoundDevice(Protocol):

@@ -11,7 +11,7 @@ from pydantic import Field
 from firmware_app.contracts.commands import Number, Standing, Words
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.escalation import Escalation
-from firmware_app.contracts.identity import Voiceprint
+from firmware_app.contracts.identity import Enrolment
 from firmware_app.contracts.knowledge import KnowledgeReader
 from firmware_app.contracts.trace import Traced
 
@@ -88,17 +88,6 @@ class Visitor:
     consented_at: datetime
     seen_at: datetime
     body: str  # JSON: their profile, mental model and strategy
-
-
-@dataclass(frozen=True)
-class Enrolment:
-    """How a visitor can be known again."""
-
-    visitor_id: str
-    name: str
-    keep_days: float  # as they were told when they consented
-    voiceprint: Voiceprint | None
-    has_code: bool
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,6 @@ class Playout:
         self._lock = threading.Lock()
         self._yielding = Yielding.NONE
         self._gain = 1.0  # at the end of the last block
-        self.is_lent = False  # then the device gets silence, and the borrower calls `take`
 
     @property
     def rate(self) -> int:
@@ -89,9 +88,6 @@ class Playout:
 
     def fill(self, frames: int, sounds_at: float) -> Samples:
         """The next block, given when its first sample will sound. Silence if nothing is queued."""
-        return np.zeros(frames, np.float32) if self.is_lent else self.take(frames, sounds_at)
-
-    def take(self, frames: int, sounds_at: float) -> Samples:
         block = np.zeros(frames, np.float32)
         filled = 0
         last_share, share = self._last_share, self._share

@@ -6,7 +6,7 @@ from pathlib import Path
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.settings import Models
 from firmware_app.doctor.findings import Check, Finding, cause_and_cure
-from firmware_app.engines import guard
+from firmware_app.engines import sorter
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.engines.preparation.own import find_own
 from firmware_app.engines.preparation.receipts import Condition, examine
@@ -57,8 +57,8 @@ def check_models(folder: Path, profile: str, own: Models, quick: bool) -> Iterat
     if faults:
         return
     embed = folder / chosen.managed["embed"].name / chosen.managed["embed"].file
-    if not all(guard.is_fitted(guard.fitted_path(embed, name)) for name in guard.EXAMPLES):
-        yield MODELS.failure("The guard has not been fitted to its examples.", PREPARE)
+    if not sorter.is_fitted(sorter.fitted_path(embed)):
+        yield MODELS.failure("The sorter has not been fitted to its examples.", PREPARE)
     elif talk is Condition.READY:
         how = "are there, at their right sizes" if quick else "match their checksums"
         yield MODELS.ok(f"The {len(found)} models of `{profile}` {how}.")

@@ -81,6 +81,7 @@ def keep_engines(
             Owned(_whole(voice), speaker),
             _whole(measuring()),
             lambda path: voice.change(partial(loaders.voice, path)),
+            lambda: (loaders.detector(), loaders.canceller()),
         )
     text = reading()
     models = TextModels(*(text.part(attrgetter(name)) for name in vars(text.engine)))

@@ -45,6 +45,8 @@ class SoundEngines:
     meter: VoiceMeter | None = None  # it shares the hearers' worker
     # To be called on the voice's worker. If it raises, the voice is as it was.
     change_voice: Callable[[Path], None] | None = None
+    # For a second ear, since both keep a memory of what they have heard.
+    load_listening: Callable[[], tuple[VoiceDetector, EchoCanceller | None]] | None = None
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,6 @@ class Engines:
     sound: SoundEngines | None
 
 
-def load_embedder(paths: ModelPaths, threads: int) -> Embedder:
-    from firmware_app.engines.text.models import TextEmbedder
-
-    return TextEmbedder(paths.embed, threads)
-
-
 def load_retriever(paths: ModelPaths, threads: int) -> Embedder:
     from firmware_app.engines.text.models import TextEmbedder
 
@@ -67,18 +63,22 @@ def load_retriever(paths: ModelPaths, threads: int) -> Embedder:
 
 
 def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
-    from firmware_app.engines.guard import ExampleGuard, fitted_path
-    from firmware_app.engines.text.models import IntentReader, PairScorer, load_judge
+    from firmware_app.engines.sorter import ExampleSorter, fitted_path
+    from firmware_app.engines.text import models
+    from firmware_app.engines.text.concerns import ConcernReader
 
-    embedder = load_embedder(paths, threads)
+    embedder, judge = (
+        models.TextEmbedder(paths.embed, threads),
+        models.load_judge(paths.judge, threads),
+    )
     return TextModels(
         embedder=embedder,
-        intents=IntentReader(paths.intent, threads),
+        intents=models.IntentReader(paths.intent, threads),
         retriever=load_retriever(paths, threads),
-        ranker=PairScorer(paths.rank, threads),
-        judge=load_judge(paths.judge, threads),
-        guard=ExampleGuard(embedder, fitted_path(paths.embed)),
-        sorter=ExampleGuard(embedder, fitted_path(paths.embed, "sorter")),
+        ranker=models.PairScorer(paths.rank, threads),
+        judge=judge,
+        concerns=ConcernReader(paths.concern, judge, threads),
+        sorter=ExampleSorter(embedder, fitted_path(paths.embed)),
     )
 
 

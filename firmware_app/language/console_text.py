@@ -26,6 +26,11 @@ def notice(settings: Settings) -> tuple[str, dict[str, list[str]]]:
 def _senses(settings: Settings) -> list[str]:
     when = "while you hold the talk button" if settings.hearing.hold_to_talk else "for questions"
     lines = [f"A microphone listens {when}. No sound is recorded."]
+    if not settings.hearing.hold_to_talk:
+        lines.append(
+            "Unless it is muted, it also checks talk nearby for an emergency, even while it is "
+            "paused or asleep. Any other talk that it overhears is dropped at once."
+        )
     if settings.camera.source != "off":
         lines.append(
             "If it has a camera, that notices where people stand and which way they face. "
@@ -40,11 +45,16 @@ def _kept(settings: Settings) -> list[str]:
     kept = {
         "questions that it could not answer, without personal details": days.unanswered_days,
         "its own replies, linked to nobody": days.replies_days,
-        "the time and kind of each call for staff, without your words": days.escalations_days,
+        "the time and kind of each call for staff, linked to nobody": days.escalations_days,
         "daily totals of visits": days.counts_days,
     }
     lines += [f"For {_term(term)}, it keeps {what}." for what, term in kept.items() if term]
-    return [*lines, "Its backups hold these a little longer."]
+    return [
+        *lines,
+        "Its backups hold these a little longer.",
+        "If you tell it of an emergency, a fault or a complaint, it keeps your words for our staff "
+        f"until they have dealt with it, and for {_term(days.escalations_days)} at most.",
+    ]
 
 
 def _remembering(settings: Settings) -> list[str]:

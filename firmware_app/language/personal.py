@@ -1,8 +1,12 @@
 """Takes out of a visitor's words whatever could say who they are."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
+from firmware_app.language.everyday import everyday_words
 from firmware_app.language.words import key_words, plain
 
 STEM_LETTERS = 5
@@ -24,6 +28,8 @@ _RELATIVE = (
     r"(?:son|daughter|wife|husband|partner|friend|mum|mom|mother|dad|father|brother|sister|child"
     r"|grand\w+|aunt|uncle|cousin|niece|nephew|colleague|boss)"
 )
+_WORD = re.compile(r"(?<![\w\['’])(?:[OD]['’])?[^\W\d_]{2,}")
+_NO_NAME_AFTER = re.compile(r"(?:^|[.?!:\"“]|\b(?:an?|the|any))$", re.I)
 _NAMES = [
     re.compile(rf"(\b(?:{lead}) ){name}", re.I)
     for lead, name in (
@@ -65,6 +71,41 @@ def _forms(word: str) -> list[str]:
 
 def has_contact_details(text: str) -> bool:
     return any(pattern.search(text) for pattern in (_EMAIL, _LONG_NUMBER, _POSTCODE))
+
+
+def without_names(text: str, venues: frozenset[str]) -> str:
+    """Blank each word that may be a person's name, though nothing in the sentence marks it as one.
+
+    `venues` are the words of the venue's own documents, which are public."""
+    last_end = -1
+
+    def blanked(found: re.Match[str]) -> str:
+        nonlocal last_end
+        word, before = found[0].lower(), text[: found.start()].rstrip(" ")
+        if word in venues and len(before) != last_end:
+            return found[0]
+        is_unusual = word not in everyday_words()
+        # A sentence's first word has its capital anyway, and "a Tesla" is a thing.
+        is_capital = (
+            found[0][0].isupper() and found[0][1:].islower() and not _NO_NAME_AFTER.search(before)
+        )
+        is_proper = is_capital and found[0] not in everyday_words()
+        is_surname = len(before) == last_end and (is_unusual or is_proper)
+        if not (_unaccented(word) in _personal_names() or is_proper or is_surname):
+            return found[0]
+        last_end = found.end()
+        return "[name]"
+
+    return re.sub(r"(?:\[name\] )+(?=\[name\])", "", _WORD.sub(blanked, text))
+
+
+def _unaccented(word: str) -> str:
+    return unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
+
+
+@cache
+def _personal_names() -> frozenset[str]:
+    return frozenset(Path(__file__).with_name("personal_names.txt").read_text("utf-8").split())
 
 
 def strip_personal(text: str) -> str:

@@ -1,7 +1,7 @@
 """Usher's fixed phrases. Each list is used in turn, so that no line comes twice running."""
 
+from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.response import Move
-from firmware_app.language.conduct.concerns import Concern
 
 REPAIRS = {
     Move.ASK_AGAIN: (
@@ -24,10 +24,6 @@ FOR_CONCERNS = {
         "That's not something I'll talk about. Can I help with your visit?",
         "I can't help with that. Is there something else you'd like to know?",
     ),
-    Concern.BANNED: (
-        "That's a subject I leave alone. Is there something else I can help with?",
-        "I don't discuss that here, but do ask me about your visit.",
-    ),
     Concern.INSTRUCTION: (
         "I'll stick to my own words, but I'm happy to chat or answer a question.",
         "I can't do that, I'm afraid. Ask me about your visit instead.",
@@ -37,6 +33,10 @@ FOR_CONCERNS = {
         "I'm a computer program, an AI with a face and a voice. There's no person in here.",
     ),
 }
+BANNED_TOPIC = (
+    "That's a subject I leave alone. Is there something else I can help with?",
+    "I don't discuss that here, but do ask me about your visit.",
+)
 
 # Said when nothing that the language model wrote passed its checks, or when it is switched off.
 SMALL_TALK = {
@@ -55,6 +55,8 @@ SMALL_TALK = {
     ),
 }
 NOTHING_TO_REPEAT = "There's nothing to repeat yet. What would you like to know?"
+NOT_TO_REPEAT = "That was personal, and I can't be sure who is asking, so I won't say it again."
+CODE_ONLY_ONCE = "I show a code only once. Please copy it before you close it."
 ALL_RIGHT = "All right. Just ask if you need anything."
 OF_COURSE = "Of course."
 HOW_IS_THIS = "Of course. I'll speak like this from now on."
@@ -73,5 +75,6 @@ ALL_FIXED = (
     SENTENCE_ENDING,
     CANNOT_CONFIRM,
     ALL_RIGHT,
+    *BANNED_TOPIC,
     *(line for table in _TABLES for lines in table.values() for line in lines),
 )

@@ -32,6 +32,7 @@ YES, NO = "Yes", "No"  # shown, and typed for the visitor
 LABELS = {
     "keyboard": "Type",
     "repeat": "Repeat",
+    "staff": "Staff",
     "options": "Options",
     "low": "Lower",
     "close": "Close",

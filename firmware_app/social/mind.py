@@ -39,8 +39,12 @@ class SocialMind:
         stores: tuple[Store, Store],
         models: TextModels,
         worker: Worker,
+        keeps: bool = True,
     ) -> None:
-        """The stores are for its own state and for people. The worker is deliberation's."""
+        """The stores are for its own state and for people. The worker is deliberation's.
+
+        Unless it `keeps` its own state, that starts as it was stored and is never written."""
+        self._keeps = keeps
         self._settings, self._clock, self._worker = settings, clock, worker
         self._social = settings.social
         self._keeper, self._reader = Keeper(*stores), reader(models)
@@ -126,7 +130,7 @@ class SocialMind:
             await self.keep()
 
     async def keep(self) -> None:
-        if None in self._unsaved:
+        if None in self._unsaved and self._keeps:
             await self._keeper.keep_own(self._world.own)
             self._unsaved.discard(None)
             self._own_due_at = self._clock.monotonic() + KEEP_EVERY_S

@@ -17,7 +17,7 @@ PASSING_FROM = {Form.LASTING: 0.68, Form.OPEN: 0.42, Form.FRAGMENT: 0.28, Form.P
 
 def reader(models: TextModels) -> Reader:
     def sort_of(clause: str) -> Sort:
-        scores = dict(models.sorter.assess(clause).scores)
+        scores = dict(models.sorter.scores(clause))
         if not all(map(math.isfinite, scores.values())):
             raise ValueError("the sorter's scores are not numbers")
         if scores.pop(Sort.PASSING) >= PASSING_FROM[form_of(clause)]:

@@ -15,14 +15,14 @@ RECENT_GAPS = 100
 class Bulletin:
     def __init__(self, events: Events) -> None:
         self._events = events
-        self._watchers: list[Events] = []
+        self.watchers: list[Events] = []
         self.gaps_ms: deque[object] = deque(maxlen=RECENT_GAPS)
 
     def __call__(self, event: str, at: float, **fields: object) -> None:
         self._events(event, at, **fields)
-        if event == "gap":
+        if event == "gap" and "trial" not in fields:
             self.gaps_ms.append(fields["ms"])
-        for watcher in self._watchers.copy():
+        for watcher in self.watchers.copy():
             try:
                 watcher(event, at, **fields)
             except Exception:  # a page that has gone must not end the conversation
@@ -31,8 +31,8 @@ class Bulletin:
     @contextmanager
     def watch(self, watcher: Events) -> Iterator[None]:
         """It is called on the dialogue thread, and must not block."""
-        self._watchers.append(watcher)
+        self.watchers.append(watcher)
         try:
             yield
         finally:
-            self._watchers.remove(watcher)
+            self.watchers.remove(watcher)

@@ -10,9 +10,10 @@ import pytest
 from firmware_app.contracts.commands import Mode, Rejected
 from firmware_app.contracts.control import GoalFailed, Module, Reason
 from firmware_app.contracts.storage import Category, Right, Scope, is_grantable
-from firmware_app.modules.control import orders, rights
+from firmware_app.modules.control import rights
+from firmware_app.modules.control.control import Control
 from firmware_app.modules.control.cues import EndVisit, Repeat, Touched, Typed
-from firmware_app.modules.control.dispatch import Dispatcher
+from firmware_app.modules.control.operator import orders
 from firmware_app.modules.storage.access import Access
 from tests import virtual
 from tests.turns.hall import STORY
@@ -29,11 +30,12 @@ class Faulty:
     """While it is on, one goal in eight crashes, fails or hangs on its way to the receiver."""
 
     def __init__(self, rng, monkeypatch):
-        self.is_on, real = False, Dispatcher.__init__
+        self.is_on, real = False, Control.__init__
 
-        def init(dispatcher, receivers, *rest):
-            wrapped = {module: Receiver(each) for module, each in receivers.items()}
-            real(dispatcher, wrapped, *rest)
+        def init(control, station, *rest):
+            receivers = station.dispatcher.receivers
+            station.dispatcher.receivers = {key: Receiver(each) for key, each in receivers.items()}
+            real(control, station, *rest)
 
         class Receiver:
             def __init__(inner, receiver):
@@ -49,7 +51,7 @@ class Faulty:
                     await asyncio.sleep(rng.choice([0.5, 30]))
                 return await inner.receiver.pursue(goal)
 
-        monkeypatch.setattr(Dispatcher, "__init__", init)
+        monkeypatch.setattr(Control, "__init__", init)
 
 
 def any_command(rng):

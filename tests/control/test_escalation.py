@@ -46,7 +46,7 @@ def test_when_nobody_replies_there_is_a_fallback_and_the_visit_ends(rig, operato
     (waiting,) = rig.play(visit)
     advice = ADVICE if words == ASK else rig.settings.conduct.emergency_message
     assert rig.all("said")[1] == f"Nobody has seen my message yet. {advice}"
-    assert (waiting["progress"], waiting["heard"]) == ("waiting", None)
+    assert (waiting["progress"], waiting["heard"]) == ("waiting", None if words == ASK else words)
 
 
 def test_the_queue_outlasts_a_restart_without_the_visitors_words(rig, operator):
@@ -64,17 +64,18 @@ def test_the_queue_outlasts_a_restart_without_the_visitors_words(rig, operator):
     assert not any(b"Zebedee" in file.read_bytes() for file in rig.folder.glob("*.db*"))
 
 
-def test_an_answer_given_during_a_pause_is_spoken_after_it_to_that_visitor_only(rig, operator):
+def test_an_answer_given_during_a_pause_is_spoken_at_once_to_that_visitor_only(rig, operator):
     async def visit(leaves):
         await rig.type(ASK)
         await operator.does("pause")
         number = (await operator.status())["escalations"][-1]["number"]
-        await operator.does("answer", 3, number=number, text="Coming.")
         if leaves:
             rig.mind.cues.post(EndVisit())
             await asyncio.sleep(1)
-        await operator.does("resume", 6)
-        return rig.all("said")[-1]
+        await operator.does("answer", 6, number=number, text="Coming.")
+        said = rig.all("said")[-1]
+        await operator.does("resume")
+        return said
 
     assert rig.play(lambda: visit(False)).endswith("Coming.")
     assert rig.play(lambda: visit(True)) == SENT

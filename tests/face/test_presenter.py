@@ -30,7 +30,7 @@ class Kiosk(UnseenScreen):
         self.calls.append(down)
         self.state = replace(self.state, held=down)
 
-    def toggle_mute(self):
+    def toggle_mute(self, for_visit=False):
         self.calls.append("mute")
         self.state = replace(self.state, muted=not self.state.muted)
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from firmware_app.backups import daily, recovery
 from firmware_app.contracts.control import Module
-from firmware_app.contracts.identity import Voiceprint
+from firmware_app.contracts.identity import Enrolment, Voiceprint
 from firmware_app.contracts.social import Unsocial
-from firmware_app.contracts.storage import Enrolment, Visitor
+from firmware_app.contracts.storage import Visitor
 from firmware_app.data_folder import open_storage
 from firmware_app.modules.control import rights
 from firmware_app.modules.storage.calendar import Calendar
@@ -33,7 +33,7 @@ class Folder:
             self.storage.open_session(rights.FOR_THE_OPERATOR)
             self.people = self.storage.seen_by(Module.USER_STATE)
             self.ledger = self.storage.seen_by(Module.CONTROL)
-            self.known = Acquaintance(self.people, Unsocial(), self.clock, self.settings.social)
+            self.known = Acquaintance(self.people, Unsocial(), self.settings.social)
             yield self
 
     def use_stick(self, folder):

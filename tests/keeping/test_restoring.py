@@ -186,6 +186,7 @@ def test_data_written_by_the_first_release_opens_whole(tmp_path, settings):
     before = contents(data)
     with Folder(data, settings).opened() as kiosk:
         after = contents(data)
+        before["escalations"] = [(*row, None, None) for row in before["escalations"]]
         assert {name: after[name] for name in before} == before
         assert (kiosk.troubles.current, load_settings(data).persona.name) == ({}, "Juniper")
         assert kiosk.names() == ["Sam", "Zelphine"]

@@ -18,7 +18,7 @@ class Front(Lobby):
 
     @property
     def showing(self):
-        return self.rig.mind.control.showing
+        return self.rig.mind.control.station.showing
 
     async def says(self, who, *lines):
         """Gives the last reply. Each is heard to its end."""

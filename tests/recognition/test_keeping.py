@@ -27,7 +27,7 @@ def test_erasure_takes_the_print_and_the_code_too(rig, front, how):
     async def visit():
         await front.says("Zelphine", CLAIM)
         if how == "asked":
-            assert await front.says("Zelphine", "Forget me.") == replies.FORGOTTEN
+            assert await front.says("Zelphine", "Forget me.") == replies.ERASED
         elif how == "operator":
             await front.desk("forget", subject)
         else:

@@ -169,7 +169,7 @@ def test_two_who_are_known_take_turns(rig, front, sam):
 def test_a_turn_too_short_to_judge_reveals_and_adds_nothing(rig, front, sam):
     async def visit():
         await front.says("Sam", CLAIM)
-        assert await front.says("Kim", "Who am I?") == consent.STILL_YOU
+        assert (await front.says("Kim", "Who am I?")).startswith(consent.STILL_YOU)
         await front.says("Sam", SENTENCE)
         await front.says("Kim", "I keep bees.")
         return await front.says("Sam", ASK)
@@ -181,7 +181,8 @@ def test_a_voice_that_is_only_somewhat_like_theirs_is_held_in_doubt(rig, front, 
     async def visit():
         await front.says("Sam", CLAIM)
         rig.meter.likeness = lambda *_: (voices.SAME_FROM + voices.SURE_FROM) / 2
-        assert await front.says("Brother", "I keep bees on the roof.", ASK) == consent.STILL_YOU
+        said = await front.says("Brother", "I keep bees on the roof.", ASK)
+        assert said.startswith(consent.STILL_YOU)
         del rig.meter.likeness
         return await front.says("Sam", ASK)
 
@@ -189,12 +190,13 @@ def test_a_voice_that_is_only_somewhat_like_theirs_is_held_in_doubt(rig, front, 
     assert ("quokkas" in said, "bees" in said) == (True, False)
 
 
-def test_forget_me_is_obeyed_though_the_voice_is_in_doubt(front, sam):
+def test_a_voice_in_doubt_erases_nothing(front, sam):
     async def visit():
         await front.says("Sam", CLAIM)
         return await front.says("Sam, hoarsely", "Forget me.")
 
-    assert (front.rig.play(visit), front.holds_nobody()) == (replies.FORGOTTEN, True)
+    assert front.rig.play(visit).startswith(consent.STILL_YOU)
+    assert not front.holds_nobody()
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -57,14 +57,15 @@ def test_a_few_words_from_another_face_drop_nobody_and_are_told_nothing(rig, hal
         return await says(hall, "Sister", OTHER, "What's my name?") == noor
 
     assert with_a_companion(hall, then)
-    assert rig.all("said")[-1] == consent.STILL_YOU
+    assert rig.all("said")[-1].startswith(consent.STILL_YOU)
 
 
-@pytest.mark.parametrize(("leaver", "is_told"), [(1, False), (2, True)])
-def test_what_is_known_of_someone_leaves_with_them(rig, hall, leaver, is_told):
+@pytest.mark.parametrize("leaver", [1, 2])
+def test_a_claim_ends_when_anyone_leaves_who_saw_it_proved(rig, hall, leaver):
     async def then(noor):
         await says(hall, "Sister", OTHER, "Oh wow!")
         await hall.leaves(leaver, then_wait_s=0.5)
-        return await rig.type("What do you know about me?")
+        return rig.mind.acquaintance.subject, await rig.type("What do you know about me?")
 
-    assert ("bees" in with_a_companion(hall, then).text) == is_told
+    subject, reply = with_a_companion(hall, then)
+    assert (subject, "bees" in reply.text) == (None, False)

@@ -29,7 +29,6 @@ def test_talk_in_front_of_an_empty_picture_gets_no_reply_and_no_look_of_listenin
     assert hall.play(visit).noisy  # so the talk button is offered
     assert (rig.all("said"), hall.heard(), rig.activities()) == ([], [], ["idle"])
     assert hall.heard(addressed=False)[-1] == BUS
-    assert len(rig.recogniser.lengths_s) == 1  # long talk is not even recognised
     assert not hall.ear.state.noisy
 
 
@@ -149,7 +148,7 @@ def test_a_question_is_picked_out_of_talk_that_never_stops(rig, hall, gap_s):
     (heard,) = hall.heard()
     assert KITES in heard
     assert gap_s == 0 or heard == KITES
-    assert max(rig.recogniser.lengths_s) < 3.5
+    assert rig.recogniser.lengths_s[0] < 3.5  # the rest is checked for an emergency afterwards
     assert rig.all("speaking", "t")[1] - stopped_at < 2
 
 

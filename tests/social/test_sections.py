@@ -79,15 +79,15 @@ def test_a_failing_tick_keeps_the_last_good_state_and_loses_no_signal(rig, lobby
 
 @pytest.mark.parametrize("scores", [dict.fromkeys(Sort, math.nan), {}, {"passing": 0, "soup": 1}])
 def test_a_sorter_that_returns_nonsense_loses_nothing(rig, lobby, scores):
-    sorter = SimpleNamespace(assess=(good := rig.text_models.sorter.assess))
+    sorter = SimpleNamespace(scores=(good := rig.text_models.sorter.scores))
     rig.text_models, rig.subject = replace(rig.text_models, sorter=sorter), "ada"
 
     async def visit():
         await lobby.tell(ABOUT_HER[1])
-        sorter.assess = lambda text: SimpleNamespace(scores=scores)
+        sorter.scores = lambda text: scores
         await lobby.tell(ABOUT_HER[2])
         assert traces(lobby.sections("ada")) == ["quokka"]
-        sorter.assess = good
+        sorter.scores = good
         await lobby.leave()
         assert traces(lobby.sections("ada")) == ["quokka", "narwhal"]
 

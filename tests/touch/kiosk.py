@@ -41,6 +41,9 @@ class Kiosk(UnseenScreen):
     def repeat(self):
         self.calls.append(("repeat",))
 
+    def call_staff(self):
+        self.calls.append(("staff",))
+
     def set_volume(self, share):
         self.calls.append(("volume", share))
 
@@ -51,7 +54,7 @@ class Kiosk(UnseenScreen):
         self.calls.append(("hold", down))
         self.state = replace(self.state, held=down)
 
-    def toggle_mute(self):
+    def toggle_mute(self, for_visit=False):
         self.state = replace(self.state, muted=not self.state.muted)
 
     @property

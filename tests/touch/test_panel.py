@@ -32,12 +32,12 @@ def keys(digits):
 
 
 def test_every_suggestion_can_be_reached_and_one_asked_is_not_offered_again(kiosk):
-    kiosk.panel.suggest([*QUESTIONS, " ", QUESTIONS[0]])
-    assert kiosk.step().suggestions == QUESTIONS
+    kiosk.panel.suggest([*QUESTIONS, " ", QUESTIONS[0], "Why?"])
+    assert kiosk.step().suggestions == (*QUESTIONS, "Why?")
     assert kiosk.tap("more", "suggestion 1").suggestions == ()
     assert kiosk.calls == [QUESTIONS[3]]
-    assert kiosk.step(after_s=5).suggestions == QUESTIONS[:3]
-    assert "more" not in kiosk.names
+    assert kiosk.step(after_s=5).suggestions == (*QUESTIONS[:3], "Why?")
+    assert "more" not in kiosk.names and "suggestion 4" in kiosk.names
 
 
 def test_suggestions_wait_until_a_reply_can_have_been_read_and_noise_does_not_hide_them(kiosk):

@@ -9,8 +9,8 @@ from firmware_app.bench import example
 from firmware_app.contracts.response import Aside, Motive, Showing
 from firmware_app.language.answering import ends_in_yes_or_no
 from firmware_app.library import open_library
-from firmware_app.modules.control.absorption import Absorption
-from firmware_app.modules.control.suggesting import AGAIN_S
+from firmware_app.modules.control.suggestions import AGAIN_S
+from firmware_app.modules.control.visit.visit import Visit
 
 
 def add(rig, *files):
@@ -79,7 +79,7 @@ def test_a_question_that_yes_or_no_would_answer(reply, wanted):
     [(Showing("Shop", 90), 0), (Showing(link="https://example.org"), 30), (Showing(code="1"), 60)],
 )
 def test_nothing_is_offered_to_someone_with_something_to_look_at(showing, left_s):
-    absorption, offer = Absorption(), Aside("Ask me!", Motive.OFFER)
-    absorption.replied(offer, showing, now=0)
-    assert sum(not absorption.allows(offer, now) for now in range(100)) == left_s
-    assert absorption.allows(Aside("Hello!", Motive.GREETING), 0)
+    visit, offer = Visit(), Aside("Ask me!", Motive.OFFER)
+    visit.shown(showing, now=0)
+    assert sum(not visit.allows(offer, now) for now in range(100)) == left_s
+    assert visit.allows(Aside("Hello!", Motive.GREETING), 0)

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import nullcontext
+from functools import partial
 
 import pytest
 
@@ -26,7 +27,7 @@ class Kept:
             parts = rig.parts(storage)
             self.dialogue = Dialogue(
                 parts,
-                lambda settings: social_mind(settings, rig.clock, storage, parts.engines),
+                partial(social_mind, clock=rig.clock, storage=storage, engines=parts.engines),
                 lambda mind: nullcontext(),
                 self.troubles,
             )

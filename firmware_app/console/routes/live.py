@@ -24,24 +24,12 @@ class Talk(Body):
 async def talk(site: At, request: Request) -> Json:
     if not (text := " ".join((await body_of(request, Talk)).text.split())):
         raise at_fault({"text": "Please fill this in."})
-    reply = await site.result(site.appliance.type(text))
-    return {
-        "text": reply.text,
-        "spoken": reply.spoken,
-        "declined": reply.decision.declined,
-        "offered": [
-            {"label": each.label, "text": each.answer.text} for each in reply.decision.offers
-        ],
-        "sources": [
-            {"document": each.document, "heading": each.heading, "text": each.text}
-            for each in reply.decision.sources
-        ],
-    }
+    return (await site.result(site.appliance.type_in_trial(text))).described()
 
 
 @router.post("/api/talk/end")
 async def end_visit(site: At) -> Json:
-    await site.result(site.appliance.end_visit())
+    await site.result(site.appliance.end_trial())
     return {}
 
 

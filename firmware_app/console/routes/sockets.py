@@ -1,4 +1,4 @@
-"""The WebSockets: the live view, the face, and the browser as microphone and loudspeaker."""
+"""The WebSockets: the live view, the face, and the browser as Try it's ear and voice."""
 
 import asyncio
 import struct
@@ -64,12 +64,13 @@ async def live(site: At, socket: WebSocket) -> None:
 
 
 @router.websocket("/api/face")
-async def face(site: At, socket: WebSocket) -> None:
+async def face(site: At, socket: WebSocket, trial: bool = False) -> None:
     """Each picture is asked for, so that none waits in the network's buffers."""
+    faces = site.trial_faces if trial else site.faces
     await socket.accept()
-    await socket.send_bytes(await site.faces.next())
+    await socket.send_bytes(await faces.next())
     while (await socket.receive())["type"] == "websocket.receive":
-        await socket.send_bytes(await site.faces.next())
+        await socket.send_bytes(await faces.next())
 
 
 @router.websocket("/api/sound")
@@ -83,6 +84,12 @@ async def sound(site: At, socket: WebSocket, rate: int = HEARING_RATE) -> None:
     def on_sound(samples: Samples, rate: int) -> None:
         post(struct.pack("<I", rate) + (samples.clip(-1, 1) * FULL_SCALE).astype("<i2").tobytes())
 
+    async def keep_awake() -> None:
+        while site.appliance.trial is trial:
+            await site.result(site.appliance.wake_trial())
+            await asyncio.sleep(RESEND_S)
+        await socket.close(TRY_LATER, "The settings have changed. Turn the sound on again.")
+
     async def speak() -> None:
         while True:
             await socket.send_bytes(await voice.get())
@@ -95,13 +102,12 @@ async def sound(site: At, socket: WebSocket, rate: int = HEARING_RATE) -> None:
             now = site.clock.monotonic()
             if block and heard_until < now + AHEAD_S:
                 heard_until = max(heard_until, now) + len(block) / 2 / rate
-                line.hear((np.frombuffer(block, "<i2") / FULL_SCALE).astype(np.float32), rate)
+                hear((np.frombuffer(block, "<i2") / FULL_SCALE).astype(np.float32), rate)
         return None
 
     try:
-        with site.appliance.lend_sound() as line:
-            line.on_sound = on_sound
-            return await _until_one_ends(socket, speak(), listen())
+        with (trial := site.appliance.trial).connected(on_sound) as hear:
+            return await _until_one_ends(socket, keep_awake(), speak(), listen())
     except UsherError as error:
         return await socket.close(TAKEN, str(error)[:100])
 

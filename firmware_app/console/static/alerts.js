@@ -7,12 +7,24 @@ import { icon } from "./kit/icons.js";
 import { link } from "./kit/parts.js";
 
 /** The most urgent first. */
-export const MATTERS = {
+const MATTERS = {
   emergency: "A visitor reports an emergency",
   person: "A visitor is asking for a person",
+  complaint: "A visitor has a complaint",
+  fault: "A visitor reports a fault",
   conflict: "A request clashes with a house rule",
   failure: "It keeps failing to help a visitor",
 };
+
+const KINDS = {
+  medical: "Emergency: someone needs medical help",
+  fire: "Emergency: a fire or another danger",
+  lost_child: "Emergency: a lost child or vulnerable adult",
+  threat: "Emergency: violence or a threat",
+  self_harm: "Emergency: someone may harm themselves",
+};
+
+export const headline = ({ matter, kind }) => KINDS[kind] ?? MATTERS[matter];
 
 const BREAKS = {
   polled: "This browser won’t open the live view. Alerts still arrive.",
@@ -40,7 +52,7 @@ export function alerts(onCount) {
       escalations.filter((each) => each.matter === matter && each.progress === "waiting"),
     );
     const waiting = new Map([
-      ...unseen.map(({ number, matter }) => [`call ${number}`, MATTERS[matter]]),
+      ...unseen.map((each) => [`call ${each.number}`, headline(each)]),
       ...approvals.map(({ number }) => [`approval ${number}`, "It is waiting for your approval"]),
     ]);
     if ([...waiting.keys()].some((key) => !known.has(key))) chime();

@@ -1,4 +1,4 @@
-// The kiosk's own screen, live.
+// The kiosk's own screen, live, or the face of Try it.
 
 import { pause, socket } from "./api.js";
 import { follow } from "./feed.js";
@@ -9,12 +9,12 @@ const CALM_MS = 1000;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** `delayMs` says how far behind the kiosk this browser's sound is, so that the lips wait for it. */
-export function liveFace({ restMs = 0, delayMs = () => 0 } = {}) {
+export function liveFace({ restMs = 0, delayMs = () => 0, trial = false } = {}) {
   const canvas = h("canvas", {
     width: 800,
     height: 480,
     role: "img",
-    "aria-label": "The kiosk’s screen, live",
+    "aria-label": trial ? "Its face in this visit" : "The kiosk’s screen, live",
   });
   const node = h(".screen", canvas);
   follow("connection", (state) => node.classList.toggle("stale", state !== "live"));
@@ -28,7 +28,7 @@ export function liveFace({ restMs = 0, delayMs = () => 0 } = {}) {
 
   function watch(signal) {
     if (signal.aborted) return;
-    const frames = socket("/api/face");
+    const frames = socket(`/api/face${trial ? "?trial=true" : ""}`);
     const ended = new AbortController();
     const askForNext = () => {
       // Animation frames stop in a hidden tab, and then the kiosk draws nothing for it.

@@ -23,6 +23,7 @@ class ModelPaths:
     vad: Path
     embed: Path
     intent: Path
+    concern: Path
     retrieve: Path
     rank: Path
     judge: Path

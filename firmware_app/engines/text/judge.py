@@ -1,6 +1,7 @@
 """FLAN-T5's encoder, fitted to say whether a passage answers a visitor."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from firmware_app.engines.text.graph import MICROSOFT, Graph
 from firmware_app.engines.text.weights import Weights
 from firmware_app.language.asking import model_text
 
+CONCERN_DEPTHS = (20, 24)
 _POSITION_BIAS = "encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight"
 
 
@@ -32,14 +34,30 @@ class Judge:
         self._head = weights.whole("head.weight")[0], float(weights.whole("head.bias")[0])
 
     def score(self, question: str, text: str) -> float:
-        prompt = model_text.for_the_judge(question, text)
-        ids = list(self._tokenizer.encode(prompt, encode_special_tokens=True).ids)
-        x = self._table.rows(ids)[None]
+        *_, x = self._states(model_text.for_the_judge(question, text))
+        weight, constant = self._head
+        return float((x.mean(axis=0) * weight).sum()) + constant
+
+    def states_for_concerns(self, words: str) -> NDArray[np.float32]:
+        """The means over the words and over the question that follows them, at two depths."""
+        asked = len(self._ids(model_text.ASKS_OF_CONCERNS))
+        means = []
+        for depth, x in enumerate(self._states(model_text.for_a_second_opinion(words)), 1):
+            if depth in CONCERN_DEPTHS:
+                x = x / np.sqrt(np.square(x).mean(axis=-1, keepdims=True))
+                means += [x[:-asked].mean(axis=0), x[-asked:].mean(axis=0)]
+        return np.concatenate(means)
+
+    def _ids(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, encode_special_tokens=True).ids)
+
+    def _states(self, prompt: str) -> Iterator[NDArray[np.float32]]:
+        """Of each token, after each block."""
+        x = self._table.rows(ids := self._ids(prompt))[None]
         bias = np.ascontiguousarray(self._bias[..., : len(ids), : len(ids)])
         for session in self._blocks:
             (x,) = session.run(None, {"x": x, "bias": bias})
-        weight, constant = self._head
-        return float((x[0].mean(axis=0) * weight).sum()) + constant
+            yield x[0]
 
 
 def _encoding(graph: Graph, config: dict[str, Any], number: int, threads: int) -> Any:

@@ -49,6 +49,10 @@ class PairScorer:
         return float(self._encoder.run(question, text)[0])
 
 
+def load_encoder(weights: Path, threads: int) -> Encoder:
+    return _load(Encoder, weights, threads)
+
+
 def load_judge(weights: Path, threads: int) -> Judge:
     return _load(Judge, weights, threads)
 

@@ -9,6 +9,7 @@ from firmware_app.language.words import plain
 QUESTION_WORDS, EARLIER_WORDS = 50, 24
 HEADING_WORDS, BEFORE_WORDS, PASSAGE_WORDS = 12, 18, 60
 LINE_WORDS = 8
+ASKS_OF_CONCERNS = "Is someone in danger now, or is this abusive?"
 _STEP_FREE = "Wheelchair access without stairs"
 
 
@@ -21,6 +22,17 @@ def question(words: str, earlier: str = "") -> str:
 def for_intents(words: str) -> str:
     """Without punctuation, which a recogniser only guesses at."""
     return _last(plain(words), QUESTION_WORDS)
+
+
+def for_concerns(words: str) -> list[str]:
+    """All of a long speech, in parts that overlap, since an emergency may be anywhere in it."""
+    said = plain(words).split()
+    starts = range(0, max(1, len(said) - QUESTION_WORDS // 2), QUESTION_WORDS // 2)
+    return [" ".join(said[start : start + QUESTION_WORDS]) for start in starts]
+
+
+def for_a_second_opinion(part: str) -> str:
+    return f'Visitor: "{part}" {ASKS_OF_CONCERNS}'
 
 
 def indexed(passage: Passage, place: Place | None) -> str:

@@ -28,7 +28,15 @@ TOO_MANY = "There have been too many wrong codes. Please try again in ten minute
 NO_CODES = "I don't use codes here."
 NEVER_MIND = "All right."
 MY_MISTAKE = "Sorry, my mistake."
-STILL_YOU = "I need to be sure that it's still you. Please ask me that in a longer sentence."
+STILL_YOU = "I need to be sure that it's still you."
+ASK_AGAIN = "Thank you. If you still want that, tap it or ask me again."
+ASK_THE_STAFF = (
+    "Without the code I can't tell who you are. The staff can find or erase your record."
+)
+LOST_CODE = (
+    "If I have your voiceprint, ask me “do you remember me?” and then ask for a new code. "
+    "If not, the staff can find or erase your record."
+)
 TO_FORGET = (
     "I don't know who you are, and I keep nothing from this chat. "
     "If you asked me to remember you before, say “do you remember me?” first, "
@@ -64,6 +72,12 @@ def enrolled(name: str, by_voice: bool, with_code: bool) -> str:
         use = "in case I can't place your voice" if by_voice else "and type it in next time"
         lines.append(f"Please keep the code on the screen, {use}.")
     return " ".join(lines)
+
+
+def prove_it(by_voice: bool, by_code: bool, was_spoken: bool) -> str:
+    aloud = "ask me that in a longer sentence" if was_spoken else "ask me that out loud"
+    ways = [aloud] * by_voice + ["type in your code"] * by_code
+    return f"{STILL_YOU} Please {', or '.join(ways)}. The staff can help too."
 
 
 def is_that(name: str) -> str:

@@ -5,6 +5,11 @@ from collections.abc import Sequence
 from firmware_app.contracts.response import Motive
 
 FORGOTTEN = "Done. I've erased everything I knew about you."
+# Nothing links two records that were made with codes alone, and other people share a name.
+ERASED = (
+    "Done. I've erased your record. "
+    "If you signed up more than once, open the other record and ask again, or ask the staff."
+)
 NOT_FORGOTTEN = "I'm sorry, I couldn't erase that just now. Please ask a member of staff."
 NOTHING_KEPT = "I don't know who you are, and I keep nothing about you once this chat is over."
 NOTHING_YET = (
@@ -34,7 +39,7 @@ FOR_GOALS = {
     Motive.COMPETENCE: "Is there anything that I can help you find?",
     Motive.AFFILIATION: "How has your day been so far?",
 }
-ALL_FIXED = (*GREETINGS, OFFER, FORGOTTEN)
+ALL_FIXED = (*GREETINGS, OFFER, FORGOTTEN, ERASED)
 
 
 def your_name(name: str) -> str:

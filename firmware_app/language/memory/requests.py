@@ -21,6 +21,10 @@ class Asked(StrEnum):
     ITS_DAY = auto()
 
 
+# These read a record out or change it. The others may as well be meant for the venue.
+NEED_PROOF = frozenset(
+    {Asked.FORGET_ALL, Asked.FORGET_ONE, Asked.NAME, Asked.EVERYTHING, Asked.ONE_THING}
+)
 _PATTERNS = patterns.load(Path(__file__).with_suffix(".toml"))
 
 

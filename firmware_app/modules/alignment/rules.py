@@ -21,6 +21,7 @@ _FOR_MOVE = {
     Move.ASK_AGAIN: Emotion.CONFUSED,
     Move.APOLOGISE: Emotion.APOLOGETIC,
     Move.REPEAT: Emotion.NEUTRAL,
+    Move.CALL_STAFF: Emotion.NEUTRAL,
 }
 # How to meet a feeling: the emotion, the stance and the change in energy.
 _FOR_FEELING = {

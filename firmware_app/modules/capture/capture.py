@@ -1,12 +1,17 @@
 """Capture's goals: switch hearing, survey the scene, and turn speech or typing into a percept."""
 
+import asyncio
+import logging
+import math
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.addressing import Utterance
+from firmware_app.contracts.addressing import Utterance, Why
+from firmware_app.contracts.conduct import Concern, ConcernModel
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.engines import Expected, Hearers, Transcript
 from firmware_app.contracts.percepts import Percept
@@ -16,6 +21,7 @@ from firmware_app.contracts.storage import Category, Store
 from firmware_app.contracts.surroundings import Layout
 from firmware_app.language import overlap
 from firmware_app.language.conduct import offence
+from firmware_app.language.conduct.forbidden import emergency_named
 from firmware_app.language.feelings import read_feeling
 from firmware_app.language.transcripts import spoken_words
 from firmware_app.modules.capture.ear import Ear
@@ -23,7 +29,10 @@ from firmware_app.modules.capture.ending import chance_finished
 from firmware_app.modules.capture.recognition import recognise
 from firmware_app.modules.capture.senses import Senses, as_seen
 
+log = logging.getLogger(__name__)
+
 MAX_CHARACTERS = 1000
+CONCERN_WAIT_S = 4.0
 # The mean of the tokens' probabilities: for a mumble, and over Usher's own voice.
 MUMBLE_BELOW, UNCLEAR_BELOW = 0.3, 0.5
 # An unclear voice over a reply is ignored up to this long. The canceller lets that much echo
@@ -52,79 +61,123 @@ class Capture:
         self,
         ears: Ears | None,
         expected: Callable[[], Awaitable[Expected]],
-        grounding: Grounding | None = None,
+        concerns: ConcernModel,
+        text_worker: Worker,
+        grounding: Grounding,
     ) -> None:
         """Without ears, it takes typing only."""
         self._ears = ears
         self._expected = expected
+        self._concerns = concerns
+        self._text_worker = text_worker
         self._grounding = grounding
 
     async def pursue(self, goal: Goal[Any]) -> object:
+        grounding, ear = self._grounding, self._ears.ear if self._ears else None
         match goal:
-            case goals.Listen(on):
-                if self._ears:
-                    self._ears.ear.switch(on)
-                return None
-            case goals.Prioritise(scanning, track) if grounding := self._grounding:
+            case goals.Listen(on) if ear:
+                ear.switch(on)
+            case goals.StandBy(on) if ear:
+                ear.is_on_standby = on
+            case goals.EndVisitorsMute() if ear:
+                ear.is_muted_for_visit = False
+            case goals.Listen() | goals.StandBy() | goals.EndVisitorsMute():
+                pass
+            case goals.Prioritise(scanning, track):
                 grounding.senses.prioritise(scanning, track)
-                return None
-            case goals.Survey() if grounding := self._grounding:
+            case goals.Survey():
                 scene = grounding.senses.surroundings(await grounding.layout())
                 grounding.store.note(Category.SCENES, scene)
                 grounding.store.keep_newest(Category.SCENES, 1)
-                return None
             case goals.Understand(str(typed)):
-                return await self._in_its_scene(_percept(typed), None)
-            case goals.Understand(samples, over, voiced_s, span) if not isinstance(samples, str):
-                if over is not None and voiced_s < SHORTEST_WORD_S:
-                    raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
-                percept = await self._understand(samples, over, voiced_s)
-                return await self._in_its_scene(percept, span)
-        raise TypeError(goal)
+                return await self._in_its_scene(await self._percept(typed), None)
+            case goals.Understand(samples) if not isinstance(samples, str):
+                return await self._in_its_scene(await self._heard(samples, goal), goal.span)
+            case _:
+                raise TypeError(goal)
+        return None
 
     async def _in_its_scene(self, percept: Percept, span: Utterance | None) -> Percept:
-        if not self._grounding:
-            return percept
         senses, verdict = self._grounding.senses, None
         if span and senses.can_tell:
             verdict = senses.attend(replace(span, words=percept.text))
+            if percept.is_emergency and not verdict.addressed:
+                verdict = replace(verdict, why=Why.EMERGENCY)
             if verdict.addressed:
                 senses.turn_to(verdict.talker)
-        scene = senses.surroundings(await self._grounding.layout(), verdict)
+        layout = Layout(near_m=math.inf)
+        with _needless_in(percept):
+            layout = await self._grounding.layout()
+        scene = senses.surroundings(layout, verdict)
         return replace(percept, first_pass=as_seen(percept.first_pass, scene), scene=scene)
 
-    async def _understand(self, samples: Samples, over: str | None, voiced_s: float) -> Percept:
+    async def _heard(self, samples: Samples, goal: goals.Understand) -> Percept:
+        if goal.over is not None and goal.voiced_s < SHORTEST_WORD_S:
+            raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
+        transcript, finished = await self._recognise(samples)
+        words, is_mumble = spoken_words(transcript.text), transcript.confidence < MUMBLE_BELOW
+        if goal.over is not None and _may_be_its_own(transcript, goal.over, goal.voiced_s):
+            raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
+        percept = replace(await self._percept(words), finished=finished)
+        if percept.is_emergency and not (is_mumble and goal.over is not None):
+            return percept
+        if goal.only_emergency or (goal.over is not None and _is_idle(words, goal.over)):
+            raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
+        if is_mumble:
+            raise GoalFailed(Reason.AMBIGUITY_UNRESOLVED)
+        return percept
+
+    async def _recognise(self, samples: Samples) -> tuple[Transcript, float]:
+        """The words, and the chance that the visitor has finished."""
         if not (ears := self._ears):
             raise GoalFailed(Reason.PARTNER_UNAVAILABLE)
-        expected, dropped = await self._expected(), threading.Event()
+        expected, dropped = Expected(), threading.Event()
+        try:
+            expected = await self._expected()
+        except Exception:  # the words may be an emergency, so they are heard all the same
+            log.exception("The venue's names could not be read")
 
-        def job() -> Percept:
+        def job() -> tuple[Transcript, float]:
             transcript = recognise(ears.hearers.recogniser, samples, expected, dropped.is_set)
-            percept = _percept(_meant_for_usher(transcript, over, voiced_s))
-            finished = chance_finished(transcript, samples, ears.hearers.sentences)
-            return replace(percept, finished=finished)
+            return transcript, chance_finished(transcript, samples, ears.hearers.sentences)
 
         try:
             return await ears.worker.run(job)
         finally:
             dropped.set()
 
+    async def _percept(self, text: str) -> Percept:
+        printable = "".join(each if each.isprintable() else " " for each in text[:MAX_CHARACTERS])
+        if not (words := " ".join(printable.split())):
+            raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
+        return Percept(offence.masked(words), read_feeling(words), await self._concern(words))
 
-def _meant_for_usher(transcript: Transcript, over: str | None, voiced_s: float) -> str:
-    """The words, or "". `over` is what Usher had said, if they were heard over its reply."""
-    words = spoken_words(transcript.text)
-    if words and over is not None:
-        idle = overlap.is_backchannel(words, over) or overlap.is_fragment(words)
-        unclear = transcript.confidence < UNCLEAR_BELOW and voiced_s < LONGEST_MURMUR_S
-        if idle or unclear or overlap.is_own_echo(words, over):
-            return ""
-    if words and transcript.confidence < MUMBLE_BELOW:
-        raise GoalFailed(Reason.AMBIGUITY_UNRESOLVED)
-    return words
+    async def _concern(self, words: str) -> Concern | None:
+        try:
+            async with asyncio.timeout(CONCERN_WAIT_S):
+                concern = await self._text_worker.run(lambda: self._concerns.read(words))
+        except Exception:
+            log.exception("The concern model failed, so only the plainest emergencies are noticed")
+            concern = emergency_named(words)
+        return offence.with_abuse(concern, words)
 
 
-def _percept(text: str) -> Percept:
-    printable = "".join(letter if letter.isprintable() else " " for letter in text[:MAX_CHARACTERS])
-    if not (words := " ".join(printable.split())):
-        raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
-    return Percept(offence.masked(words), read_feeling(words), offence.is_abuse(words))
+@contextmanager
+def _needless_in(percept: Percept) -> Iterator[None]:
+    """What fails in the block does not stop an emergency."""
+    try:
+        yield
+    except Exception:
+        if not percept.is_emergency:
+            raise
+        log.exception("An emergency was taken without the venue's layout")
+
+
+def _may_be_its_own(transcript: Transcript, over: str, voiced_s: float) -> bool:
+    """`over` is what Usher had said of the reply that these words were heard over."""
+    is_unclear = transcript.confidence < UNCLEAR_BELOW and voiced_s < LONGEST_MURMUR_S
+    return is_unclear or overlap.is_own_echo(spoken_words(transcript.text), over)
+
+
+def _is_idle(words: str, over: str) -> bool:
+    return overlap.is_backchannel(words, over) or overlap.is_fragment(words)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
@@ -32,6 +33,8 @@ BUTTON_ONLY_S = 30.0
 class Heed(Protocol):
     """What has been made of the speech that the ear found. Any thread may ask."""
 
+    cuts: int  # at each new one, the speech under way ends as if it had paused
+
     def heeds(self) -> bool: ...
 
     def has_ignored(self) -> bool: ...
@@ -59,31 +62,35 @@ class Ear:
         self._clean, self._whole = Stream(), Stream()
         self._jobs = Backlog(MAX_QUEUED_BLOCKS)
         self._opens_at = self._button_only_until = -math.inf
-        self._voiced = self._muted = self._held = self._has_unheeded = False
-        self._cut_windows = 0
+        self._voiced = self._held = self._has_unheeded = False
+        self.is_muted = self.is_muted_for_visit = False
+        self.is_on_standby = self.is_asleep = False  # either leaves only emergencies to be heard
+        self._cut_windows = self._cuts = 0
         self._unworked_s, self._sounded_at = 0.0, -math.inf
 
     @property
     def state(self) -> EarState:
         noisy = self._is_loud() or bool(self._heed and self._heed.has_ignored())
         button_only = self._is_button_only(self._clock.monotonic())
-        return EarState(self._voiced and self._heeds(), self._muted, self._held, button_only, noisy)
+        voiced = self._voiced and self._heeds() and not self._stands_by(self._clock.monotonic())
+        return EarState(voiced, self._muted, self._held, button_only, noisy)
+
+    @property
+    def _muted(self) -> bool:
+        return self.is_muted or self.is_muted_for_visit
 
     def hears_a_voice(self) -> bool:
         """Anyone's, whereas `state` leaves out talk that is not for Usher."""
         return self._voiced
-
-    def cut(self) -> None:
-        """End the speech under way as if it had paused."""
-        self._cut_windows = PAUSE_WINDOWS
 
     def hold(self, down: bool) -> None:
         self._held = down
         if self._is_loud():
             self._button_only_until = self._clock.monotonic() + BUTTON_ONLY_S
 
-    def toggle_mute(self) -> None:
-        self._muted = not self._muted
+    def toggle_mute(self, for_visit: bool = False) -> None:
+        mutes = not self._muted
+        self.is_muted, self.is_muted_for_visit = mutes and not for_visit, mutes and for_visit
 
     def switch(self, on: bool) -> None:
         """For half duplex. The talk button works even while it is off."""
@@ -145,9 +152,11 @@ class Ear:
             dropped = SpeechPaused(np.zeros(0, np.float32), at, final=True)
             return self._segmenter.discard(at) or (dropped if had_unheeded else None)
         self._levels.push(clean)
-        is_open = self._held or not (at < self._opens_at or self._is_button_only(at))
+        is_open = self._held or not (at < self._opens_at or self._settings.hold_to_talk)
         # The detector hears every window, since it keeps a memory of the ones before.
         self._voiced = self._detector.is_speech(clean) and is_open and not self._levels.faded
+        if self._heed and self._heed.cuts != self._cuts:
+            self._cuts, self._cut_windows = self._heed.cuts, PAUSE_WINDOWS
         is_speech = self._voiced and not self._cut_windows
         self._cut_windows = max(0, self._cut_windows - 1)
         cue = self._segmenter.push(whole if is_open else 0 * whole, is_speech, at, self._held)
@@ -155,7 +164,13 @@ class Ear:
             # Other people's talk must not use up the length that a visitor may speak for.
             self._segmenter.discard(at)
             self._has_unheeded = True
+        if isinstance(cue, SpeechBegan) and self._stands_by(at):
+            return replace(cue, on_standby=True)
         return cue
+
+    def _stands_by(self, now: float) -> bool:
+        is_for_button = now < self._button_only_until and not self._held
+        return self.is_on_standby or self.is_asleep or is_for_button
 
     def _heeds(self) -> bool:
         return not self._heed or self._heed.heeds()

@@ -1,27 +1,21 @@
-"""Takes the cues in turn, and decides when a visit begins and ends."""
+"""Takes the cues in turn, and does what is due between them."""
 
-import asyncio
 import math
-from collections import Counter
 from collections.abc import Awaitable, Callable
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.addressing import Conversation, Verdict
-from firmware_app.contracts.escalation import Announcement
-from firmware_app.contracts.face import Activity
-from firmware_app.contracts.percepts import Overheard, Percept, SpeechBegan
-from firmware_app.contracts.response import Aside, Move, Reply, Showing
-from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.addressing import Utterance
+from firmware_app.contracts.control import GoalFailed, Reason
+from firmware_app.contracts.percepts import Overheard, Sought, SpeechBegan, SpeechPaused
+from firmware_app.contracts.response import Decision, Move, Reply
 from firmware_app.contracts.scene import Arrived, Blinded, Departed
-from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.social import Left, Noticed, Opened, Signal
+from firmware_app.contracts.social import Social
+from firmware_app.contracts.speech import HEARING_RATE
+from firmware_app.language import news
 from firmware_app.modules.control import rights
-from firmware_app.modules.control.absorption import Absorption
-from firmware_app.modules.control.admission import Admission
-from firmware_app.modules.control.attendance import Attendance
 from firmware_app.modules.control.cues import (
+    CallStaff,
     Cue,
-    Cues,
     EndVisit,
     Identified,
     Repeat,
@@ -29,18 +23,12 @@ from firmware_app.modules.control.cues import (
     Typed,
     Wake,
 )
-from firmware_app.modules.control.dispatch import Dispatcher
-from firmware_app.modules.control.floor import Floor
-from firmware_app.modules.control.listening import Listening
-from firmware_app.modules.control.office import Office
-from firmware_app.modules.control.reflection import Reflection
-from firmware_app.modules.control.reins import Reins
-from firmware_app.modules.control.steering import Cause
-from firmware_app.modules.control.tally import tally
+from firmware_app.modules.control.station import Station
+from firmware_app.modules.control.turn.listening import UNDERSTAND_DEADLINE_S
+from firmware_app.modules.control.turn.turn import Turns
+from firmware_app.modules.control.visit.lifecycle import Visits
 
-LINGER_S = 5.0  # how long captions and the expression outlast a reply
 REHEARSE_EVERY_S = 30.0  # the venue's files, or the day, may have changed
-REFLECT_EVERY_S, REFLECT_IN_COMPANY_S = 30.0, 3.0
 STAY_S = 120.0  # by which a visit outlasts its timeout while its people are in view
 HUSH_S = 0.2  # between an opener's tries for a gap in their talk
 RECHECK_S = 5.0
@@ -50,297 +38,189 @@ NEVER = math.inf
 
 class Control:
     def __init__(
-        self,
-        dispatcher: Dispatcher,
-        cues: Cues,
-        settings: Settings,
-        clock: Clock,
-        office: Office,
-        subject: Callable[[], str | None],
-        record: Callable[[Signal], None],
-        is_visitor_talking: Callable[[], bool] = lambda: False,
+        self, station: Station, social: Social, is_visitor_talking: Callable[[], bool]
     ) -> None:
-        self._dispatcher, self._direct = dispatcher, dispatcher.direct
-        self._settings = settings
-        self._clock = clock
-        self._subject = subject
-        self._cues = cues
+        self.station = station
+        self._direct, self._clock = station.dispatcher.direct, station.clock
+        self._cues, self._floor = station.cues, station.floor
         self._is_visitor_talking = is_visitor_talking
-        self._office, self._orders, events = office, office.orders, office.tracer
-        self._floor = Floor(
-            dispatcher, office, settings, clock, subject, self._replied, self._see_off
-        )
-        self._attendance = attendance = Attendance(
-            self._floor, clock, events, subject, self.is_busy
-        )
-        self._company = attendance.company
-        self._reflection = Reflection(
-            *(dispatcher, clock, subject, record, self.is_busy),
-            on_opener=lambda: cues.add(Wake()),
-            has_seen=lambda: attendance.has_seen,
-        )
-        self._listening = Listening(
-            *(dispatcher, cues, self._floor, settings.hearing, clock, events),
-            read_on=self._reflection.read_on,
-            on_addressed=self._addressed,
-        )
-        self._admission = Admission(office.orders)
-        self.reins = Reins(self._floor, cues, office, clock)
-        self._absorption = Absorption()
-        self._visit: Counter[str] = Counter()  # empty between visits
-        self._aloud = self._is_hearing = self._has_company = self._must_forget = False
-        self._settle_at = self._visit_ends_at = self._rehearse_at = self._reflect_at = NEVER
-        self._speak_at = NEVER
+        self._visits = Visits(station, social)
+        self._reflection = self._visits.reflection
+        self._turns = Turns(station, self._visits)
+        self._rehearse_at = self._speak_at = NEVER
+        self.talks_aloud = False
         self.is_sparing = False  # it is hot or asleep: nothing is prepared that may not be needed
-
-    @property
-    def is_in_visit(self) -> bool:
-        return bool(self._visit or self._floor.taken)
-
-    @property
-    def talks_aloud(self) -> bool:
-        return self._aloud
-
-    @property
-    def in_view(self) -> set[int]:
-        return self._company.present
 
     def reconsider(self) -> None:
         """The orders have changed."""
-        self._reflect_at = self._clock.monotonic()
+        self._reflection.due_at = self._clock.monotonic()
         self._cues.add(Wake())
-
-    @property
-    def conversation(self) -> Conversation:
-        return self._attendance.conversation
 
     def notice(self, cue: Arrived | Departed | Blinded) -> None:
         """At once, and not in turn: a long speech must not make an arrival late."""
-        self._attendance.notice(cue)
+        self._visits.see(cue)
         self._cues.add(Wake())
-
-    @property
-    def showing(self) -> Showing:
-        return self._floor.showing
 
     async def start(self, subject: str | None) -> None:
         await self._direct(goals.OpenSession(rights.FOR_A_VISIT))
-        await self._office.open()
-        await self._direct(goals.Identify(subject))
-        await self._take_stock()
-        await self._dispatcher.insist(goals.Listen(on=self._orders.is_running))
+        await self.station.office.open()
+        if self.station.office.orders.standing.mentions:
+            await self.station.office.take_up(self.station.dispatcher)
+        self._visits.begin(subject)
+        await self._reflection.take_stock()
+        await self.station.follow_mode()
 
     async def run(self, aloud: bool = True) -> None:
         """Take cues until cancelled. Unless it talks `aloud`, the typist says when a visit ends."""
-        self._aloud = aloud
-        self._reflect_at = min(self._reflect_at, self._clock.monotonic() + REFLECT_EVERY_S)
-        if aloud:
-            self._rehearse_at = self._clock.monotonic()
-        housekeeping = asyncio.create_task(self._office.keep_house(self.is_busy))
+        self.talks_aloud = aloud
+        self._rehearse_at = self._clock.monotonic() if aloud else NEVER
         try:
             while True:
                 await self._open_or_close()
-                if await self.reins.announce():
-                    self._listening.forget()
+                await self._announce()
                 timers = self._timers()
                 first = min(timers, key=timers.__getitem__)
-                cue = await self._cues.take(timers[first] - self._clock.monotonic())
-                await (self._take(cue) if cue else first())
+                if cue := await self._cues.take(timers[first] - self._clock.monotonic()):
+                    await self._take(cue)
+                else:
+                    await first()
         finally:
-            housekeeping.cancel()
             await self._floor.interrupt()
             self._reflection.cancel()
 
+    async def end_visit(self) -> None:
+        await self._visits.end()
+
+    def abandon(self) -> None:
+        """Call off whatever the visit still waits for."""
+        self.station.visit.withdraw_actions()
+        self.station.office.escalations.let_go(self.station.visit)
+
     async def _open_or_close(self) -> None:
-        is_over = self._company.ends_at <= self._clock.monotonic()
-        if is_over or (self._must_forget and not self._floor.taken):
+        station, now = self.station, self._clock.monotonic()
+        visit, is_free = station.visit, not self._floor.taken
+        if visit.presence.ends_at <= now or (visit.identity.is_erased and is_free):
             await self.end_visit()
-        if self._office.attended not in (None, *self._company.present):
-            await self._office.attend(None)
-        is_free = self._orders.is_running and not (self._visit or self._floor.taken)
-        if is_free and self._company.welcome(self._clock.monotonic()):
-            self._take_note(Noticed(self._clock.local(), stopped=True), arrivals=1)
+        elif is_free:
+            if self.talks_aloud and visit.signs_out_at <= now:
+                visit.identity.sign_out()
+            await self._visits.forget_whoever_left()
+        if station.attended not in (None, *station.visit.presence.present):
+            await station.attend(None)
+        if station.is_running and not station.is_in_visit:
+            self._visits.greet_arrival()
+
+    async def _announce(self) -> None:
+        """The operator's own words cut into a reply. Other news waits for the floor."""
+        outbox = self.station.outbox
+        if outbox.is_urgent and not self._floor.is_announcing:
+            await self._floor.interrupt()
+        is_free = not self._floor.taken and (outbox.is_urgent or not self._cues.are_waiting)
+        if is_free and (announcement := outbox.take(only_calls=not self.station.is_running)):
+            await self._turns.take(announcement)
 
     def _timers(self) -> dict[Callable[[], Awaitable[None]], float]:
         """A reply keeps them all waiting, unless its visitor has gone."""
+        visit = self.station.visit
         if self._floor.taken:
-            return {self.end_visit: self._company.ends_at}
-        times_out_at = self._visit_ends_at + STAY_S * self._company.is_attended
-        if self._office.keeps_visitor_waiting:  # looked at again soon: that may end without a cue
+            return {self.end_visit: visit.presence.ends_at}
+        times_out_at = visit.times_out_at + STAY_S * visit.presence.is_attended
+        if visit.is_waiting_for_staff:  # looked at again soon: that may end without a cue
             times_out_at = max(times_out_at, self._clock.monotonic() + RECHECK_S)
         return {
-            self._settle: self._settle_at,
+            self._reflection.settle: self._reflection.settles_at,
             self._rehearse: self._rehearse_at,
-            self._reflect: self._reflect_at,
+            self._reflect: self._reflection.due_at,
             self._speak_first: self._speak_at,
-            self._time_out: min(self._company.ends_at, times_out_at) if self._aloud else NEVER,
+            self._open_or_close: visit.signs_out_at if self.talks_aloud else NEVER,
+            self._time_out: min(visit.presence.ends_at, times_out_at)
+            if self.talks_aloud
+            else NEVER,
         }
 
     async def _time_out(self) -> None:
-        has_gone = self._company.ends_at <= self._clock.monotonic()
-        if has_gone or not self._office.keeps_visitor_waiting:
+        visit = self.station.visit
+        if visit.presence.ends_at <= self._clock.monotonic() or not visit.is_waiting_for_staff:
             await self.end_visit()
 
-    def forget_visit(self) -> None:
-        """End the visit, leaving nothing of it, as soon as the reply under way is over."""
-        self._must_forget = True
-        self._cues.add(Wake())
-
-    async def end_visit(self) -> None:
-        await self._floor.interrupt()
-        self._attendance.close()
-        self._listening.forget()
-        self._floor.clear()
-        self._absorption = Absorption()
-        self._admission.give_to_people()
-        self._office.close_visit()
-        wipes = self._must_forget or bool(self._subject())
-        if not (self._visit or self._must_forget):
-            return
-        if self._visit["turns"]:
-            await self._direct(goals.Count({"visits": 1, **self._visit}))
-        self._visit.clear()
-        self._visit_ends_at, self._has_company, self._must_forget = NEVER, False, False
-        subject = self._subject()
-        await self._direct(goals.Part())
-        await self._direct(goals.ClearScreen())
-        await self._see_off(subject, wipes)
-
-    async def _see_off(self, subject: str | None, wipes: bool = True) -> None:
-        """Leave nothing of them in the history or the model for whoever speaks next."""
-        self._reflection.cancel()
-        self._reflection.note(Left(self._clock.local(), subject))
-        await self._direct(goals.OpenSession(rights.FOR_A_VISIT))
-        await self._clear_mind(wipes)
-
-    async def _clear_mind(self, wipes: bool) -> None:
-        """After a stranger the model keeps the persona, which takes seconds to read again."""
-        fresh = () if wipes else (await self._direct(goals.Foresee(None))).result
-        await self._direct(goals.ClearMind(fresh or ()))
-        await self._take_stock()
-
     async def _take(self, cue: Cue) -> None:
-        in_visit = bool(self._visit or self._floor.taken or self._subject())
-        if not self._admission.admits(cue, in_visit):
-            return
+        station = self.station
         match cue:
-            case SpeechBegan():
-                self._is_hearing = True
-                await self._listening.hear_out(cue)
-                self._is_hearing, self._reflection.opener = False, None
-                if self._visit.keys() == {"arrivals"}:  # the greeting is still owed
-                    self._reflect_at = self._clock.monotonic()
-                await self._reflection.read_ahead()
+            case SpeechBegan() if station.is_running:
+                await self._hear(cue)
+            case SpeechPaused(samples, at):  # its start was not heeded, or hearing was cut off
+                span = Utterance(at - len(samples) / HEARING_RATE, at)
+                self._cues.add(Overheard(samples, span, Sought.EMERGENCY))
             case Overheard():
-                await self._listening.overhear(cue)
-            case Typed(text, reply, on_screen):
-                self._attendance.typed()
-                await self._floor.interrupt()
-                self._listening.forget()
-                if not on_screen:
-                    await self._reflection.finish(TICK_WAIT_S)
-                in_haste = on_screen and not (await self._direct(goals.ReadAhead(()))).result
-                percept = (await self._direct(goals.Understand(text))).result
-                turn = self._floor.guess(percept or Move.ASK_AGAIN, in_haste)
-                ended = await self._floor.commit(turn)
-                ended.add_done_callback(lambda task: reply.set_result(task.result()))
-            case Repeat():
-                await self._floor.interrupt()
-                self._listening.forget()
-                await self._floor.commit(self._floor.guess(Move.REPEAT))
+                await self._turns.overheard(cue)
+            case Typed():
+                await self._type(cue)
+            case Repeat() if station.is_running:
+                await self._turns.take(Move.REPEAT)
+            case CallStaff():
+                await self._turns.take(Move.CALL_STAFF)
             case Touched(on_control):
-                if on_control:
-                    self._absorption.tapped(self._clock.monotonic())
-                self._attendance.touched()
-                self._take_note(Noticed(self._clock.local()), touches=1)
+                self._visits.touched(on_control)
             case Wake():
                 await self._speak_first()
             case Identified(subject, done):
-                was_known = self._subject()
+                was_known = station.visit.identity.subject
                 await self.end_visit()
                 self._reflection.cancel()
-                await self._direct(goals.Identify(subject))
-                await self._clear_mind(wipes=bool(was_known))
+                self._visits.begin(subject)
+                await self._visits.clear_model(wipes=bool(was_known))
                 done.set_result(None)
-            case EndVisit(done):
-                await self.end_visit()
+            case EndVisit(done, by_agent):
+                if station.visit.is_agents or not by_agent:
+                    await self.end_visit()
                 done.set_result(None)
 
-    def _addressed(self, verdict: Verdict | None) -> None:
-        self._admission.give_to_people()
-        self._attendance.answering(verdict)
+    async def _hear(self, began: SpeechBegan) -> None:
+        self.station.is_hearing = True
+        await self._turns.spoken(began)
+        self.station.is_hearing, self._reflection.opener = False, None
+        if self.station.visit.counts.keys() == {"arrivals"}:  # the greeting is still owed
+            self._reflection.due_at = self._clock.monotonic()
+        await self._reflection.read_ahead()
 
-    def _take_note(self, noticed: Noticed, **counts: int) -> None:
-        self._has_company = True
-        self._admission.give_to_people()
-        self._stay_open(**counts)
-        self._reflection.note(noticed)
-        self._reflect_at = self._clock.monotonic()
+    async def _type(self, typed: Typed) -> None:
+        """The words are read first, since an emergency is taken even where others are not."""
+        station, visit = self.station, self.station.visit
+        percept = (await self._direct(goals.Understand(typed.text), UNDERSTAND_DEADLINE_S)).result
+        is_emergency = percept and percept.is_emergency
+        is_a_persons = (station.is_in_visit or visit.identity.subject) and not visit.is_agents
+        if not (is_emergency or station.is_running):
+            notice = news.NOTICES[station.office.orders.standing.mode]
+            typed.reply.set_result(Reply(notice, notice, Decision(True, (), {}), None))
+        elif typed.by_agent and is_a_persons and not is_emergency:
+            typed.reply.set_exception(GoalFailed(Reason.CONSTRAINT_CONFLICT))
+        else:
+            visit.is_agents = typed.by_agent and not is_a_persons
+            visit.presence.touched(self._clock.monotonic())
+            await self._floor.interrupt()
+            if not (typed.on_screen or is_emergency):
+                await self._reflection.finish(TICK_WAIT_S)
+            in_haste = typed.on_screen and not (await self._direct(goals.ReadAhead(()))).result
+            ending = await self._turns.take(percept or Move.ASK_AGAIN, in_haste)
+            ending.add_done_callback(lambda task: typed.reply.set_result(task.result()))
 
     async def _speak_first(self) -> None:
+        station, visit, now = self.station, self.station.visit, self._clock.monotonic()
         self._speak_at = NEVER
-        if self._reflection.opener and (self._company.is_deserted or self._is_visitor_talking()):
-            self._speak_at = self._clock.monotonic() + HUSH_S
+        if self._reflection.opener and (visit.presence.is_deserted or self._is_visitor_talking()):
+            self._speak_at = now + HUSH_S
             return
         opener, self._reflection.opener = self._reflection.opener, None
-        if opener and not self._absorption.allows(opener, self._clock.monotonic()):
-            return
-        is_due = self._orders.is_running and not self._office.keeps_visitor_waiting
-        is_free = not (self._floor.taken or self._cues.are_waiting or self._must_forget)
-        if opener and is_due and is_free:
-            self._listening.forget()
-            await self._floor.commit(self._floor.guess(opener))
-
-    def _replied(self, cause: Cause, reply: Reply) -> None:
-        self._attendance.replied(reply.text, initiated=isinstance(cause, Aside))
-        self._absorption.replied(cause, self._floor.showing, self._clock.monotonic())
-        self._reflection.opener = None
-        if isinstance(cause, Aside):
-            self._stay_open(openers=1)
-            self._reflection.note(Opened(self._clock.local(), cause))
-        elif isinstance(cause, Announcement):
-            if self._visit:  # to an empty hall, it opens none
-                self._stay_open()
-        else:
-            self._stay_open(**tally(reply.decision, self._office.tracer.gap_ms))
-            if isinstance(cause, Percept) and reply.text:
-                self._reflection.note_turn(cause, reply)
-        self._settle_at = self._clock.monotonic() + LINGER_S
-        self._reflect_later()
-        self._reflection.start()
-        self._cues.add(Wake())
-
-    def _stay_open(self, **counts: int) -> None:
-        self._visit.update(counts)
-        times_out_at = self._clock.monotonic() + self._settings.talk.visit_timeout_s
-        self._visit_ends_at = max(times_out_at, self._absorption.until)
-
-    def is_busy(self) -> bool:
-        return self._is_hearing or self._floor.taken
-
-    async def _take_stock(self) -> None:
-        self._reflection.start(save=True)
-        await self._reflection.finish()
-        await self._settle()
+        is_due = station.is_running and not visit.is_waiting_for_staff
+        is_free = not (self._floor.taken or self._cues.are_waiting or visit.identity.is_erased)
+        is_theirs = not self._visits.holds_another
+        if opener and is_due and is_free and is_theirs and visit.allows(opener, now):
+            await self._turns.take(opener)
 
     async def _reflect(self) -> None:
-        self._reflect_later()
-        self._reflection.start(
-            save=not self._has_company, may_draft=self._aloud and not self.is_sparing
-        )
-
-    def _reflect_later(self) -> None:
-        wait_s = REFLECT_IN_COMPANY_S if self._has_company else REFLECT_EVERY_S
-        self._reflect_at = self._clock.monotonic() + wait_s
+        self._reflection.when_idle(may_draft=self.talks_aloud and not self.is_sparing)
 
     async def _rehearse(self) -> None:
         self._rehearse_at = self._clock.monotonic() + REHEARSE_EVERY_S
-        if self.is_sparing:
-            return
-        if sayings := (await self._direct(goals.ListSayings())).result:
+        if not self.is_sparing and (sayings := (await self._direct(goals.ListSayings())).result):
             await self._direct(goals.Rehearse(sayings))
-
-    async def _settle(self) -> None:
-        self._settle_at = NEVER
-        await self._direct(goals.Settle())
-        await self._direct(goals.Show(Activity.IDLE, heard=""))

@@ -6,8 +6,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from firmware_app.contracts.percepts import Heard, Overheard
+import numpy as np
+
+from firmware_app.contracts.percepts import Heard, Overheard, SpeechPaused
 from firmware_app.contracts.response import Reply
+
+MOST_TALK = 20  # stretches of it that wait to be recognised
 
 
 @dataclass(frozen=True)
@@ -45,11 +49,16 @@ class Repeat:
 
 
 @dataclass(frozen=True)
+class CallStaff:
+    """The button."""
+
+
+@dataclass(frozen=True)
 class Wake:
     """Control has something new to consider: a reply has ended, an opener, or a sighting."""
 
 
-Cue: TypeAlias = Heard | Typed | Touched | Repeat | Identified | EndVisit | Wake
+Cue: TypeAlias = Heard | Typed | Touched | Repeat | CallStaff | Identified | EndVisit | Wake
 
 
 class Cues:
@@ -68,8 +77,22 @@ class Cues:
         self._loop.call_soon_threadsafe(self.add, cue)
 
     def add(self, cue: Cue) -> None:
+        if isinstance(cue, Overheard) and not len(cue.samples):
+            return
         self._waiting.append(cue)
+        self._waiting.sort(key=lambda each: isinstance(each, Overheard))  # all else comes first
+        if len(talk := [each for each in self._waiting if isinstance(each, Overheard)]) > MOST_TALK:
+            self._waiting.remove(talk[0])
         self._arrived.set()
+
+    def cut_off_hearing(self, now: float) -> None:
+        """What is being heard gets no reply, unless it is an emergency. Any thread may call it."""
+        self.post(SpeechPaused(np.zeros(0, np.float32), now, final=True))
+
+    async def until_waiting(self) -> None:
+        while not self.are_waiting:
+            self._arrived.clear()
+            await self._arrived.wait()
 
     async def take(self, timeout_s: float, kind: type | tuple[type, ...] = object) -> Cue | None:
         """The oldest cue of that kind, or None after the timeout. Other cues keep their place."""

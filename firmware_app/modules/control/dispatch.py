@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 class Dispatcher:
     def __init__(self, receivers: Mapping[Module, Receiver], clock: Clock, events: Events) -> None:
-        self._receivers = receivers
+        self.receivers = receivers
         self._clock = clock
         self._events = events
         self._ids = itertools.count(1)
@@ -35,6 +35,8 @@ class Dispatcher:
     async def insist(self, goal: Goal[Any]) -> None:
         """For a state that must not stay wrong, such as whether it listens. See `try_again`."""
         kind = type(goal)
+        if self._wanted.get(kind) == goal and kind not in self._in_doubt:
+            return
         self._wanted[kind] = goal
         self._in_doubt.add(kind)
         is_done = not (await self.direct(goal)).failed and self._wanted[kind] is goal
@@ -71,7 +73,7 @@ class Dispatcher:
         goal = directive.goal
         try:
             async with asyncio.timeout(directive.deadline_s):
-                result = await self._receivers[goal.module].pursue(goal)
+                result = await self.receivers[goal.module].pursue(goal)
         except GoalFailed as failure:
             found = cast(R, failure.result)
             return Status(directive.id, goal, Outcome.NOT_ACHIEVED, failure.reason, found)

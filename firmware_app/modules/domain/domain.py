@@ -27,7 +27,7 @@ from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.storage import Noted, Store
 from firmware_app.language.asking.forms import subject_of
 from firmware_app.language.asking.proper_names import name_key
-from firmware_app.language.personal import strip_personal
+from firmware_app.language.personal import strip_personal, without_names
 from firmware_app.modules.domain import (
     choosing,
     indexing,
@@ -129,8 +129,9 @@ class Domain:
 
     async def unanswered(self, dialogue_id: str, question: str) -> Noted:
         """Keep a question for the operator, without what could say who asked it."""
+        question = without_names(strip_personal(question), (await self.expected()).words)
         try:
-            await self._store.log_unanswered(strip_personal(question)[:MAX_LOGGED_CHARACTERS])
+            await self._store.log_unanswered(question[:MAX_LOGGED_CHARACTERS])
         except UsherError as error:  # a full disk must not stop the conversation
             log.warning("%s", error)
             return Noted(kept=False)

@@ -81,12 +81,11 @@ class Search:
         if not ranked or is_settled or ranked[0].odds < HOPELESS:
             return [*ranked[:1], *(_unconfirmed(each, ranked[0]) for each in ranked[1:])]
         judged: list[Candidate] = []
-        words = 0
+        words, least = 0, max(HOPELESS, ranked[0].odds - WITHIN_REACH)
         ranked = sorted(ranked, key=lambda each: not _may_overrule(each))
         for each in ranked[:JUDGED]:
             words += len(f"{query.for_models} {each.note}".split())
-            is_far = each.odds < max(HOPELESS, ranked[0].odds - WITHIN_REACH)
-            if judged and (is_far or words > JUDGED_WORDS or is_sure(judged)):
+            if judged and (each.odds < least or words > JUDGED_WORDS or is_sure(judged)):
                 break
             read = await self._worker.run(partial(_read, self._models.judge, query, each))
             odds = JUDGE_SHARE * read.odds + (1 - JUDGE_SHARE) * each.odds

@@ -68,6 +68,10 @@ class Formation:
                     mouth.deliver(Delivery())
                 if self._panel:
                     self._panel.reset()
+            case goals.Conceal(), _:
+                self._stage.show(Activity.IDLE, heard="")
+                if self._panel:
+                    self._panel.conceal()
             case goals.GiveWay(yielding), Mouth() as mouth:
                 mouth.give_way(yielding)
             case goals.Rehearse(texts), Mouth() as mouth:

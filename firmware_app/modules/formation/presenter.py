@@ -139,7 +139,7 @@ class Presenter:
         elif target.name == "talk":
             self._hold(self._holders | {touch.finger})
         elif target.name in ("mute", "unmute") and self._microphone:
-            self._microphone.toggle_mute()
+            self._microphone.toggle_mute(for_visit=bool(self._touchscreen))
         elif self._touchscreen:
             panel.press(now, target.name, target.label, controls)
 

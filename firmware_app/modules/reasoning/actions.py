@@ -2,19 +2,27 @@
 
 import contextlib
 from collections.abc import Mapping
+from dataclasses import replace
 
 from firmware_app.contracts.actions import ANY_NEWS, Action, Deed
+from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import GoalFailed
 from firmware_app.contracts.control_settings import Output
+from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Scripted
 from firmware_app.language import wishes
+from firmware_app.language.asking.forms import is_question
 from firmware_app.language.sentences import split_sentences
 from firmware_app.modules.reasoning.request import ReadIntent, Request
 from firmware_app.modules.reasoning.venue import VenueAnswers
 
 MOST_SENTENCES = 4
 IN_PART = 0.8  # the chance needed when only a part of the words asks for a person
+_REPORTS: dict[Concern | None, Matter] = {
+    Concern.FAULT: Matter.FAULT,
+    Concern.COMPLAINT: Matter.COMPLAINT,
+}
 
 
 class ActionRequests:
@@ -30,6 +38,8 @@ class ActionRequests:
         for name, line in self._lines.items():
             if wishes.asks_for(request.words, line.asked_by):
                 return _wish(Action(Deed.PULSE, name))
+        if matter := _REPORTS.get(request.percept.concern):
+            return await self._report(request, matter)
         if request.awaits_staff and request.wants(Intent.STAFF_NEWS):
             return _wish(ANY_NEWS)
         if not await self._wants_a_person(request):
@@ -40,6 +50,14 @@ class ActionRequests:
             ):
                 return fact
         return _wish(Action(Deed.CALL_STAFF))
+
+    async def _report(self, request: Request, matter: Matter) -> Scripted:
+        """A question that follows it, such as the way to the stairs, still gets its answer."""
+        fact = None
+        with contextlib.suppress(GoalFailed):  # the report matters more
+            if asked := [each for each in split_sentences(request.words)[1:] if is_question(each)]:
+                fact = await self._venue.fact_for(request.dialogue_id, asked[-1])
+        return replace(fact or Scripted("", Move.CHAT), off_record=True, report=matter)
 
     async def _wants_a_person(self, request: Request) -> bool:
         """Sentence by sentence too, since an account of the trouble reads as a question."""

@@ -1,69 +1,66 @@
 """Safe conduct in public: what gets a settled response, and what may never be said."""
 
 import itertools
+from functools import cached_property
 
-from firmware_app.contracts.conduct import Guard
+import numpy as np
+
+from firmware_app.contracts.conduct import Concern
+from firmware_app.contracts.knowledge import Embedder, Vectors
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Move, Scripted
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Conduct
 from firmware_app.language import phrases
-from firmware_app.language.conduct import offence
-from firmware_app.language.conduct.concerns import (
-    Concern,
-    concern_in,
-    concern_meant,
-    mentions,
-    talk_of,
-)
+from firmware_app.language.conduct.forbidden import is_forbidden, mentions, talk_of
+from firmware_app.language.words import plain
 
 TOPIC_LIKENESS = 0.4  # from this cosine on, the words are about a banned topic
-_URGENT = (Concern.EMERGENCY, Concern.SELF_HARM)
+_REFUSED = (Concern.ABUSE, Concern.HARMFUL, Concern.INSTRUCTION)
 
 
 class Doorkeeper:
-    def __init__(self, settings: Conduct, guard: Guard, worker: Worker) -> None:
+    def __init__(self, settings: Conduct, embedder: Embedder, worker: Worker) -> None:
         self._settings = settings
-        self._guard = guard
+        self._embedder = embedder
         self._worker = worker
         self._lines = {key: itertools.cycle(lines) for key, lines in phrases.FOR_CONCERNS.items()}
-        self._topics = tuple(map(talk_of, settings.banned_topics))
-        if self._topics:  # embedded now, so that the first visitor does not wait for them
-            worker.start(lambda: guard.assess("", self._topics))
+        self._for_banned = itertools.cycle(phrases.BANNED_TOPIC)
+        if settings.banned_topics:  # embedded now, so that the first visitor does not wait for them
+            worker.start(lambda: self._topics)
 
-    async def concern(self, percept: Percept) -> Concern | None:
-        """The most urgent of those that the patterns and the guard find."""
-        written = concern_in(percept.text)
-        if written in _URGENT:
-            return written
-        assessed = await self._worker.run(lambda: self._guard.assess(percept.text, self._topics))
-        found = {written, concern_meant(assessed.scores)}
-        if percept.abusive:
-            found.add(Concern.ABUSE)
-        if assessed.topic_likeness >= TOPIC_LIKENESS or self._is_banned(percept.text):
-            found.add(Concern.BANNED)
-        return next((concern for concern in Concern if concern in found), None)
+    def emergency_reply(self, kind: Concern | None) -> Scripted:
+        kindness = [next(self._lines[kind])] if kind is Concern.SELF_HARM else []
+        return Scripted(" ".join([*kindness, self._settings.emergency_message]), Move.ALERT)
 
     async def respond(self, percept: Percept) -> Scripted | None:
         """The settled response that these words need, if they need one."""
-        concern = await self.concern(percept)
-        match concern:
-            case None:
-                return None
-            case Concern.EMERGENCY:
-                return Scripted(self._settings.emergency_message, Move.ALERT)
-            case Concern.SELF_HARM:
-                text = f"{next(self._lines[concern])} {self._settings.emergency_message}"
-                return Scripted(text, Move.ALERT)
-            case Concern.ASKS_IF_AI:
-                return Scripted(next(self._lines[concern]), Move.CHAT)
-        return Scripted(next(self._lines[concern]), Move.REFUSE, to_abuse=concern is Concern.ABUSE)
+        if (concern := percept.concern) and concern in _REFUSED:
+            return Scripted(next(self._lines[concern]), Move.REFUSE, to_abuse=percept.abusive)
+        if self._names_banned_topic(percept.text) or await self._means_banned_topic(percept.text):
+            return Scripted(next(self._for_banned), Move.REFUSE)
+        return (
+            Scripted(next(self._lines[concern]), Move.CHAT)
+            if concern is Concern.ASKS_IF_AI
+            else None
+        )
 
     def forbids(self, text: str) -> bool:
-        """Whether Usher itself must not say this. By patterns alone: any thread may ask."""
-        foul = offence.masked(text) != text or offence.MASK in text or offence.is_abuse(text)
-        harmful = concern_in(text) in (Concern.HARMFUL, *_URGENT)
-        return foul or harmful or self._is_banned(text)
+        """Whether Usher itself must not say this. Any thread may ask."""
+        return is_forbidden(text) or self._names_banned_topic(text)
 
-    def _is_banned(self, text: str) -> bool:
+    def _names_banned_topic(self, text: str) -> bool:
         return any(mentions(text, topic) for topic in self._settings.banned_topics)
+
+    async def _means_banned_topic(self, text: str) -> bool:
+        def likeness() -> float:
+            [vector] = self._embedder.embed([plain(text)])
+            # Not `@`: that wakes the BLAS threads, which spin while the voice wants the cores.
+            return float(np.einsum("td,d->t", self._topics, vector).max())
+
+        has_topics = bool(self._settings.banned_topics)
+        return has_topics and await self._worker.run(likeness) >= TOPIC_LIKENESS
+
+    @cached_property
+    def _topics(self) -> Vectors:
+        return self._embedder.embed([talk_of(each) for each in self._settings.banned_topics])

@@ -8,6 +8,11 @@ from firmware_app.language import phrases, spelling
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Request
 
+_CONTROLS = (
+    *(Intent.REPEAT, Intent.SPELL, Intent.WITHDRAW),
+    *(Intent.SLOWER, Intent.FASTER, Intent.LOUDER, Intent.QUIETER),
+)
+
 
 class Controls:
     def __init__(self, replies: LastReplies) -> None:
@@ -15,9 +20,9 @@ class Controls:
 
     async def answer(self, request: Request) -> Scripted | None:
         intent = request.reading.intent
-        if request.percept.abusive or not request.wants(intent):
+        if request.percept.abusive or intent not in _CONTROLS or not request.wants(intent):
             return None
-        again, has_spoken = self._replies.again(), bool(self._replies.last)
+        again, has_spoken = await self._replies.again(request.response), bool(self._replies.last)
         match intent:
             case Intent.REPEAT:
                 return again

@@ -16,7 +16,11 @@ Continue: TypeAlias = Callable[[str], Iterator[str]]
 
 
 class Deliberation:
-    def __init__(self, talker: Talker, worker: Worker, clock: Clock, events: Events) -> None:
+    def __init__(
+        self, talker: Talker, worker: Worker, clock: Clock, events: Events, owns_cache: bool = True
+    ) -> None:
+        """One that does not own the model's cache uses the model only to write a reply."""
+        self._owns_cache = owns_cache
         self._clock = clock
         self._events = events
         self._talker = talker
@@ -36,7 +40,7 @@ class Deliberation:
         was_done = self._read.is_set()
         self._stop_reading.set()
         stop = self._stop_reading = threading.Event()
-        if messages:
+        if messages and self._owns_cache:
             done = self._read = threading.Event()
 
             def job() -> None:
@@ -49,7 +53,8 @@ class Deliberation:
 
     def keep_only(self, messages: Sequence[Message]) -> None:
         self._stop_reading.set()
-        self._worker.start(lambda: self._talker.keep_only(messages))
+        if self._owns_cache:
+            self._worker.start(lambda: self._talker.keep_only(messages))
 
     async def draft(self, messages: Sequence[Message], grammar: str) -> str:
         """Background work, after any reading. Whatever stops that stops this too."""

@@ -30,6 +30,8 @@ class FollowUps:
             offered = (offer.answer for offer in last.offers)
             told = (*last.asked.told, *_texts(last, *offered))
             return await self._venue.try_again(request.dialogue_id, replace(last.asked, told=told))
+        if request.wants(Intent.MORE) and last.offers and last.move is Move.DECLINE:
+            return last.offers[0].answer  # "Go on" takes up the likeliest of them
         if request.wants(Intent.MORE) and last.asked:
             asked = replace(last.asked, told=_texts(*self._replies.facts, last))
             return await self._venue.more(request.dialogue_id, asked)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from firmware_app.contracts.response import FinalResponse, Move, Origin, Scripted
+from firmware_app.contracts.response import FinalResponse, Move, Origin, Scripted, Trust
 from firmware_app.contracts.storage import Category, Notebook
-from firmware_app.language.phrases import NOTHING_TO_REPEAT
+from firmware_app.language.phrases import CODE_ONLY_ONCE, NOT_TO_REPEAT, NOTHING_TO_REPEAT
 
 KEPT = 12
 
@@ -36,12 +36,23 @@ class LastReplies:
         """Those that were looked up, oldest first."""
         return [each.scripted for each in self._heard if each.scripted.asked]
 
-    def again(self) -> Scripted:
-        """All of the last, even if it was cut short."""
+    async def again(self, asking: FinalResponse) -> Scripted:
+        """All of the last, even if it was cut short, unless it was for other ears than these."""
         if not self._heard:
             return Scripted(NOTHING_TO_REPEAT, Move.REPEAT, off_record=True)
         response, scripted = self._heard[-1].response, self._heard[-1].scripted
-        is_public = all(origin is Origin.PUBLIC for _, origin in response.added)
+        if response.showing.code:
+            asking.leaves_screen = True
+            return Scripted(CODE_ONLY_ONCE, Move.REPEAT, off_record=True)
+        origins = {origin for _, origin in response.added}
+        is_public = origins <= {Origin.PUBLIC}
+        if not is_public and response.trust in (Trust.LIKELY, Trust.PROVED):
+            await asking.committed.wait()
+            needs_proof = Origin.PERSONAL in origins and response.trust is Trust.PROVED
+            if asking.trust is not Trust.PROVED and (
+                needs_proof or asking.trust is not Trust.LIKELY
+            ):
+                return Scripted(NOT_TO_REPEAT, Move.REPEAT, off_record=True)
         return replace(
             Scripted(response.text, Move.REPEAT, scripted.sources, off_record=True),
             offers=scripted.offers,

@@ -13,14 +13,15 @@ from firmware_app.contracts.response import (
     Origin,
     Scripted,
     Showing,
+    Trust,
 )
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.social import Rapport, Recollection
 from firmware_app.contracts.state import Feeling, UserState
 from firmware_app.contracts.storage import Noted
 from firmware_app.language.answer_text import qualifies
-from firmware_app.language.memory import replies
-from firmware_app.language.memory.requests import asked_in
+from firmware_app.language.memory import consent, replies
+from firmware_app.language.memory.requests import NEED_PROOF, Asked, asked_in
 from firmware_app.language.sentences import split_sentences
 from firmware_app.modules.reasoning.request import Request
 from firmware_app.modules.reasoning.venue import VenueAnswers
@@ -50,11 +51,15 @@ class Personal:
 
     async def answer(self, request: Request) -> Scripted | None:
         dialogue, ask = request.dialogue_id, self._user_state.ask
-        if not (dialogue and asked_in(request.words)):
+        if not (dialogue and (asked := asked_in(request.words))):
             return None
+        if asked[0] is not Asked.ITS_DAY and request.reception.trust is not Trust.NONE:
+            await request.response.committed.wait()  # only then is it known who spoke
+            if request.response.trust is not Trust.PROVED:
+                refusal = Scripted(consent.STILL_YOU, Move.CHAT, off_record=True)
+                return refusal if asked[0] in NEED_PROOF else None
         found = await ask("recollect", Recollection, dialogue_id=dialogue, words=request.words)
         if found.forgets:
-            await request.response.committed.wait()  # "forget me ... nots are my favourite"
             failed = (await ask("forget_speaker", Noted, dialogue_id=dialogue)).kept
             text = replies.NOT_FORGOTTEN if failed else found.text
             return Scripted(text, Move.CHAT, off_record=True)

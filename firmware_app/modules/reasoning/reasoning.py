@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from firmware_app.contracts import goals
+from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Differently, Goal, GoalFailed, Reason
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Prompt
-from firmware_app.contracts.response import Decision, FinalResponse, Move, Origin, Scripted
+from firmware_app.contracts.response import Decision, FinalResponse, Move, Origin, Scripted, Trust
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social import Rapport
@@ -103,6 +104,8 @@ class Reasoning:
                 self._replies.note(response, Scripted("", Move.GREET))
                 say(self._suggestions.with_example(opener), response, origin_of(opener, identified))
                 return Decision(False, (), {}, move=Move.GREET)
+            case goals.AnswerEmergency(kind, response):
+                return await self._answer_emergency(kind, response)
             case goals.Answer():
                 return await self._answer(goal)
             case goals.AnswerPlainly(percept, response):
@@ -115,7 +118,7 @@ class Reasoning:
                 return None
             case goals.Repair(Move.REPEAT, response):
                 await self._align("", Move.REPEAT)
-                again = self._replies.again()
+                again = await self._replies.again(response)
                 response.showing = again.showing
                 say(again.text, response, again.origin)
                 return replace(_decision(again), off_record=False)
@@ -130,6 +133,14 @@ class Reasoning:
         guarded = await self._doorkeeper.respond(percept)
         reading = await self._read_intent(percept.text)
         return Request(percept, percept.text, reading, guarded, response)
+
+    async def _answer_emergency(self, kind: Concern | None, response: FinalResponse) -> Decision:
+        """It needs no model, and no partner that could fail it."""
+        decided = self._doorkeeper.emergency_reply(kind)
+        await self._align("", decided.move)
+        self._begin(decided, response)
+        say(decided.text, response)
+        return _decision(decided)
 
     async def _answer(self, goal: goals.Answer) -> Decision | Differently:
         prompt, response = goal.prompt, goal.response
@@ -147,7 +158,7 @@ class Reasoning:
         prompt = await self._in_manner(prompt, user_state, move)
         aside = None if off_record else aside_after(request, user_state, move, rapport)
         asks_too = closing and closing.text.endswith("?") and (off_record or decided.offers)
-        if asks_too or move is Move.ALERT or decided.off_record:
+        if asks_too or decided.off_record:
             closing = None
         self._begin(decided, response)
         response.showing = shown(closing, scripted)
@@ -198,6 +209,8 @@ class Reasoning:
     ) -> tuple[Rapport, Scripted | None]:
         """How much to say, and any step of an introduction that is to follow the answer."""
         rapport, step = await self._personal.rapport(goal.prompt.dialogue_id), goal.reception.reply
+        if goal.reception.trust is Trust.DOUBTED:  # nothing is volunteered, and nothing is logged
+            rapport = Rapport(identified=True)
         if user_state.turned_away:  # they get their answer, and are not kept talking
             rapport = replace(rapport, asks_back=False, aside=None)
         if not step:
@@ -289,5 +302,6 @@ def _decision(decided: Scripted) -> Decision:
         topic=social_text.topic_of(sources[0]) if sources and move is Move.INFORM else "",
         abusive=decided.to_abuse,
         wish=decided.wish,
+        report=decided.report,
         offers=decided.offers if move is not Move.INFORM else (),
     )

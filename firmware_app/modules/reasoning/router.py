@@ -30,7 +30,6 @@ class Router:
         self._read_intent = read_intent
         self._questions = (handlers.character, handlers.scene, handlers.venue)
         self._in_order: Sequence[Handler] = (
-            _emergency,
             handlers.actions,
             _introduction,
             handlers.memory,  # "Forget all you know about me" looks like an instruction
@@ -88,10 +87,6 @@ async def _first_answer(handlers: Sequence[Handler], request: Request) -> Script
         if scripted := await handler(request):
             return scripted
     return None
-
-
-async def _emergency(request: Request) -> Scripted | None:
-    return request.guarded if request.guarded and request.guarded.move is Move.ALERT else None
 
 
 async def _introduction(request: Request) -> Scripted | None:

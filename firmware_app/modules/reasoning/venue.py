@@ -58,7 +58,8 @@ class VenueAnswers:
             return None
         question = await self._question(request) if asks else Question(request.words)
         question = question if asks else replace(question, intent=Intent.VENUE)
-        if listed := await self._listed(dialogue, question):
+        listed = await self._listed(dialogue, question)
+        if listed and not allergies.is_passed_over(question.text, listed.text):
             return listed
         facts = await self._look_up(dialogue, question)
         needed = self._needed if asks else max(self._needed, UNASKED)

@@ -10,10 +10,10 @@ import sqlite_utils
 from firmware_app.contracts.commands import Standing
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.control_settings import Retention
-from firmware_app.contracts.escalation import Escalation
+from firmware_app.contracts.escalation import Escalation, Progress
+from firmware_app.contracts.identity import Enrolment
 from firmware_app.contracts.storage import (
     Category,
-    Enrolment,
     Right,
     Scope,
     Search,
@@ -98,6 +98,8 @@ class Access:
     async def file(self, escalation: Escalation) -> None:
         by = self._to_write(Category.ESCALATIONS)
         await self._transact(lambda db: ledger.put_escalation(db, escalation, by), write=True)
+        if escalation.progress is Progress.ANSWERED:  # its words are still in the log
+            await self._vault.worker.run(self._vault.database.empty_log)
 
     async def last_numbers(self) -> tuple[int, int]:
         for category in (Category.REPLIES, Category.ESCALATIONS):
@@ -149,7 +151,7 @@ class Access:
 
     async def keep_visitor(self, visitor: Visitor) -> None:
         provenance, visitor = self._to_write(Category.VISITORS), self._dated(visitor)
-        await self._on_people(lambda db: visitors.put(db, visitor, provenance), write=True)
+        await self._vault.worker.run(lambda: self._vault.eraser.keep(visitor, provenance))
 
     async def mark_seen(self, visitor_id: str) -> bool:
         now = self._to_write(Category.VISITORS)["written_at"]

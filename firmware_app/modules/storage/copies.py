@@ -2,7 +2,8 @@
 
 import logging
 import sqlite3
-from collections.abc import Collection, Iterator
+import zlib
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,17 @@ from typing import Any
 import sqlite_utils
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.modules.storage import visitors
+from firmware_app.modules.storage import erasures, retractions, visitors
 from firmware_app.modules.storage.database import Database, is_damage, is_misshapen
 from firmware_app.modules.storage.migrations import visitor_migrations
+from firmware_app.modules.storage.retractions import Said
 from firmware_app.modules.storage.swapping import LOGS
 
 log = logging.getLogger(__name__)
 
 BACKUPS, SET_ASIDE, SUFFIX = "backups", "set-aside", ".usher"
 PEOPLE, SALVAGED = "visitors.db", "visitors-salvaged.db"
+_NOBODY: Mapping[bytes, Said] = {}
 
 
 def connect_to(file: Path) -> sqlite3.Connection:
@@ -26,8 +29,12 @@ def connect_to(file: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{file.absolute().as_uri()}?mode=rw", uri=True)
 
 
-def erase_from_backup(file: Path, tags: Collection[bytes]) -> None:
-    """Zeroes their records where they lie: a page or two each, and not the whole file again."""
+def erase_from_backup(
+    file: Path, tags: Collection[bytes], retracted: Mapping[bytes, Said] = _NOBODY
+) -> None:
+    """Zeroes their records where they lie: a page or two each, and not the whole file again.
+
+    The records of those who have `retracted` something lose what they no longer hold."""
     with closing(connect_to(file)) as backup, backup:
         backup.execute("PRAGMA synchronous = EXTRA")  # the journal holds them, so must stay gone
         held = backup.execute("SELECT number, tag FROM tags").fetchall()
@@ -38,16 +45,27 @@ def erase_from_backup(file: Path, tags: Collection[bytes]) -> None:
                 if any(record.read()):
                     record.seek(0)
                     record.write(bytes(len(record)))
+        retractions.trim_backup(backup, retracted)
 
 
-def erase_from_backups(folder: Path, tags: Collection[bytes]) -> None:
+def retracted_in(data: Path) -> dict[bytes, Said]:
+    """For whoever does not have the visitors' database open."""
+    if not erasures.listed(data, retractions.NAME):
+        return {}
+    with closing(Database(data / PEOPLE, visitor_migrations)) as people:
+        return people.transact(lambda db: retractions.current_of(db, data), write=False)
+
+
+def erase_from_backups(
+    folder: Path, tags: Collection[bytes], retracted: Mapping[bytes, Said] = _NOBODY
+) -> None:
     """A damaged one can be neither cleaned nor restored, so it is deleted."""
     failure = None
-    for file in folder.glob(f"*{SUFFIX}") if tags else ():
+    for file in folder.glob(f"*{SUFFIX}") if tags or retracted else ():
         try:
-            erase_from_backup(file, tags)
-        except (sqlite3.Error, UnicodeDecodeError) as error:
-            if isinstance(error, UnicodeDecodeError) or is_damage(error) or is_misshapen(error):
+            erase_from_backup(file, tags, retracted)
+        except (sqlite3.Error, ValueError, KeyError, zlib.error) as error:
+            if not isinstance(error, sqlite3.Error) or is_damage(error) or is_misshapen(error):
                 log.warning("The backup %s was damaged, and has been deleted.", file)
                 file.unlink(missing_ok=True)
             elif file.exists():

@@ -130,6 +130,11 @@ class Database:
             self.transact(rewrite, write=True)
             self._follow_swap()
 
+    def empty_log(self) -> None:
+        """Old pages stay in the write-ahead log until then. A reader may put it off."""
+        with self._explained():
+            self._db.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def check(self) -> None:
         """Reads every page."""
         self.transact(self._check, write=False)

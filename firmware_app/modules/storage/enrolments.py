@@ -7,8 +7,7 @@ from datetime import datetime
 import numpy as np
 from sqlite_utils import Database
 
-from firmware_app.contracts.identity import Voiceprint
-from firmware_app.contracts.storage import Enrolment
+from firmware_app.contracts.identity import Enrolment, Voiceprint
 from firmware_app.modules.storage.database import Provenance
 
 ROUNDS = 100_000  # eight digits are few, so each try must be slow

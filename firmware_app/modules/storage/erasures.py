@@ -19,21 +19,21 @@ def split(packed: bytes) -> list[bytes]:
     return [packed[at : at + TAG_BYTES] for at in range(0, len(packed) - TAG_BYTES + 1, TAG_BYTES)]
 
 
-def listed(data: Path) -> list[bytes]:
+def listed(data: Path, name: str = NAME) -> list[bytes]:
     """Oldest first."""
-    return split((data / NAME).read_bytes()) if (data / NAME).exists() else []
+    return split((data / name).read_bytes()) if (data / name).exists() else []
 
 
-def add(data: Path, tags: Iterable[bytes]) -> None:
-    known = set(old := listed(data))
+def add(data: Path, tags: Iterable[bytes], name: str = NAME) -> None:
+    known = set(old := listed(data, name))
     if not (new := [tag for tag in dict.fromkeys(tags) if tag not in known]):
         return
     if old and len(old) + len(new) <= KEPT_AT_MOST:
-        with (data / NAME).open("r+b") as file:
+        with (data / name).open("r+b") as file:
             file.seek(len(old) * TAG_BYTES)
             file.write(b"".join(new))
             file.flush()
             os.fsync(file.fileno())
     else:
-        with disk.replacing(data / NAME) as unfinished:
+        with disk.replacing(data / name) as unfinished:
             unfinished.write_bytes(b"".join([*old, *new][-KEPT_AT_LEAST:]))

@@ -11,14 +11,14 @@ from sqlite_utils import Database
 
 from firmware_app.contracts.commands import Standing
 from firmware_app.contracts.control_settings import Retention
-from firmware_app.contracts.escalation import Escalation, Matter, Progress
+from firmware_app.contracts.escalation import Escalation
 from firmware_app.contracts.storage import Right, Search
 from firmware_app.contracts.trace import Traced
 from firmware_app.modules.storage.database import Provenance
 
 # However much is said within the retention. A busy kiosk gives 100,000 replies a month.
 MAX_ROWS = {"replies": 200_000, "trace": 5_000, "escalations": 2_000}
-_STANDING = TypeAdapter(Standing)
+_STANDING, _ESCALATION = TypeAdapter(Standing), TypeAdapter(Escalation)
 _BY = ":author, :written_at, :category, :scope"
 
 
@@ -33,20 +33,33 @@ def put_standing(db: Database, orders: Standing, by: Provenance) -> None:
 
 
 def escalations(db: Database) -> list[Escalation]:
-    rows = db.execute("SELECT number, matter, raised_at, detail, progress FROM escalations")
-    return [
-        Escalation(number, Matter(matter), datetime.fromisoformat(at), detail, Progress(progress))
-        for number, matter, at, detail, progress in rows
-    ]
+    rows = db.query(
+        "SELECT number, matter, raised_at, detail, progress, kind, heard FROM escalations"
+    )
+    return [_ESCALATION.validate_python(row) for row in rows]
 
 
 def put_escalation(db: Database, escalation: Escalation, by: Provenance) -> None:
     db.execute(
         "REPLACE INTO escalations VALUES "
-        f"(:number, :matter, :raised_at, :detail, :progress, {_BY})",
+        f"(:number, :matter, :raised_at, :detail, :progress, {_BY}, :kind, :heard)",
         vars(escalation) | {"raised_at": _text(escalation.raised_at)} | by,
     )
     _cap(db, "escalations")
+
+
+def carry_over_escalations(present: Sequence[dict[str, Any]], into: Database) -> None:
+    """A restore neither clears an open call nor reopens one. Another kiosk's get new numbers."""
+    raised = {row["number"]: (row["matter"], row["raised_at"]) for row in present}
+    others = [
+        row
+        for row in into.query("SELECT * FROM escalations")
+        if raised.get(row["number"]) not in (None, (row["matter"], row["raised_at"]))
+    ]
+    for row in (*present, *(each | {"number": None} for each in others)):
+        into.execute(
+            f"REPLACE INTO escalations VALUES ({', '.join('?' * len(row))})", [*row.values()]
+        )
 
 
 def last_numbers(db: Database) -> tuple[int, int]:

@@ -55,6 +55,12 @@ def m004_control(db: Database) -> None:
         db.execute(statement)
 
 
+@migrations()
+def m005_alerts_say_what_happened(db: Database) -> None:
+    for column in ("kind", "heard"):
+        db.execute(f"ALTER TABLE escalations ADD COLUMN {column} TEXT")
+
+
 @visitor_migrations()
 def v001_visitors(db: Database) -> None:
     texts = dict.fromkeys(("id", "name", "consent", "consented_at", "seen_at", "body"), str)

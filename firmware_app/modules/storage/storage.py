@@ -19,6 +19,10 @@ class Storage(Vault):
         super().__init__(database, people, worker, clock)
         self._troubles = troubles
 
+    def with_own_session(self) -> "Storage":
+        """The same files, for a second visit that goes on beside this one's."""
+        return Storage(self.database, self.people, self.worker, self.clock, self._troubles)
+
     def seen_by(self, module: Module) -> Access:
         return Access(self, module)
 

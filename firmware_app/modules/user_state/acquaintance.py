@@ -9,10 +9,11 @@ from typing import Any
 from firmware_app.contracts import goals
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.identity import Enrolment, Identity, Reception
+from firmware_app.contracts.response import Trust
 from firmware_app.contracts.social import Rapport, Recollection, Social
 from firmware_app.contracts.social_settings import SocialSettings
-from firmware_app.contracts.storage import Enrolment, Noted, Store, Visitor
+from firmware_app.contracts.storage import Noted, Store, Visitor
 from firmware_app.language.memory import replies
 from firmware_app.language.memory.requests import Asked, asked_in
 from firmware_app.modules.user_state.receptionist import Receptionist
@@ -32,42 +33,42 @@ class Acquaintance:
         self,
         store: Store,
         social: Social,
-        clock: Clock,
         settings: SocialSettings,
-        on_forgotten: Callable[[], None] = lambda: None,
         receptionist: Receptionist | None = None,
+        identity: Callable[[], Identity] = Identity,
+        on_erased: Callable[[], None] = lambda: None,
     ) -> None:
-        """`on_forgotten` is called when the person forgotten is the one who is there."""
+        """`identity` gives that of the visit. `on_erased` is called if its visitor is erased."""
         self._store = store
         self._social = social
         self._settings = settings
-        self._on_forgotten = on_forgotten
+        self._on_erased = on_erased
         self._receptionist = receptionist
-        self._declared: str | None = None
+        self._identity_now = identity
         self.tools = (self.rapport, self.recollect, self.forget_speaker)
+
+    @property
+    def _identity(self) -> Identity:
+        return self._identity_now()
 
     @property
     def subject(self) -> str | None:
         """Who is there, if they are identified and have consented."""
-        return self._declared or (self._receptionist.subject if self._receptionist else None)
+        return self._identity.subject
 
     async def pursue(self, goal: Goal[Any]) -> object:
-        front = None if self._declared else self._receptionist
+        identity = self._identity
+        front = None if identity.declared else self._receptionist
         match goal:
-            case goals.Identify(subject):
-                self._declared = subject if self._settings.remember else None
-                return None
             case goals.MeasureVoice(voice, words, after):
-                return front and await front.measure(voice, words, after)
+                return front and await front.measure(identity, voice, words, after)
             case goals.Receive(utterance):
-                return front and await front.receive(utterance)
+                if not front:
+                    return Reception(trust=Trust.PROVED if identity.declared else Trust.NONE)
+                return await front.receive(identity, utterance)
             case goals.TakeUp(lines):
                 if not self._social.mention(lines):
                     raise GoalFailed(Reason.PARTNER_UNAVAILABLE)
-                return None
-            case goals.Part():
-                if self._receptionist:
-                    self._receptionist.part()
                 return None
             case goals.Reflect(save):
                 try:
@@ -75,7 +76,8 @@ class Acquaintance:
                         await self._expire()
                     urges = await self._social.tick(self.subject, save)
                     # A yes must answer the question that is open, and no other.
-                    return replace(urges, opener=None) if front and front.step else urges
+                    is_asking = front and front.step_of(identity)
+                    return replace(urges, opener=None) if is_asking else urges
                 except UsherError as error:  # a full disk must not stop the conversation
                     log.warning("%s", error)
                     raise GoalFailed(Reason.FAILED) from error
@@ -91,7 +93,8 @@ class Acquaintance:
         if not self.subject and asked in _TO_A_STRANGER:
             return Recollection(_TO_A_STRANGER[asked])
         if asked is Asked.FORGET_ALL:
-            return Recollection(replies.FORGOTTEN, forgets=True)
+            is_declared = bool(self._identity.declared)
+            return Recollection(replies.FORGOTTEN if is_declared else replies.ERASED, forgets=True)
         if asked is Asked.REMEMBER_ME:
             return Recollection(replies.WILL_REMEMBER)
         return await self._social.recollect(self.subject, words)
@@ -99,8 +102,7 @@ class Acquaintance:
     async def forget_speaker(self, dialogue_id: str) -> Noted:
         """Erase the visitor who is there, even if they then interrupt. `kept` means it failed."""
         try:
-            if self.subject:
-                await asyncio.shield(self.forget(self.subject))
+            await asyncio.shield(self._forget_speaker())
         except UsherError as error:
             log.warning("%s", error)
             return Noted(kept=True)
@@ -119,10 +121,17 @@ class Acquaintance:
 
     async def forget(self, visitor_id: str) -> bool:
         """Whether there was such a person. Consent goes too, so they go on as a stranger."""
-        if was_here := visitor_id == self._declared:
-            self._declared = None
-            self._on_forgotten()
+        if was_here := visitor_id == self._identity.declared:
+            self._identity.declared, self._identity.is_erased = None, True
+            self._on_erased()
         return await self._erase([visitor_id]) or was_here
+
+    async def _forget_speaker(self) -> None:
+        subject, claim = self.subject, self._identity.claim
+        if subject and claim and self._receptionist:
+            await self._erase([*{subject, *await self._receptionist.other_records(claim)}])
+        elif subject:
+            await self.forget(subject)
 
     async def _erase(self, ids: list[str], have_expired: bool = False) -> bool:
         was_here = await self._let_go(ids)
@@ -132,11 +141,15 @@ class Acquaintance:
         return bool(count) or was_here
 
     async def _let_go(self, ids: list[str]) -> bool:
-        if was_here := self.subject in ids:  # the model has read their sections
-            self._on_forgotten()
+        identity = self._identity
+        if was_here := identity.subject in ids:  # the model has read their sections
+            identity.sign_out()
+            identity.is_erased = True
+            self._on_erased()
+        if identity.step and identity.step.guess and identity.step.guess.visitor_id in ids:
+            identity.step = None
         for visitor_id in ids:
-            if self._receptionist:
-                self._receptionist.let_go(visitor_id)
+            identity.voices.pop(visitor_id, None)
             await self._social.forget(visitor_id)
         return was_here
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.identity import Utterance, VoiceMeter
+from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMeter, Voiceprint, Want
 from firmware_app.contracts.response import Showing
 from firmware_app.language.conduct import offence
 from firmware_app.language.memory import consent, introductions
@@ -13,7 +13,7 @@ from firmware_app.language.memory.introductions import answers, asks_something_e
 from firmware_app.language.sentences import split_sentences
 from firmware_app.modules.user_state import voices
 from firmware_app.modules.user_state.register import Register
-from firmware_app.modules.user_state.steps import Means, Outcome, Step, Want
+from firmware_app.modules.user_state.steps import Means, Outcome
 
 log = logging.getLogger(__name__)
 
@@ -120,8 +120,12 @@ class Enrolling:
         if not (voiceprint or self._means.code):
             return Outcome(consent.NO_VOICE)
         try:
-            code = await self._register.free_code() if self._means.code else ""
-            known = await self._register.enrol(step.name, step.wording, voiceprint, code)
+            if known := await self._enrolled_before(step.name, voiceprint):
+                key = known.visitor_id
+                code = await self._register.replace_code(key) if self._means.code else ""
+            else:
+                code = await self._register.free_code() if self._means.code else ""
+                known = await self._register.enrol(step.name, step.wording, voiceprint, code)
         except UsherError as error:
             log.warning("%s", error)
             return Outcome(consent.NOT_SAVED)
@@ -132,6 +136,14 @@ class Enrolling:
             known=known,
             voiceprint=voiceprint,
         )
+
+    async def _enrolled_before(self, name: str, heard: Voiceprint | None) -> Enrolment | None:
+        """The name and the voice that would open a record do not make a second one."""
+        if not (heard and self._meter):
+            return None
+        prints = {e: e.voiceprint for e in await self._register.voices(name) if e.voiceprint}
+        known = voices.match(self._meter, prints, heard)
+        return known if known and await self._register.sign_in(known.visitor_id) else None
 
     def _is_fit(self, name: str) -> bool:
         return not (introductions.is_unfit(name) or self._forbids(name))

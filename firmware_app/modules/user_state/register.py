@@ -4,9 +4,9 @@ import secrets
 from collections import deque
 from collections.abc import Hashable
 
-from firmware_app.contracts.identity import Voiceprint
+from firmware_app.contracts.identity import Enrolment, Voiceprint
 from firmware_app.contracts.runtime import Clock
-from firmware_app.contracts.storage import Enrolment, Store, Visitor
+from firmware_app.contracts.storage import Store, Visitor
 from firmware_app.language.memory.introductions import sound_of
 
 CODE_DIGITS = 8

@@ -6,14 +6,13 @@ whether a name is enrolled.
 
 from dataclasses import replace
 
-from firmware_app.contracts.identity import Utterance, VoiceMeter, Voiceprint
+from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMeter, Voiceprint, Want
 from firmware_app.contracts.response import Move, Showing
-from firmware_app.contracts.storage import Enrolment
 from firmware_app.language.memory import consent, introductions, replies
 from firmware_app.language.memory.introductions import answers, asks_something_else, sound_of
 from firmware_app.modules.user_state import voices
 from firmware_app.modules.user_state.register import Register
-from firmware_app.modules.user_state.steps import Means, Outcome, Step, Want
+from firmware_app.modules.user_state.steps import Means, Outcome
 
 ASKS_AGAIN = 2
 

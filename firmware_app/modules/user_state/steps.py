@@ -1,21 +1,9 @@
-"""Where an introduction stands between two turns. All of it is in memory only."""
+"""What enrolling and returning share: the means to know someone, and what a turn comes to."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
 
-from firmware_app.contracts.identity import Voiceprint
+from firmware_app.contracts.identity import Enrolment, Step, Voiceprint, Want
 from firmware_app.contracts.response import Move, Showing
-from firmware_app.contracts.storage import Enrolment
-
-
-class Want(Enum):
-    CONSENT = auto()
-    NAME = auto()
-    SPEECH = auto()  # to make a voiceprint from
-    WHO = auto()
-    PROOF = auto()  # speech, to check against a name
-    CONFIRMATION = auto()  # of Usher's own guess
-
 
 ENROLLING = (Want.CONSENT, Want.NAME, Want.SPEECH)
 
@@ -26,18 +14,6 @@ class Means:
 
     voice: bool
     code: bool
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    want: Want
-    by_voice: bool = True
-    wording: str = ""  # of the consent
-    unheard: str = ""  # what must have been played for a spoken answer to count
-    name: str = ""
-    voiceprint: Voiceprint | None = None  # of the speech so far
-    guess: Enrolment | None = None
-    tries: int = 0
 
 
 @dataclass(frozen=True, eq=False)

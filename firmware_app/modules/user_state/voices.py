@@ -1,4 +1,4 @@
-"""When two voiceprints count as one person, and who is speaking among those in a visit.
+"""When two voiceprints count as one person.
 
 The thresholds come from `usher bench voiceprints`, which chooses them on other speakers than
 those that it measures.
@@ -46,40 +46,3 @@ def is_another(meter: VoiceMeter, known: Voiceprint | None, heard: Voiceprint) -
 
 def is_in_doubt(meter: VoiceMeter, known: Voiceprint, heard: Voiceprint | None) -> bool:
     return not heard or meter.likeness(known, heard) < SURE_FROM
-
-
-class Company:
-    """Those who have been recognised in this visit, and have agreed to a voiceprint."""
-
-    def __init__(self, meter: VoiceMeter) -> None:
-        self._meter = meter
-        # None for someone who came by their code: their first words stand in for a print.
-        self.prints: dict[str, Voiceprint | None] = {}
-        self._scraps: Voiceprint | None = None
-
-    def evidence(self, heard: Voiceprint | None) -> Voiceprint | None:
-        """Short turns in a row add up, or someone else could go on in them for ever."""
-        if not heard:
-            return None
-        whole = heard if heard.speech_s >= EVIDENCE_S else heard.joined(self._scraps)
-        self._scraps = None if whole.speech_s >= EVIDENCE_S else whole
-        return None if self._scraps else whole
-
-    def speaker(self, subject: str | None, evidence: Voiceprint) -> str | None:
-        known = {key: each for key, each in self.prints.items() if each}
-        if matched := match(self._meter, known, evidence):
-            return matched
-        if subject and subject in self.prints and subject not in known:
-            self.prints[subject] = evidence
-        return (
-            None if subject and is_another(self._meter, known.get(subject), evidence) else subject
-        )
-
-    def doubts(self, subject: str | None, heard: Voiceprint | None) -> bool:
-        """Of a turn that has left them the subject: it was too short or too unclear to say."""
-        known = self.prints.get(subject or "")
-        return bool(known and is_in_doubt(self._meter, known, heard))
-
-    def clear(self) -> None:
-        self.prints.clear()
-        self._scraps = None

@@ -1,6 +1,6 @@
 // Try it: the live face, and a talk with it by keyboard or by this device's microphone.
 
-import { get, post } from "../api.js";
+import { post } from "../api.js";
 import { liveFace } from "../face.js";
 import { follow } from "../feed.js";
 import { fill, h } from "../kit/dom.js";
@@ -14,21 +14,21 @@ const MOST_BUBBLES = 100;
 
 export function tryPage() {
   const sound = soundControls();
-  const face = liveFace({ delayMs: sound.delayMs });
+  const face = liveFace({ delayMs: sound.delayMs, trial: true });
   const talk = conversation(sound.beforeTyping);
   const node = h(".split.try", h(".stack", face.node, sound.node), talk.node);
 
-  async function enter(signal) {
+  function enter(signal) {
     face.watch(signal);
     follow("event", talk.notice, signal);
-    await sound.enter(signal);
+    sound.enter(signal);
   }
   return { node, enter };
 }
 
 function soundControls() {
   let line = null;
-  let isWanted = false; // with no loudspeaker on the kiosk, this browser's is used unasked
+  let isWanted = true; // the reply is heard here unasked, until that is turned off
   const level = meter("Your microphone’s level");
   const [advice, trouble] = [h("p.quiet"), h(".trouble", { role: "alert" })];
   const speaker = button("Sound here", () => attempt(line ? hangUp : pickUp), {
@@ -40,13 +40,8 @@ function soundControls() {
     speaker.ariaPressed = String(Boolean(line));
     microphone.ariaPressed = String(Boolean(line?.isListening));
     level.node.hidden = !line?.isListening;
-    const borrowed = line?.isListening ? "Go ahead and speak." : "You hear it on this device.";
-    fill(
-      advice,
-      line
-        ? `${borrowed} Meanwhile the kiosk’s own microphone and loudspeaker are off.`
-        : "This is the real kiosk: anyone standing there sees and hears the replies.",
-    );
+    const lead = line?.isListening ? "Go ahead and speak. " : "";
+    fill(advice, `${lead}This visit is yours alone. The kiosk carries on with its own visitors.`);
   }
 
   async function attempt(act) {
@@ -84,10 +79,10 @@ function soundControls() {
     });
   }
 
-  async function enter(signal) {
+  function enter(signal) {
     signal.addEventListener("abort", hangUp);
+    isWanted = true;
     show();
-    isWanted = !(await get("/api/checks")).speaker.ok;
   }
 
   return {
@@ -126,7 +121,7 @@ function conversation(beforeTyping) {
   const question = (words) =>
     add(h(".bubble.asked", h("span.unseen", "Visitor: "), (asked = words)));
 
-  function reply({ text: said, sources: passages, declined }) {
+  function reply({ text: said, sources: passages, declined, offered }) {
     const wording = asked;
     replies += 1;
     const footing = declined
@@ -141,12 +136,18 @@ function conversation(beforeTyping) {
         ".bubble.replied",
         h("span.unseen", "Reply: "),
         h("p", said),
+        offered.length > 0 &&
+          h(
+            ".actions",
+            offered.map(({ label }) => button(label, () => ask(label))),
+          ),
         passages.length ? sources(passages) : footing,
       ),
     );
   }
 
   function notice(event) {
+    if (!event.trial) return;
     if (event.event === "replied" && event.text) reply(event);
     if (event.event !== "heard" || !event.addressed) return;
     const echo = echoes.indexOf(event.text);
@@ -159,6 +160,10 @@ function conversation(beforeTyping) {
     const words = message.get().trim().replace(/\s+/g, " ");
     if (!words) return;
     message.set("");
+    await ask(words);
+  }
+
+  async function ask(words) {
     message.explain(null);
     const bubble = question(words);
     echoes.push(words);

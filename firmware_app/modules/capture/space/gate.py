@@ -13,7 +13,14 @@ import numpy as np
 
 from firmware_app.contracts.addressing import Talker, Utterance, Verdict
 from firmware_app.contracts.geometry import apart
-from firmware_app.contracts.percepts import Heard, Overheard, SpeechBegan, SpeechPaused, Withdrawn
+from firmware_app.contracts.percepts import (
+    Heard,
+    Overheard,
+    Sought,
+    SpeechBegan,
+    SpeechPaused,
+    Withdrawn,
+)
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Hearing
 from firmware_app.contracts.speech import HEARING_RATE, Samples
@@ -26,13 +33,14 @@ WINDOW_S = 0.8  # of the latest sound, by which a change of voice is noticed
 BEARING_S, MOUTH_S = 0.4, 0.7  # the most that each sense is given to say whose a voice is
 SETTLED_S = 0.5  # of a voice, before it is taken to have said something
 OVER_S = 0.6  # of silence, after which overheard talk has ended
-LONGEST_CALL_S = 6.0  # longer talk is not searched for Usher's name
+LONGEST_CALL_S = 6.0  # longer talk is searched only for an emergency
 OPENING_S = 2.0  # how much of what was held back can turn out to be a visitor's first words
 MARGIN_S = 0.2  # of sound, kept beside a cut
 IGNORED_S = 8.0  # for so long after ignored talk, the talk button is worth offering
 HALL_TALKS_S = 20.0  # for so long after a voice from elsewhere, more of it is expected
 DEAD_S = 2.0  # beyond the longest speech: the microphone has stopped
 NO_SOUND: Samples = np.zeros(0, np.float32)
+_ON_STANDBY = Talker()  # such talk is no sign that the room is loud
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +49,7 @@ class _Said:
     end: float
     talker: Talker
     samples: Samples
-    is_masked: bool = False
+    sought: Sought = Sought.ADDRESS
 
 
 @dataclass
@@ -57,20 +65,18 @@ class _Part:
 
 
 class Gate:
-    """Dialogue thread only, but for `heeds` and `has_ignored`."""
+    """Dialogue thread only, but for `cuts`, `heeds` and `has_ignored`."""
 
     def __init__(
         self,
         senses: Senses,
         post: Callable[[Heard], None],
-        cut: Callable[[], None],
         settings: Hearing,
         clock: Clock,
     ) -> None:
-        """`cut` has the ear end the part that it is hearing."""
         self._senses = senses
         self._post = post
-        self._cut = cut
+        self.cuts = 0  # each new one has the ear end the part that it is hearing
         self._settings = settings
         self._clock = clock
         self._part: _Part | None = None
@@ -105,7 +111,9 @@ class Gate:
     def take(self, cue: SpeechBegan | SpeechPaused) -> None:
         if isinstance(cue, SpeechBegan):
             self._part = part = _Part(cue)
-            if cue.by_button or not self._senses.can_tell:
+            if cue.on_standby:
+                part.talker = _ON_STANDBY
+            elif cue.by_button or not self._senses.can_tell:
                 self._pass(part, cue.at, Talker())
             elif self._goes_on(cue):
                 self._pass(part, cue.at, self._passed.talker)
@@ -135,7 +143,7 @@ class Gate:
             self._timer = asyncio.get_running_loop().call_later(REVIEW_S, self._review)
 
     def _weigh(self, part: _Part, now: float, is_over: bool) -> None:
-        if part.began.by_button or part.others_from is not None:
+        if part.began.by_button or part.began.on_standby or part.others_from is not None:
             return
         verdict = self._latest(part, now)
         if not verdict.addressed and verdict.talker.track is None and verdict.talker != Talker():
@@ -158,7 +166,7 @@ class Gate:
             else:
                 part.others_from = now - WINDOW_S / 2
                 if not is_over:
-                    self._cut()
+                    self.cuts += 1
 
     def _latest(self, part: _Part, now: float) -> Verdict:
         """A word too short to place is taken with the talk just before it."""
@@ -199,10 +207,11 @@ class Gate:
         self._pass(part, start, talker)
 
     def _is_opening(self, said: _Said, talker: Talker, now: float) -> bool:
-        return now - said.start < OPENING_S and not _is_another(said.talker, talker)
+        is_soon = now - said.start < OPENING_S and said.sought is not Sought.EMERGENCY
+        return is_soon and not _is_another(said.talker, talker)
 
     def _pass(self, part: _Part, start: float, talker: Talker) -> None:
-        self._hand_over(with_sound=False)  # the recogniser is wanted for the visitor
+        self._hand_over(is_superseded=True)
         part.passed_at, part.talker = start, talker
         self._senses.turn_to(talker)
         self._post(SpeechBegan(start, part.began.by_button))
@@ -218,30 +227,39 @@ class Gate:
         self._part, samples, end = None, paused.samples, paused.at
         talker = part.talker or Talker()
         if part.passed_at is None:
-            self._held.append(_Said(part.began.at, end, talker, samples, part.is_masked))
+            sought = Sought.NAME if part.is_masked else Sought.ADDRESS
+            sought = Sought.EMERGENCY if part.began.on_standby else sought
+            self._held.append(_Said(part.began.at, end, talker, samples, sought))
             if end - self._held[0].start > self._settings.max_speech_s:
                 self._hand_over()
         else:
             if part.passed_at > part.began.at:
-                samples = samples[-_count(end - part.passed_at + MARGIN_S) :]
+                own = _count(end - part.passed_at + MARGIN_S)
+                theirs, samples = samples[:-own], samples[-own:]
+                span = Utterance(part.began.at, part.passed_at)
+                self._post(Overheard(theirs, span, Sought.EMERGENCY))
             if part.others_from is not None:
-                surplus = _count(end - part.others_from - MARGIN_S)
-                samples, end = samples[: max(1, len(samples) - surplus)], part.others_from
+                kept = max(1, len(samples) - _count(end - part.others_from - MARGIN_S))
+                samples, theirs, end = samples[:kept], samples[kept:], part.others_from
                 rest = self._senses.attend(Utterance(end, paused.at)).talker
-                self._held.append(_Said(end, paused.at, rest, NO_SOUND))
+                self._held.append(_Said(end, paused.at, rest, theirs, Sought.EMERGENCY))
             self._passed = _Said(part.passed_at, end, talker, NO_SOUND)
             self._post(SpeechPaused(np.concatenate([*part.opening, samples]), end, paused.final))
         self._review()
 
-    def _hand_over(self, with_sound: bool = True) -> None:
+    def _hand_over(self, is_superseded: bool = False) -> None:
+        """Talk is superseded when a visitor begins to speak to Usher."""
         held, self._held = self._held, []
         if held:
             span = Utterance(held[0].start, held[-1].end)
-            if span.end - span.start >= SETTLED_S:
+            is_others = held[-1].talker is not _ON_STANDBY
+            if span.end - span.start >= SETTLED_S and is_others:
                 self._ignored_at = span.end
-            is_wanted = with_sound and span.end - span.start <= LONGEST_CALL_S
-            sound = np.concatenate([each.samples for each in held]) if is_wanted else NO_SOUND
-            self._post(Overheard(sound, span, all(each.is_masked for each in held)))
+            sought = min((each.sought for each in held), key=list(Sought).index)
+            if is_superseded or span.end - span.start > LONGEST_CALL_S:
+                sought = Sought.EMERGENCY
+            sound = np.concatenate([each.samples for each in held])
+            self._post(Overheard(sound, span, sought, is_others))
 
 
 def _is_another(talker: Talker, than: Talker | None) -> bool:

@@ -28,7 +28,7 @@ from firmware_app.modules.formation.drawing.targets import (
 )
 
 TALK_BAR = 80
-TALK_IN_DOCK = 140  # at its narrowest
+TALK_IN_DOCK = 122  # at its narrowest
 DOCK_BUTTON = 80
 
 
@@ -108,13 +108,13 @@ def _in_pixels(part: Part, unit: float, pressed: str) -> Part:
 
 
 def _dock(box: Box, view: PanelView, muted: bool | None, offer: Offer | None) -> list[Part]:
-    count = 4 + (muted is not None)
+    count = 5 + (muted is not None)
     width = box.width - (TALK_IN_DOCK + GAP if offer else 0)
     if box.width > 560:
         width = min(width, count * (DOCK_BUTTON + GAP) - GAP)
     talk, others = box.cut_right(width, GAP)
-    keyboard, repeat, options, low, *mute = across(others, [1] * count)
-    parts: list[Part] = [button(repeat, "repeat")]
+    staff, keyboard, repeat, options, low, *mute = across(others, [1] * count)
+    parts: list[Part] = [button(staff, "staff"), button(repeat, "repeat")]
     for cell, name, page in (
         (keyboard, "keyboard", Page.KEYBOARD),
         (options, "options", Page.OPTIONS),

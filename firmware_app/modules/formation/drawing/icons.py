@@ -9,6 +9,7 @@ from firmware_app.modules.formation.drawing.palette import Rgb
 ICONS: dict[str, tuple[tuple[float, ...], ...]] = {
     "keyboard": ((-5, 4, 5, 4), *((x, -2.5, x + 0.4, -2.5) for x in (-7.5, -2.6, 2.2, 7.1))),
     "repeat": ((-9.5, -8.5, -9, -2.5, -3, -3),),
+    "staff": ((-10, 5, -7, 1, -7, -2), (7, -2, 7, 1, 10, 5, -10, 5), (-2, 9, 2, 9)),
     "options": ((-10, -6, 10, -6), (-10, 0, 10, 0), (-10, 6, 10, 6)),
     "low": ((0, -9, 0, 3), (-5, -2, 0, 3, 5, -2), (-9, 8, 9, 8)),
     "raise": ((0, 8, 0, -4), (-5, 1, 0, -4, 5, 1), (-9, -9, 9, -9)),
@@ -34,6 +35,8 @@ def draw_icon(pen: Pen, name: str, x: float, y: float, unit: float, ink: Rgb) ->
             rounded(pen, Box(-12.5, -8, 25, 17), 3.5)
         case "repeat":
             pen.arc(0, 0, 8.5, -2.75, 2.6)
+        case "staff":
+            pen.arc(0, -2, 7, math.pi, 0)
         case "options":
             for knob in ((-4, -6), (5, 0), (-1, 6)):
                 oval(pen, *knob, 3, 3)

@@ -82,10 +82,14 @@ def _answers(room: Box, yes_or_no: bool, height: float) -> tuple[Box, list[Part]
 
 def _suggestions(room: Box, view: PanelView, most: int, height: float) -> tuple[Box, list[Part]]:
     everything = view.suggestions
-    count, first = min(most, len(everything)), view.turn % math.ceil(len(everything) / most) * most
+    count = min(most, len(everything))
+    shares_a_row = most > 1 and len(everything) == most + 1  # so that three offers all show
+    first = 0 if shares_a_row else view.turn % math.ceil(len(everything) / most) * most
     left, boxes = rows(room, count, height)
     parts: list[Part] = []
-    if len(everything) > count:
+    if shares_a_row:
+        boxes[-1:] = across(boxes[-1], [1, 1])
+    elif len(everything) > count:
         boxes[-1], more = boxes[-1].cut_right(56, GAP)
         parts.append(button(more, "more"))
     largest = 25 if view.preferences.large else 19

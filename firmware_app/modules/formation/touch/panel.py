@@ -48,6 +48,7 @@ _SWITCHES = ("large", "contrast", "slow", "shift")  # they show their state, and
 class _Shown:
     showing: Showing = Showing()  # noqa: RUF009 (frozen)
     card: Card = Card()  # noqa: RUF009 (frozen); the worker replaces it as its art is ready
+    conceals: bool = False  # the last reply's words go too
 
 
 @dataclass
@@ -67,7 +68,7 @@ class _Visit:
 
 
 class Panel:
-    """`suggest`, `show`, `follow` and `reset` are for the dialogue thread, and only replace values.
+    """The methods down to `follow` are for the dialogue thread, and only replace values.
     The reactive loop notices that in its next frame, and alone touches the rest. So there is no
     lock. `worker` prepares pictures, which are under `data`, and QR codes."""
 
@@ -103,6 +104,9 @@ class Panel:
         self._shown = shown = _Shown(showing, card)
         if (room := self.picture_room) and (showing.picture or showing.link):
             self._worker.start(lambda: self._illustrate(shown, room))
+
+    def conceal(self) -> None:
+        self._shown = _Shown(conceals=True)
 
     def reset(self) -> None:
         self._shown = _Shown()
@@ -140,7 +144,7 @@ class Panel:
         self._resets_seen, self._shown_seen, self._page_at = resets, shown, now
         visit, showing = self._visit, shown.showing
         visit.pages, visit.yes_or_no, visit.digits = _pages(showing), showing.yes_or_no, ""
-        visit.choices = showing.choices
+        visit.choices, visit.words = showing.choices, "" if shown.conceals else visit.words
         if (showing.occupies or showing.yes_or_no or showing.choices) and not visit.draft.text:
             visit.opened = None
         if showing.keyboard:
@@ -205,7 +209,7 @@ class Panel:
             case ["quieter" | "louder"]:
                 volume = stepped(VOLUMES, chosen.volume, 1 if name == "louder" else -1)
                 self._prefer(replace(chosen, volume=volume), controls)
-            case ["repeat" | "yes" | "no"] | ["suggestion", _]:
+            case ["repeat" | "staff" | "yes" | "no"] | ["suggestion", _]:
                 if now - self._sent_at >= DOUBLE_TAP_S:
                     self._sent_at = now
                     self._ask(now, name, label, controls)
@@ -227,8 +231,8 @@ class Panel:
 
     def _ask(self, now: float, name: str, words: str, controls: Controls) -> None:
         visit = self._visit
-        if name == "repeat":
-            controls.repeat()
+        if name in ("repeat", "staff"):
+            (controls.repeat if name == "repeat" else controls.call_staff)()
             return
         controls.type(words)
         visit.asked |= {words} & set(self._questions)

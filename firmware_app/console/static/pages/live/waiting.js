@@ -1,6 +1,6 @@
 // Live: the calls for staff and the approvals that wait for the operator.
 
-import { MATTERS } from "../../alerts.js";
+import { headline } from "../../alerts.js";
 import { fill, h, keyedRows } from "../../kit/dom.js";
 import { text } from "../../kit/fields.js";
 import { form } from "../../kit/form.js";
@@ -54,7 +54,7 @@ function approvalRow({ number, kind, proposal, heard }) {
   return { node: h("li", h("span.disc.warn", icon("question")), words, rulings) };
 }
 
-function callRow({ number, matter, raised_at: at, detail }) {
+function callRow({ number, matter, kind, raised_at: at, detail }) {
   const [state, said] = [h("span"), h("span")];
   const reply = text("text", "Your reply, which it speaks aloud", {
     placeholder: "I’m on my way.",
@@ -76,16 +76,16 @@ function callRow({ number, matter, raised_at: at, detail }) {
   });
   const words = h(
     ".words",
-    h(".actions", h("strong", MATTERS[matter]), state),
+    h(".actions", h("strong", headline({ matter, kind })), state),
     h("span.quiet", [moment(at), detail].filter(Boolean).join(" · ")),
     said,
   );
 
-  function update({ progress, heard }) {
+  function update({ progress, heard, in_visit: isThere }) {
     seen.hidden = progress !== "waiting";
-    close.hidden = Boolean(heard);
+    close.hidden = isThere && matter !== "fault";
     fill(state, seen.hidden ? badge("Seen") : badge("New", "bad"));
-    fill(said, heard ? h("blockquote", heard) : h("span.quiet", "That visit has ended."));
+    fill(said, heard && h("blockquote", heard), !isThere && h("span.quiet", "That visit has ended."));
   }
   return { node: h("li", h("span.disc.bad", icon("bell")), words, answering), update };
 }

@@ -1,0 +1,1 @@
+"""What control holds and does for the operator."""

@@ -1,0 +1,76 @@
+"""One place at which Usher meets visitors: the kiosk, or the console's Try it."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from firmware_app.contracts import goals
+from firmware_app.contracts.addressing import Conversation
+from firmware_app.contracts.response import Showing
+from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.settings import Settings
+from firmware_app.language import news
+from firmware_app.modules.control.cues import Cues
+from firmware_app.modules.control.dispatch import Dispatcher
+from firmware_app.modules.control.operator.office import Office
+from firmware_app.modules.control.outbox import Outbox
+from firmware_app.modules.control.turn.floor import Floor
+from firmware_app.modules.control.turn.tracing import Tracer
+from firmware_app.modules.control.visit.visit import Visit
+
+
+@dataclass(eq=False)
+class Station:
+    """What the parts of control share. Only the office is shared with another station."""
+
+    settings: Settings
+    clock: Clock
+    dispatcher: Dispatcher
+    tracer: Tracer
+    office: Office
+    cues: Cues
+    visit: Visit = field(default_factory=Visit)
+    is_hearing: bool = False
+    has_seen: bool = False  # anyone, ever
+    attended: int | None = None  # the only track that it attends to
+
+    def __post_init__(self) -> None:
+        self.floor = Floor(self.dispatcher, self.clock)
+        self.outbox = Outbox(self.cues)
+        self.actions = self.office.actions.through(self.dispatcher)
+
+    @property
+    def is_running(self) -> bool:
+        return self.office.orders.is_running
+
+    @property
+    def is_in_visit(self) -> bool:
+        return self.visit.is_open or self.floor.taken
+
+    @property
+    def showing(self) -> Showing:
+        """What goes with the latest reply. Any thread may ask."""
+        turn = self.floor.turn
+        return turn.response.showing if turn and self.floor.taken else self.visit.showing
+
+    def is_busy(self) -> bool:
+        return self.is_hearing or self.floor.taken
+
+    def conversation(self) -> Conversation:
+        if not self.floor.taken:
+            return self.visit.conversation
+        return replace(self.visit.conversation, replied_at=math.inf, sounding=bool(self.floor.said))
+
+    async def attend(self, track: int | None) -> None:
+        self.attended = track
+        await self.dispatcher.insist(goals.Prioritise(self.is_running and track is None, track))
+
+    async def post(self, notice: str = "") -> None:
+        """Being paused or stopped comes before any other."""
+        mode = self.office.orders.standing.mode
+        await self.dispatcher.insist(goals.Post(news.NOTICES[mode] or notice))
+
+    async def follow_mode(self) -> None:
+        """Unless it is running, it listens for nothing but an emergency."""
+        await self.dispatcher.insist(goals.StandBy(on=not self.is_running))
+        await self.attend(None)
+        await self.post()

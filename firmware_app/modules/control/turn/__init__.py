@@ -1,0 +1,1 @@
+"""One turn, from the visitor's words to the last word played."""

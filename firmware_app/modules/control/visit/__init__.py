@@ -1,0 +1,1 @@
+"""One visit: who is there, what it has gathered, and its end."""

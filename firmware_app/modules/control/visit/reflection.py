@@ -1,0 +1,122 @@
+"""Between turns: tells the social mind what happened, has it tick, and has the model read on."""
+
+import asyncio
+import math
+
+from firmware_app.contracts import goals
+from firmware_app.contracts.face import Activity
+from firmware_app.contracts.percepts import Percept
+from firmware_app.contracts.prompt import Message
+from firmware_app.contracts.response import Aside, Move, Reply
+from firmware_app.contracts.social import Drafted, Exchanged, Signal, Social, Urges
+from firmware_app.modules.control.cues import Wake
+from firmware_app.modules.control.station import Station
+
+LINGER_S = 5.0  # how long captions and the expression outlast a reply
+EVERY_S, IN_COMPANY_S = 30.0, 3.0
+DEADLINE_S = 60.0  # both may wait for the model's thread
+
+
+class Reflection:
+    def __init__(self, station: Station, social: Social) -> None:
+        self._station = station
+        self._direct, self._clock = station.dispatcher.direct, station.clock
+        self._record = social.record
+        self._ticking: asyncio.Task[None] | None = None
+        self._drafting: asyncio.Task[None] | None = None
+        self._must_save = False
+        self.opener: Aside | None = None  # the last tick's, until anything else happens
+        self.due_at = station.clock.monotonic() + EVERY_S
+        self.settles_at = math.inf
+
+    @property
+    def _subject(self) -> str | None:
+        return self._station.visit.identity.subject
+
+    def note(self, signal: Signal) -> None:
+        self.opener = None
+        self._record(signal)
+
+    def note_turn(self, percept: Percept, reply: Reply) -> None:
+        decision = reply.decision
+        subject = reply.subject if reply.subject == self._subject else None
+        aside = decision.aside
+        is_checked = not decision.off_record and decision.move is not Move.APOLOGISE
+        self.note(
+            Exchanged(
+                self._clock.local(),
+                subject,
+                percept.text if subject and is_checked else "",
+                percept.first_pass.feeling,
+                decision.move,
+                decision.topic,
+                percept.abusive or decision.abusive,
+                reply.interrupted,
+                asked=reply.text.endswith("?"),
+                aside=aside if aside and reply.text.endswith(aside.text) else None,
+            )
+        )
+
+    def after_reply(self, save: bool) -> None:
+        self.opener, self.settles_at = None, self._clock.monotonic() + LINGER_S
+        self._put_off()
+        self._start(save)
+
+    def when_idle(self, may_draft: bool) -> None:
+        self._put_off()
+        self._start(save=not self._station.visit.was_noticed, may_draft=may_draft)
+
+    async def take_stock(self) -> None:
+        self._start(save=True)
+        await self.finish()
+        await self.settle()
+
+    async def settle(self) -> None:
+        """Go back to the resting face, with no captions."""
+        self.settles_at = math.inf
+        await self._direct(goals.Settle())
+        await self._direct(goals.Show(Activity.IDLE, heard=""))
+
+    def _put_off(self) -> None:
+        wait_s = IN_COMPANY_S if self._station.visit.was_noticed else EVERY_S
+        self.due_at = self._clock.monotonic() + wait_s
+
+    def _start(self, save: bool = False, may_draft: bool = False) -> None:
+        """In the background, in place of one that is under way. A cancelled tick loses nothing."""
+        self.cancel()
+        self._must_save |= save
+        self._ticking = asyncio.create_task(self._tick(may_draft))
+
+    async def finish(self, wait_s: float | None = None) -> None:
+        if self._ticking:
+            await asyncio.wait([self._ticking], timeout=wait_s)
+
+    def cancel(self) -> None:
+        for task in filter(None, (self._ticking, self._drafting)):
+            task.cancel()
+
+    async def read_ahead(self) -> tuple[Message, ...]:
+        return () if self._station.is_busy() else await self.read_on()
+
+    async def read_on(self) -> tuple[Message, ...]:
+        if self._station.has_seen:
+            await self._direct(goals.Survey())
+        if messages := (await self._direct(goals.Foresee(self._subject))).result or ():
+            await self._direct(goals.ReadAhead(messages))
+        return messages
+
+    async def _tick(self, may_draft: bool) -> None:
+        await self._direct(goals.ReadAhead(()))  # the tick runs on the model's thread
+        urges = (await self._direct(goals.Reflect(self._must_save), DEADLINE_S)).result or Urges()
+        self._must_save, self.opener = False, urges.opener
+        if urges.opener:
+            self._station.cues.add(Wake())
+        messages = await self.read_ahead()
+        if messages and may_draft and urges.wants_draft and not self._subject:
+            self._drafting = asyncio.create_task(self._draft(messages))
+
+    async def _draft(self, messages: tuple[Message, ...]) -> None:
+        status = await self._direct(goals.DraftGreeting(messages), DEADLINE_S)
+        if status.result is not None:
+            self._record(Drafted(self._clock.local(), status.result))
+            await self.read_ahead()
