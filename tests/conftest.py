@@ -9,7 +9,7 @@ from firmware_app.bench.year_visits import with_memory
 from firmware_app.engines.loading import load_text_models
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.runtime.folders import models_folder
-from firmware_app.settings import load_settings
+from firmware_app.settings.loading import load_settings
 from tests.rig import Rig
 
 os.environ["USHER_PROFILE"] = "lite"

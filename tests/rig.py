@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 
-from firmware_app.appliance import social_mind
+from firmware_app.app.startup import social_mind
+from firmware_app.app.wiring import Parts, wake
 from firmware_app.contracts.engines import Hearers, Transcript
 from firmware_app.contracts.identity import Voiceprint
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
@@ -15,13 +16,12 @@ from firmware_app.contracts.speech import Phoneme, Speech
 from firmware_app.devices.playout import Playout
 from firmware_app.devices.replayed.outputs import RecordedOutputs
 from firmware_app.engines.loading import Engines, Owned, SoundEngines
-from firmware_app.mind import Parts, wake
 from firmware_app.modules.control.cues import Typed
-from firmware_app.modules.formation.stage import Stage
+from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.storage.database import Database
 from firmware_app.modules.storage.migrations import visitor_migrations
 from firmware_app.modules.storage.storage import Storage
-from firmware_app.runtime.troubles import TroubleBoard
+from firmware_app.runtime.troubles import TroubleList
 from tests import virtual
 
 RATE = 1000
@@ -144,7 +144,7 @@ class Rig:
         self.clock, self.events, self.frames = virtual.ManualClock(), [], []
         self.talker, self.recogniser, self.voice = Talker(), Recogniser(), Voice()
         self.thinking, self.recognising = virtual.InlineWorker(0.2), virtual.InlineWorker(0.4)
-        self.speaker, self.stage = Playout(RATE, 1.0), Stage(seed=0)
+        self.speaker, self.face_state = Playout(RATE, 1.0), FaceState(seed=0)
         self.sentences, self.speaker_works, self.played = Sentences(), True, []
         self.subject, self.has_screen, self.meter = None, True, Meter()
         self.panel = None
@@ -164,7 +164,7 @@ class Rig:
             closing(Database(self.folder / "usher.db")) as database,
             closing(Database(self.folder / "visitors.db", visitor_migrations)) as people,
         ):
-            yield Storage(database, people, virtual.InlineWorker(), self.clock, TroubleBoard())
+            yield Storage(database, people, virtual.InlineWorker(), self.clock, TroubleList())
 
     def parts(self, storage):
         self.opened = storage
@@ -175,7 +175,15 @@ class Rig:
         engines = Engines(Owned(self.talker, self.thinking), text, sound)
         self.social = social_mind(self.settings, self.clock, storage, engines)
         return Parts(
-            *(self.settings, self.clock, self._note, engines, storage, self.stage, self.speaker),
+            *(
+                self.settings,
+                self.clock,
+                self._note,
+                engines,
+                storage,
+                self.face_state,
+                self.speaker,
+            ),
             *(self.social, self.subject, self.has_screen, self.panel),
             RecordedOutputs(self.clock, self._note),
         )
@@ -194,7 +202,7 @@ class Rig:
         while True:
             if self.speaker_works:
                 self.played.append((self.clock.now, self.speaker.fill(RATE // 10, self.clock.now)))
-            self.frames.append(self.stage.frame(self.clock.now, ear=self.mind.ear.state))
+            self.frames.append(self.face_state.frame(self.clock.now, ear=self.mind.ear.state))
             await asyncio.sleep(0.1)
 
     def _note(self, event, at, **fields):

@@ -15,8 +15,8 @@ from typing import Any
 
 from firmware_app.bench.example import documents_of, venue_time
 from firmware_app.contracts.documents import Passage
-from firmware_app.language.asking import model_text
-from firmware_app.modules.domain.reading.read import read_document
+from firmware_app.language.en.asking import model_text
+from firmware_app.modules.domain.ingest.read import read_document
 
 HERE = Path(__file__).parent
 TODAY = date(2027, 1, 1)

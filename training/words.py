@@ -8,8 +8,8 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from firmware_app.language import everyday
-from firmware_app.language.words import words
+from firmware_app.language.en import everyday
+from firmware_app.language.en.words import words
 
 HERE = Path(__file__).parent
 LEAST_USES = 3

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from firmware_app.appliance import Appliance, Setup, started
+from firmware_app.app.startup import Appliance, Setup, started
 from firmware_app.bench import answers, example, visit
 from firmware_app.contracts.face import FPS
 from firmware_app.devices.replayed.screen import UnseenScreen
@@ -20,8 +20,8 @@ from firmware_app.engines.loading import Engines, load_engines
 from firmware_app.engines.piper import PiperSpeaker
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.settings import load_settings
+from firmware_app.runtime.troubles import TroubleList
+from firmware_app.settings.loading import load_settings
 
 SEEDS = (1, 2, 3)
 NOW = example.venue_time(example.VENUE)
@@ -95,7 +95,7 @@ def _trial(
 
 @contextmanager
 def _typing(trial: Trial, subject: str | None = None) -> Iterator[Appliance]:
-    setup = Setup(trial.data, load_settings(trial.data), SystemClock(NOW), TroubleBoard())
+    setup = Setup(trial.data, load_settings(trial.data), SystemClock(NOW), TroubleList())
     with started(replace(setup, subject=subject, engines=trial.engines)) as appliance:
         yield appliance
 

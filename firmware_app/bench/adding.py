@@ -8,9 +8,9 @@ from pathlib import Path
 
 import cairo
 
+from firmware_app.admin.knowledge import open_library
 from firmware_app.bench.visit import USHER
 from firmware_app.contracts.errors import UsherError
-from firmware_app.library import open_library
 
 PAGES, LINES = 200, 30
 A4 = (595, 842)

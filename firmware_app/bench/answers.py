@@ -15,14 +15,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
-from firmware_app.appliance import Setup, started
+from firmware_app.app.startup import Setup, started
 from firmware_app.bench.example import scratch_data, venue_time
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.response import Reply
 from firmware_app.contracts.settings import Answers
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.settings import load_settings
+from firmware_app.runtime.troubles import TroubleList
+from firmware_app.settings.loading import load_settings
 
 Verdict: TypeAlias = Literal["right", "missed", "wrong", "rightly_declined", "invented"]
 # Takes one new visitor's turns, and gives the last reply, or None if nothing was heard.
@@ -104,7 +104,7 @@ def typist(data: Path, now: datetime, caution: float | None = None) -> Iterator[
     settings = load_settings(data)
     if caution is not None:
         settings = settings.model_copy(update={"answers": Answers(caution=caution)})
-    with started(Setup(data, settings, SystemClock(now), TroubleBoard())) as appliance:
+    with started(Setup(data, settings, SystemClock(now), TroubleList())) as appliance:
 
         def ask(turns: Sequence[str]) -> Reply:
             replies = [appliance.wait_for(appliance.type(turn)) for turn in turns]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from firmware_app.contracts.conduct import EMERGENCIES, Concern, ConcernModel
-from firmware_app.language.conduct import offence
+from firmware_app.language.en.conduct import offence
 
 INNOCENT = "innocent"  # the label of a line that should raise no concern
 

@@ -19,13 +19,13 @@ import psutil
 from sqlite_utils import Database as Tables
 from websockets.sync.client import ClientConnection, connect
 
+from firmware_app.admin.console.token import read_token
 from firmware_app.bench import answers, example
 from firmware_app.bench.processes import comes_true
 from firmware_app.bench.whole_run import WholeRun, late_frames, whole_run
-from firmware_app.console.token import read_token
 from firmware_app.contracts.identity import Enrolment, Voiceprint
 from firmware_app.contracts.storage import Visitor
-from firmware_app.language.memory.consent import wording
+from firmware_app.language.en.memory.consent import wording
 from firmware_app.modules.storage import enrolments, tallies, visitors
 from firmware_app.modules.storage.database import Database
 from firmware_app.modules.storage.migrations import visitor_migrations

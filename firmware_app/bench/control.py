@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from firmware_app.admin.client import request
 from firmware_app.bench import example, visit
 from firmware_app.contracts import goals
 from firmware_app.contracts.control import Goal, Module
 from firmware_app.contracts.speech import AUDIBLE
-from firmware_app.desk_client import request
 from firmware_app.devices.replayed.scene import ROOM_RATE, read_sound
 from firmware_app.modules.control.dispatch import Dispatcher
 from firmware_app.runtime.clock import SystemClock
@@ -81,7 +81,7 @@ async def _dispatch_ms(count: int = 2000) -> float:
     dispatcher = Dispatcher({Module.ALIGNMENT: _Idle()}, SystemClock(), lambda event, at, **_: None)
     began = time.perf_counter()
     for _ in range(count):
-        await dispatcher.direct(goals.Settle())
+        await dispatcher.direct(goals.ResetState())
     return 1000 * (time.perf_counter() - began) / count
 
 

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_app.bench.rooms import RINGING_S, SPEECH_LOUDNESS
-from firmware_app.contracts.body_settings import Array
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.geometry import Geometry, apart, geometry_of
+from firmware_app.contracts.hardware_settings import Array
 from firmware_app.contracts.scene import Person, Sighting, Source
 from firmware_app.contracts.speech import HEARING_RATE, Samples, loudness
 from firmware_app.devices.replayed.scene import read_sound

@@ -12,10 +12,10 @@ from typing import Any
 import soundfile
 
 from firmware_app import bundled
+from firmware_app.admin.knowledge import DateOrder, open_library
 from firmware_app.bench.voices import Visitors
 from firmware_app.contracts.errors import UsherError
 from firmware_app.devices.replayed.scene import ROOM_RATE
-from firmware_app.library import DateOrder, open_library
 from firmware_app.runtime.clock import SystemClock
 
 VENUES = bundled.CONFIG / "venues"

@@ -11,18 +11,18 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from firmware_app.appliance import Appliance, Setup, started
-from firmware_app.backups import daily, recovery
+from firmware_app.admin.backups import daily, recovery
+from firmware_app.admin.client import request
+from firmware_app.admin.knowledge import open_library
+from firmware_app.app.startup import Appliance, Setup, started
 from firmware_app.bench import example
 from firmware_app.contracts.errors import UsherError
-from firmware_app.desk_client import request
 from firmware_app.engines.loading import load_engines
 from firmware_app.engines.preparation.locate import locate
-from firmware_app.library import open_library
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import models_folder
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.settings import load_settings, profile_name
+from firmware_app.runtime.troubles import TroubleList
+from firmware_app.settings.loading import load_settings, profile_name
 
 SIZE = "100m"
 # The mount is seen by the one process and goes with it, so no root is needed and no disk is filled.
@@ -53,7 +53,7 @@ def full_disk(visits: int = 15) -> Iterator[dict[str, Any]]:
 def _live_through(disk: Path, visits: int, stack: ExitStack) -> dict[str, Any]:
     subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={SIZE}", "tmpfs", disk], check=True)
     data, clock = disk / "data", SystemClock(example.venue_time(example.VENUE))
-    settings, troubles = load_settings(data), TroubleBoard()
+    settings, troubles = load_settings(data), TroubleList()
     figures: dict[str, Any] = {"visits_while_full": 2 * visits}
     paths = locate(models_folder(), profile_name(), settings.models)
     engines = load_engines(paths, settings, False, stack)

@@ -16,9 +16,9 @@ from firmware_app.engines.loading import engine_threads, load_canceller
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.engines.recognisers import open_recogniser
 from firmware_app.engines.silero import SileroDetector
-from firmware_app.language.spoken import Pronouncer
-from firmware_app.language.transcripts import spoken_words
-from firmware_app.language.words import words
+from firmware_app.language.en.spoken import Pronouncer
+from firmware_app.language.en.transcripts import spoken_words
+from firmware_app.language.en.words import words
 from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.recognition import recognise
 from firmware_app.runtime.clock import SystemClock

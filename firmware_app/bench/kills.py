@@ -11,13 +11,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from firmware_app.backups import archive, daily, recovery, restoring
+from firmware_app.admin.backups import archive, daily, recovery, restoring
 from firmware_app.bench import kills_work
 from firmware_app.bench.kills_work import State, changes, found_in, work
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.storage import erasures
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
+from firmware_app.runtime.troubles import TroubleList
 
 MAX_CHANGES, THEN_WITHIN_S = 30, 0.05
 
@@ -33,7 +33,7 @@ def kills(count: int = 200, seed: int = 0) -> Iterator[dict[str, Any]]:
             *made, under_way = itertools.islice(changes(state, plan), max(0, done) + 1)
             during[under_way.kind if done >= 0 else "start"] += 1
             acknowledged += len(made)
-            recovery.check_at_start(data, SystemClock(), troubles := TroubleBoard())
+            recovery.check_at_start(data, SystemClock(), troubles := TroubleList())
             allowed, state = (made[-1].after if made else state, under_way.after), found_in(data)
             faults["lost_or_half_made"] += state not in allowed
             faults["damaged"] += bool(troubles.current)  # or mending would hide it

@@ -11,21 +11,21 @@ from pathlib import Path
 
 import numpy as np
 
-from firmware_app.backups import daily, making, recovery, restoring
+from firmware_app.admin.backups import daily, making, recovery, restoring
+from firmware_app.app.data_folder import open_storage
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.identity import Enrolment
 from firmware_app.contracts.knowledge import Draft, Validity
 from firmware_app.contracts.storage import Visitor
 from firmware_app.contracts.trace import Traced
-from firmware_app.data_folder import open_storage
 from firmware_app.modules.control import rights
 from firmware_app.modules.storage import disk
 from firmware_app.modules.storage.knowledge import KnowledgeTables
 from firmware_app.modules.storage.storage import Storage
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.settings import load_settings
+from firmware_app.runtime.troubles import TroubleList
+from firmware_app.settings.loading import load_settings
 
 WEIGHTS = {
     **{"count": 12, "archive": 12, "enrol": 6, "remember": 6, "document": 4, "settings": 3},
@@ -85,7 +85,7 @@ def changes(state: State, seed: int) -> Iterator[Change]:
 def work(data: Path, state: State, seed: int, line: Connection) -> None:
     """Starts as the appliance does, then sends a byte for each change that has been made."""
     line.send_bytes(b"+")
-    recovery.check_at_start(data, clock := SystemClock(), troubles := TroubleBoard())
+    recovery.check_at_start(data, clock := SystemClock(), troubles := TroubleList())
     with open_storage(data, clock, troubles) as storage:
         storage.open_session(rights.FOR_THE_OPERATOR)
         line.send_bytes(b"+")
@@ -124,7 +124,7 @@ async def _make(change: Change, before: State, storage: Storage) -> None:
             with disk.replacing(data / "settings.toml") as unfinished:
                 unfinished.write_text(f'persona.name = "{after.name}"')
         case "daily backup":
-            daily.back_up_now(data, load_settings(data), clock, TroubleBoard())
+            daily.back_up_now(data, load_settings(data), clock, TroubleList())
         case "backup":
             making.back_up(data, own_file, clock)
         case "restore":
@@ -151,5 +151,5 @@ def found_in(data: Path) -> State:
         )
 
     file = data / "settings.toml"
-    with open_storage(data, SystemClock(), TroubleBoard()) as storage:
+    with open_storage(data, SystemClock(), TroubleList()) as storage:
         return asyncio.run(read(storage))

@@ -6,14 +6,14 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from firmware_app.appliance import Setup, started
+from firmware_app.admin.client import request
+from firmware_app.app.startup import Setup, started
 from firmware_app.bench import example
 from firmware_app.contracts.response import Reply
-from firmware_app.desk_client import request
-from firmware_app.language.words import plain
+from firmware_app.language.en.words import plain
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.settings import load_settings
+from firmware_app.runtime.troubles import TroubleList
+from firmware_app.settings.loading import load_settings
 
 Fact: TypeAlias = Sequence[str]  # key words, all of which a faithful retelling holds
 QUESTION = "What do you know about me?"
@@ -66,7 +66,7 @@ def _live_through(
     with example.scratch_data() as data:
         for run in (sorted(visits, key=lambda visit: visit[:2]), last):  # with a restart between
             clock = SystemClock(start)
-            with started(Setup(data, load_settings(data), clock, TroubleBoard())) as appliance:
+            with started(Setup(data, load_settings(data), clock, TroubleList())) as appliance:
                 for number, (day, key, lines) in enumerate(run):
                     clock.set(start + timedelta(days=day, minutes=number))
                     appliance.wait_for(appliance.identify(key))

@@ -13,7 +13,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import FPS
 from firmware_app.contracts.settings import Settings
 from firmware_app.engines.preparation.locate import ModelPaths
-from firmware_app.runtime.troubles import TroubleBoard
+from firmware_app.runtime.troubles import TroubleList
 
 # Too brief to be noticed, at several points in each driver's retries, and past its longest timer.
 AWAY_S = (0.3, 2.8, 3.3, 4.1, 5.6, 70.0)
@@ -36,7 +36,7 @@ def measure_replug(
 def _trials(
     name: str, paths: ModelPaths, settings: Settings, away_s: Sequence[float]
 ) -> dict[str, Any]:
-    troubles, back_s, reported = TroubleBoard(), [], []
+    troubles, back_s, reported = TroubleList(), [], []
     with (
         tempfile.TemporaryDirectory(prefix="usher-replug-") as folder,
         DEVICES[name](Site(Path(folder), paths, settings, troubles)) as plug,
@@ -67,7 +67,7 @@ def _carry_on(plug: Plug, seconds: float) -> None:
         time.sleep(1 / FPS)
 
 
-def _wait_until_it_works(plug: Plug, troubles: TroubleBoard) -> float | None:
+def _wait_until_it_works(plug: Plug, troubles: TroubleList) -> float | None:
     """Until something new has passed through it, and nothing is said to be wrong."""
     began, before = time.monotonic(), plug.step()
     while time.monotonic() - began < GIVE_UP_S:

@@ -14,11 +14,12 @@ from types import SimpleNamespace
 from typing import Any, cast
 from unittest.mock import patch
 
+from firmware_app.app.sight_thread import seeing
 from firmware_app.bench.processes import child, comes_true
-from firmware_app.contracts.body_settings import Body
 from firmware_app.contracts.camera import CAMERA_FPS
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import Pose
+from firmware_app.contracts.hardware_settings import ServoSettings
 from firmware_app.contracts.settings import Buttons, Settings
 from firmware_app.devices.buttons import open_buttons
 from firmware_app.devices.camera import RealCamera
@@ -27,8 +28,7 @@ from firmware_app.devices.servos.opening import open_servos
 from firmware_app.devices.sound_card import SoundCard
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.seeing import seeing
+from firmware_app.runtime.troubles import TroubleList
 
 CLOCK = SystemClock()
 LINE = 17
@@ -40,7 +40,7 @@ class Site:
     folder: Path
     paths: ModelPaths
     settings: Settings
-    troubles: TroubleBoard
+    troubles: TroubleList
 
 
 @dataclass(frozen=True)
@@ -179,7 +179,7 @@ class _Bus:
 @contextmanager
 def _servo_board(site: Site) -> Iterator[Plug]:
     (site.folder / "rig.toml").write_text(RIG)
-    bus, opening = _Bus(), (Body(rig="rig.toml"), site.folder, CLOCK, site.troubles)
+    bus, opening = _Bus(), (ServoSettings(rig="rig.toml"), site.folder, CLOCK, site.troubles)
     with patch("smbus2.SMBus", lambda: bus), open_servos(*opening) as servos:
 
         def step() -> int:

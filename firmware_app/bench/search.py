@@ -11,26 +11,26 @@ from typing import Any
 
 import numpy as np
 
+from firmware_app.admin.knowledge import open_library
+from firmware_app.app.data_folder import open_storage
 from firmware_app.bench.answers import read_questions
 from firmware_app.bench.example import VENUE, venue_time
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.knowledge import Draft, Embedder, TextModels
 from firmware_app.contracts.prompt import Question
-from firmware_app.data_folder import open_storage
 from firmware_app.engines.loading import TEXT_THREADS, load_text_models
 from firmware_app.engines.preparation.locate import locate
-from firmware_app.library import open_library
 from firmware_app.modules.control import rights
-from firmware_app.modules.domain import indexing
 from firmware_app.modules.domain.domain import Domain
-from firmware_app.modules.domain.reading.read import SUFFIXES, read_document
-from firmware_app.modules.domain.search import is_sure
+from firmware_app.modules.domain.ingest.read import SUFFIXES, read_document
+from firmware_app.modules.domain.search import indexing
+from firmware_app.modules.domain.search.ranking import is_sure
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import models_folder
-from firmware_app.runtime.troubles import TroubleBoard
+from firmware_app.runtime.troubles import TroubleList
 from firmware_app.runtime.worker import ThreadWorker
-from firmware_app.settings import load_settings, profile_name
+from firmware_app.settings.loading import load_settings, profile_name
 
 SIZES = (5_000, 50_000)
 PER_DOCUMENT = 2_500
@@ -61,7 +61,7 @@ def domain_on(data: Path, models: TextModels, now: datetime) -> Iterator[Domain]
     """Domain Access by itself, with the rights that it has in a visit."""
     clock = SystemClock(now)
     with (
-        open_storage(data, clock, TroubleBoard()) as storage,
+        open_storage(data, clock, TroubleList()) as storage,
         closing(ThreadWorker("text")) as worker,
     ):
         storage.open_session(rights.FOR_A_VISIT)

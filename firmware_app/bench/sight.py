@@ -12,18 +12,18 @@ from typing import Any, TypeAlias
 
 from num2words import num2words
 
+from firmware_app.app.sight_thread import SightThread, seeing
 from firmware_app.bench import clips
 from firmware_app.bench.actors import Actor, cast, films_in
-from firmware_app.contracts.body_settings import Camera
 from firmware_app.contracts.face import FPS
+from firmware_app.contracts.hardware_settings import Camera
 from firmware_app.contracts.scene import Arrived, Person
 from firmware_app.devices.replayed.camera import ReplayedCamera
 from firmware_app.devices.replayed.film import frames
 from firmware_app.modules.capture.sight.search import MAX_FACES
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.loop import run_at_rate
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.seeing import Seeing, seeing
+from firmware_app.runtime.troubles import TroubleList
 
 Figures: TypeAlias = dict[str, Any]
 # Each true face's bearing by its name, or only how many there are; None for a frame not scored.
@@ -35,7 +35,7 @@ GIVE_UP_S = 3.0
 
 
 class _Watching:
-    def __init__(self, camera: ReplayedCamera, eyes: Seeing, arrivals: list[float]) -> None:
+    def __init__(self, camera: ReplayedCamera, eyes: SightThread, arrivals: list[float]) -> None:
         self._camera, self.eyes, self._arrivals = camera, eyes, arrivals
 
     def play(self, path: Path | None, seconds: float, truth: Truth) -> Figures:
@@ -84,7 +84,7 @@ def measure_sight(detector: Path, settings: Camera, folder: Path) -> Iterator[Fi
         def post(cue: object) -> None:
             arrivals.extend([clock.monotonic()] if isinstance(cue, Arrived) else [])
 
-        with seeing(camera, settings, detector, clock, TroubleBoard(), post) as eyes:
+        with seeing(camera, settings, detector, clock, TroubleList(), post) as eyes:
             yield _Watching(camera, eyes, arrivals)
 
     actors = cast(detector, folder)

@@ -11,6 +11,7 @@ from typing import Any
 
 import psutil
 
+from firmware_app.admin.client import request
 from firmware_app.bench import answers, example
 from firmware_app.bench.filmed import ENTER, LEAVE
 from firmware_app.bench.gaps import stolen_since
@@ -22,7 +23,6 @@ from firmware_app.bench.visit import USHER, Event
 from firmware_app.bench.voices import Visitors
 from firmware_app.bench.whole_run import WholeRun, filmed, late_frames, whole_run
 from firmware_app.contracts.errors import UsherError
-from firmware_app.desk_client import request
 from firmware_app.devices.replayed.film import check_film
 
 FEWEST_TURNS = 5

@@ -13,13 +13,13 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from firmware_app.appliance import social_mind
+from firmware_app.app.data_folder import open_storage
+from firmware_app.app.startup import social_mind
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.prompt import PromptContext
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social import Exchanged, Left, Social
 from firmware_app.contracts.state import Feeling, Stance, UserState
-from firmware_app.data_folder import open_storage
 from firmware_app.engines.loading import Engines, load_engines
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.modules.control import rights
@@ -27,8 +27,8 @@ from firmware_app.modules.prompting.composer import Composer
 from firmware_app.modules.storage import visitors
 from firmware_app.modules.storage.storage import Storage
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.settings import load_settings
+from firmware_app.runtime.troubles import TroubleList
+from firmware_app.settings.loading import load_settings
 
 STORED = (1_000, 10_000)
 REPEATS = 100
@@ -44,7 +44,7 @@ def measure_costs(paths: ModelPaths) -> Iterator[dict[str, Any]]:
         settings, clock = load_settings(Path(name)), SystemClock()
         engines = load_engines(paths, settings, False, stack)
         for count in STORED:
-            with open_storage(Path(name) / str(count), clock, TroubleBoard()) as storage:
+            with open_storage(Path(name) / str(count), clock, TroubleList()) as storage:
                 storage.open_session(rights.FOR_A_VISIT)
                 yield {"stored": count, **asyncio.run(_costs(storage, engines, settings, count))}
 

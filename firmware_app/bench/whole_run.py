@@ -18,14 +18,14 @@ from typing import IO, Any
 
 import psutil
 
+from firmware_app.admin.client import request
+from firmware_app.admin.console.password import Password
+from firmware_app.admin.console.token import read_token
 from firmware_app.bench.processes import child, comes_true
 from firmware_app.bench.sound_server import SoundServer, sound_server
 from firmware_app.bench.stopwatch import READY_TIMEOUT_S
 from firmware_app.bench.visit import USHER, Event
-from firmware_app.console.password import Password
-from firmware_app.console.token import read_token
 from firmware_app.contracts.errors import UsherError
-from firmware_app.desk_client import request
 
 # SDL's dummy driver takes each frame as a window would, and the window is replay's 800x480.
 SETTINGS = "display.fullscreen = false\n"

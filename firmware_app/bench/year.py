@@ -14,7 +14,7 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
-from firmware_app.backups.daily import back_up_if_due, kept
+from firmware_app.admin.backups.daily import back_up_if_due, kept
 from firmware_app.bench import example
 from firmware_app.bench.year_visits import (
     TURNS,
@@ -31,8 +31,8 @@ from firmware_app.contracts.storage import Search
 from firmware_app.contracts.trace import Traced
 from firmware_app.modules.control import rights
 from firmware_app.modules.storage.storage import Storage
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.settings import load_settings
+from firmware_app.runtime.troubles import TroubleList
+from firmware_app.settings.loading import load_settings
 
 OPENS, OPEN_FOR = time(9), timedelta(hours=10)
 ENROLS_ONE_IN, SAMPLE_VISITS, BATCHES = 50, 50, 10
@@ -52,7 +52,7 @@ class Sample:
 def year(models: TextModels, days: int = 420, visits: int = 500) -> Iterator[dict[str, Any]]:
     """It goes on past the year, to show the size level off once visitors expire as they come."""
     rng, clock = random.Random(0), SkippingClock(example.venue_time(example.VENUE))
-    troubles, models = TroubleBoard(), with_memory(models)
+    troubles, models = TroubleList(), with_memory(models)
     with (
         example.scratch_data() as data,
         tempfile.TemporaryDirectory(prefix="usher-", dir=MEMORY) as name,
@@ -128,7 +128,7 @@ async def _real_day(
     models: TextModels,
     visits: int,
     rng: random.Random,
-    troubles: TroubleBoard,
+    troubles: TroubleList,
 ) -> dict[str, Any]:
     """From midnight to midnight. One visitor from the backups asks to be forgotten at closing."""
     clock, data = storage.clock, storage.database.path.parent
@@ -155,13 +155,13 @@ async def _real_day(
         async with hall(storage, settings, models, rng) as there:
             rounds = asyncio.create_task(make_rounds())
             first_turn, _ = await storage.seen_by(Module.CONTROL).last_numbers()
-            before = {each.id for each in await there.mind.acquaintance.everyone()}
+            before = {each.id for each in await there.mind.known_visitors.everyone()}
             for number in range(visits):
                 await until(datetime.combine(midnight, OPENS) + OPEN_FOR * number / visits)
                 await there.visit(enrols=number % ENROLS_ONE_IN == 0)
-            stayed = before & {each.id for each in await there.mind.acquaintance.everyone()}
+            stayed = before & {each.id for each in await there.mind.known_visitors.everyone()}
             with counted("forgetting"):
-                forgotten = [await there.mind.acquaintance.forget(key) for key in [*stayed][:1]]
+                forgotten = [await there.mind.known_visitors.forget(key) for key in [*stayed][:1]]
             await rounds
             last_turn, _ = await storage.seen_by(Module.CONTROL).last_numbers()
     return {

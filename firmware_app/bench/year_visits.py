@@ -16,7 +16,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from firmware_app import bundled
-from firmware_app.appliance import no_events, social_mind
+from firmware_app.app.startup import no_events, social_mind
+from firmware_app.app.wiring import Mind, Parts, wake
 from firmware_app.bench import example
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.identity import Enrolment, Voiceprint
@@ -25,14 +26,13 @@ from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.storage import Store, Visitor
 from firmware_app.engines.loading import Engines, Owned
-from firmware_app.language.memory import consent
-from firmware_app.mind import Mind, Parts, wake
+from firmware_app.language.en.memory import consent
 from firmware_app.modules.control.cues import EndVisit, Identified, Typed
-from firmware_app.modules.formation.stage import Stage
+from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.storage.database import Database
 from firmware_app.modules.storage.migrations import visitor_migrations
 from firmware_app.modules.storage.storage import Storage
-from firmware_app.runtime.troubles import TroubleBoard
+from firmware_app.runtime.troubles import TroubleList
 
 T = TypeVar("T")
 TURNS = range(2, 9)  # in a visit
@@ -137,7 +137,7 @@ def with_memory(models: TextModels) -> TextModels:
 
 
 @contextmanager
-def storage_in(data: Path, clock: SkippingClock, troubles: TroubleBoard) -> Iterator[Storage]:
+def storage_in(data: Path, clock: SkippingClock, troubles: TroubleList) -> Iterator[Storage]:
     with (
         closing(Database(data / "usher.db")) as main,
         closing(Database(data / "visitors.db", visitor_migrations)) as people,
@@ -199,7 +199,9 @@ async def hall(
 ) -> AsyncIterator[Hall]:
     engines = Engines(Owned(Chatter(rng), OnTheSpot()), Owned(models, OnTheSpot()), None)
     social = social_mind(settings, storage.clock, storage, engines)
-    parts = Parts(settings, storage.clock, no_events, engines, storage, Stage(seed=0), None, social)
+    parts = Parts(
+        settings, storage.clock, no_events, engines, storage, FaceState(seed=0), None, social
+    )
     async with wake(parts) as mind, asyncio.TaskGroup() as group:
         running = group.create_task(mind.control.run(aloud=False))
         yield Hall(mind, storage, settings, rng)

@@ -7,7 +7,7 @@ from typing import Protocol
 from firmware_app.contracts.control import Reason
 
 
-class Deed(StrEnum):
+class ActionKind(StrEnum):
     SHOW = "show"
     POINT = "point"
     CALL_STAFF = "call-staff"
@@ -16,16 +16,16 @@ class Deed(StrEnum):
 
 @dataclass(frozen=True)
 class Action:
-    deed: Deed
+    deed: ActionKind
     target: str = ""  # a place, or a line
 
     @property
     def name(self) -> str:
         """By which the operator allows or denies it."""
-        return self.target if self.deed is Deed.PULSE else self.deed.value
+        return self.target if self.deed is ActionKind.PULSE else self.deed.value
 
 
-ANY_NEWS = Action(Deed.CALL_STAFF, "again")  # only to hear what came of the last call
+ANY_NEWS = Action(ActionKind.CALL_STAFF, "again")  # only to hear what came of the last call
 
 
 class Asker(StrEnum):
@@ -35,7 +35,7 @@ class Asker(StrEnum):
 
 
 @dataclass(frozen=True)
-class Hindrance:
+class Obstacle:
     """Why an action is not carried out."""
 
     reason: Reason

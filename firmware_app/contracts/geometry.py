@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from firmware_app.contracts.body_settings import Array, Capsule
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.hardware_settings import Array, Capsule
 
 SOUND_M_PER_S = 343.0
 USUAL_DISTANCE_M = 1.5  # of a visitor; only a wide array can tell it from any other

@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from firmware_app.contracts import addressing
-from firmware_app.contracts.actions import Action, Asker, Hindrance
+from firmware_app.contracts.actions import Action, Asker, Obstacle
 from firmware_app.contracts.commands import Mention, Standing
 from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Goal, Instruction, Module
 from firmware_app.contracts.control_settings import Retention
 from firmware_app.contracts.escalation import Announcement, Escalation
 from firmware_app.contracts.face import Activity
-from firmware_app.contracts.identity import Reception, Utterance, Voiceprint
+from firmware_app.contracts.identity import SpeakerCheck, Utterance, Voiceprint
 from firmware_app.contracts.knowledge import Suggested
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Message, Prompt
 from firmware_app.contracts.response import Aside, Decision, FinalResponse, Move
-from firmware_app.contracts.social import Urges
+from firmware_app.contracts.social import Initiatives
 from firmware_app.contracts.sound import Yielding
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.storage import Right
@@ -24,12 +24,12 @@ from firmware_app.contracts.trace import Traced
 
 
 @dataclass(frozen=True)
-class Listen(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
+class SetListening(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     on: bool
 
 
 @dataclass(frozen=True)
-class StandBy(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
+class ListenOnlyForEmergencies(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     """Listen for nothing but an emergency."""
 
     on: bool
@@ -41,13 +41,13 @@ class EndVisitorsMute(Goal[None], instruction=Instruction.PEC, module=Module.CAP
 
 
 @dataclass(frozen=True)
-class Prioritise(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
+class SetAttention(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     scanning: bool = True  # for new faces
     track: int | None = None  # the only person to attend to
 
 
 @dataclass(frozen=True)
-class Survey(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
+class SnapshotScene(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     """Store a snapshot of the scene, from which the next prompt is built."""
 
 
@@ -68,14 +68,16 @@ class BuildPrompt(Goal[Prompt], instruction=Instruction.PKQ, module=Module.PROMP
 
 
 @dataclass(frozen=True)
-class Foresee(Goal[tuple[Message, ...]], instruction=Instruction.PKQ, module=Module.PROMPTING):
+class BuildPromptPrefix(
+    Goal[tuple[Message, ...]], instruction=Instruction.PKQ, module=Module.PROMPTING
+):
     """Give the part of the next prompt that is known before the visitor speaks."""
 
     subject_id: str | None
 
 
 @dataclass(frozen=True)
-class Remember(Goal[None], instruction=Instruction.PCE, module=Module.PROMPTING):
+class AddToHistory(Goal[None], instruction=Instruction.PCE, module=Module.PROMPTING):
     """Add the open turn to the history, with as much of the reply as was played."""
 
     played: str
@@ -83,7 +85,7 @@ class Remember(Goal[None], instruction=Instruction.PCE, module=Module.PROMPTING)
 
 
 @dataclass(frozen=True)
-class ReadAhead(Goal[bool], instruction=Instruction.PKQ, module=Module.REASONING):
+class Prefill(Goal[bool], instruction=Instruction.PKQ, module=Module.REASONING):
     """Have the model read these messages in the background. With none, it only stops reading.
 
     Gives whether it had got to the end of the last ones."""
@@ -92,7 +94,7 @@ class ReadAhead(Goal[bool], instruction=Instruction.PKQ, module=Module.REASONING
 
 
 @dataclass(frozen=True)
-class ClearMind(Goal[None], instruction=Instruction.PRF, module=Module.REASONING):
+class ClearModelCache(Goal[None], instruction=Instruction.PRF, module=Module.REASONING):
     """Have the model forget all that it has read but these. With none, its memory is wiped."""
 
     keep: tuple[Message, ...]
@@ -108,14 +110,14 @@ class MeasureVoice(Goal[Voiceprint], instruction=Instruction.PKQ, module=Module.
 
 
 @dataclass(frozen=True)
-class Receive(Goal[Reception], instruction=Instruction.PRF, module=Module.USER_STATE):
+class IdentifySpeaker(Goal[SpeakerCheck], instruction=Instruction.PRF, module=Module.USER_STATE):
     """Settle who is speaking, and take any step towards remembering or recognising them."""
 
     utterance: Utterance
 
 
 @dataclass(frozen=True)
-class Reflect(Goal[Urges], instruction=Instruction.GII, module=Module.USER_STATE):
+class TickSocialMind(Goal[Initiatives], instruction=Instruction.GII, module=Module.USER_STATE):
     """Make sense of the signals since the last tick."""
 
     save: bool
@@ -139,7 +141,7 @@ class SpeakFirst(Goal[Decision], instruction=Instruction.PCE, module=Module.REAS
 class Answer(Goal[Decision], instruction=Instruction.GII, module=Module.REASONING):
     prompt: Prompt
     response: FinalResponse
-    reception: Reception = Reception()  # noqa: RUF009 (frozen)
+    speaker_check: SpeakerCheck = SpeakerCheck()  # noqa: RUF009 (frozen)
     with_model: bool = True
     awaits_staff: bool = False  # so "Is anyone coming?" is about that
 
@@ -167,21 +169,21 @@ class Announce(Goal[None], instruction=Instruction.CME, module=Module.REASONING)
 
 
 @dataclass(frozen=True)
-class ReadGoal(Goal[Mention], instruction=Instruction.GLA, module=Module.DOMAIN):
+class ReadOperatorGoal(Goal[Mention], instruction=Instruction.GLA, module=Module.DOMAIN):
     """Find the line by which to pursue the operator's goal, and when it stops being of use."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class TakeUp(Goal[None], instruction=Instruction.GII, module=Module.USER_STATE):
+class SetMentions(Goal[None], instruction=Instruction.GII, module=Module.USER_STATE):
     """Tell each visitor these lines once, at an easy moment."""
 
     lines: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Vet(Goal[Hindrance], instruction=Instruction.PRF, module=Module.DOMAIN):
+class CheckAction(Goal[Obstacle], instruction=Instruction.PRF, module=Module.DOMAIN):
     """Check an action against rights, house rules and feasibility. Gives what stands in its way."""
 
     action: Action
@@ -191,23 +193,23 @@ class Vet(Goal[Hindrance], instruction=Instruction.PRF, module=Module.DOMAIN):
 
 
 @dataclass(frozen=True)
-class Perform(Goal[None], instruction=Instruction.PCE, module=Module.FORMATION):
+class PerformAction(Goal[None], instruction=Instruction.PCE, module=Module.FORMATION):
     action: Action
     response: FinalResponse | None = None  # that it goes with
 
 
 @dataclass(frozen=True)
-class Desist(Goal[None], instruction=Instruction.CME, module=Module.FORMATION):
+class StopActions(Goal[None], instruction=Instruction.CME, module=Module.FORMATION):
     """End any action that is under way."""
 
 
 @dataclass(frozen=True)
-class Post(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
+class ShowNotice(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     notice: str  # stays on the screen until the next
 
 
 @dataclass(frozen=True)
-class Repair(Goal[Decision], instruction=Instruction.CME, module=Module.REASONING):
+class SayFixedLine(Goal[Decision], instruction=Instruction.CME, module=Module.REASONING):
     """Say a fixed phrase in place of an answer that could not be given, or the last reply again."""
 
     move: Move
@@ -215,17 +217,17 @@ class Repair(Goal[Decision], instruction=Instruction.CME, module=Module.REASONIN
 
 
 @dataclass(frozen=True)
-class Suggest(Goal[Suggested], instruction=Instruction.PKQ, module=Module.REASONING):
+class FindSuggestions(Goal[Suggested], instruction=Instruction.PKQ, module=Module.REASONING):
     """Give questions that a visitor could ask, and would have answered."""
 
 
 @dataclass(frozen=True)
-class Settle(Goal[None], instruction=Instruction.AFR, module=Module.ALIGNMENT):
+class ResetState(Goal[None], instruction=Instruction.AFR, module=Module.ALIGNMENT):
     """Return to the personality's resting state."""
 
 
 @dataclass(frozen=True)
-class Show(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
+class ShowActivity(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     activity: Activity
     heard: str | None = None  # starts the captions afresh; None leaves them
 
@@ -236,7 +238,7 @@ class Speak(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
 
 
 @dataclass(frozen=True)
-class Offer(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
+class ShowSuggestions(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     questions: tuple[str, ...]
 
 
@@ -246,7 +248,7 @@ class ClearScreen(Goal[None], instruction=Instruction.AFR, module=Module.FORMATI
 
 
 @dataclass(frozen=True)
-class Conceal(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
+class HideLastReply(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     """Take down the last reply and what went with it. The visitor's options stay."""
 
 
@@ -256,12 +258,12 @@ class GiveWay(Goal[None], instruction=Instruction.CME, module=Module.FORMATION):
 
 
 @dataclass(frozen=True)
-class ListSayings(Goal[tuple[str, ...]], instruction=Instruction.PKQ, module=Module.DOMAIN):
+class ListLikelyOpenings(Goal[tuple[str, ...]], instruction=Instruction.PKQ, module=Module.DOMAIN):
     """Give the sentences that answers are likely to open with."""
 
 
 @dataclass(frozen=True)
-class Rehearse(Goal[None], instruction=Instruction.PCE, module=Module.FORMATION):
+class CacheSpeech(Goal[None], instruction=Instruction.PCE, module=Module.FORMATION):
     """Have these ready to be spoken, using only time that nobody is waiting for."""
 
     texts: tuple[str, ...]
@@ -285,22 +287,22 @@ class Prune(Goal[None], instruction=Instruction.PRF, module=Module.STORAGE):
 
 
 @dataclass(frozen=True)
-class File(Goal[None], instruction=Instruction.CME, module=Module.STORAGE):
+class SaveEscalation(Goal[None], instruction=Instruction.CME, module=Module.STORAGE):
     escalation: Escalation  # a new one, or one that has moved on
 
 
 @dataclass(frozen=True)
-class KeepOrders(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
+class SaveOrders(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
     standing: Standing
 
 
 @dataclass(frozen=True)
-class Archive(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
+class SaveTurns(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
     turns: tuple[Traced, ...]
 
 
 @dataclass(frozen=True)
-class Count(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
+class AddToTotals(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
     """Add to today's nameless totals."""
 
     counts: Mapping[str, int]

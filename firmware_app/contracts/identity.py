@@ -133,7 +133,7 @@ class Utterance:
 
 
 @dataclass(frozen=True)
-class Reception:
+class SpeakerCheck:
     """What knowing the speaker adds to a turn. For most turns that is nothing."""
 
     reply: Scripted | None = None

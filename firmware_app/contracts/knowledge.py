@@ -35,7 +35,7 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Whereabouts:
+class PlaceLocation:
     """A place. The name is empty if there is no such place."""
 
     name: str = ""

@@ -52,11 +52,11 @@ class Departed:
 
 
 @dataclass(frozen=True)
-class Blinded:
+class CameraLost:
     """The camera has stopped being of use. Nobody can be said to have left."""
 
 
-class Eyes(Protocol):
+class SightResults(Protocol):
     """Last-known results. Any thread may read them, and nothing blocks."""
 
     @property

@@ -4,14 +4,21 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
-from firmware_app.contracts.actions import Deed
-from firmware_app.contracts.body_settings import Array, Body, Camera, Degrees, Link, Touchscreen
+from firmware_app.contracts.actions import ActionKind
 from firmware_app.contracts.control_settings import (
     ControlSettings,
     LineName,
     Mcp,
     Output,
     Retention,
+)
+from firmware_app.contracts.hardware_settings import (
+    Array,
+    Camera,
+    Degrees,
+    Link,
+    ServoSettings,
+    Touchscreen,
 )
 from firmware_app.contracts.social_settings import SocialSettings
 from firmware_app.contracts.table import Line, Share, Table
@@ -137,7 +144,7 @@ class Settings(Table):
     audio: Audio
     array: Array
     camera: Camera
-    body: Body
+    body: ServoSettings
     touch: Touchscreen
     hearing: Hearing
     buttons: Buttons
@@ -164,7 +171,7 @@ class Settings(Table):
     def _lines_are_distinct(self) -> Self:
         used = {self.buttons.talk: "buttons.talk", self.buttons.mute: "buttons.mute"}
         for name, line in self.lines.items():
-            if name in [deed.value for deed in Deed]:
+            if name in [deed.value for deed in ActionKind]:
                 raise ValueError(f"lines.{name} has the name of another action")
             if (other := used.setdefault(line.gpio, f"lines.{name}")) != f"lines.{name}":
                 raise ValueError(f"lines.{name} and {other} both use GPIO {line.gpio}")

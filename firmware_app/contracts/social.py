@@ -16,7 +16,7 @@ PLAIN_TRAITS = Traits(
 )
 
 
-class Sort(StrEnum):
+class StatementKind(StrEnum):
     """What a visitor's statement is. These are the labels of the sorter's examples."""
 
     FACT = "fact"
@@ -78,7 +78,7 @@ Signal: TypeAlias = Exchanged | Noticed | Opened | Drafted | Left
 
 
 @dataclass(frozen=True)
-class Temper:
+class Disposition:
     """What alignment takes from the social mind."""
 
     traits: Traits = PLAIN_TRAITS
@@ -88,7 +88,7 @@ class Temper:
 
 
 @dataclass(frozen=True)
-class Rapport:
+class ReplyStyle:
     """How to talk to this visitor. These act where a small model cannot ignore them."""
 
     identified: bool = False
@@ -99,7 +99,7 @@ class Rapport:
 
 
 @dataclass(frozen=True)
-class Urges:
+class Initiatives:
     """What a tick would have Usher do unprompted."""
 
     opener: Aside | None = None
@@ -116,7 +116,7 @@ class Recollection:
 
 
 @dataclass(frozen=True)
-class Inner:
+class SocialStatus:
     """How it is, for the operator. A capability that is off is empty."""
 
     mood: Mapping[str, float] = field(default_factory=dict)
@@ -131,16 +131,16 @@ class Social(Protocol):
     def sections(self) -> Sequence[Section]: ...
 
     @property
-    def temper(self) -> Temper: ...
+    def disposition(self) -> Disposition: ...
 
     @property
-    def inner(self) -> Inner: ...
+    def inner(self) -> SocialStatus: ...
 
-    def rapport(self, subject: str | None) -> Rapport: ...
+    def reply_style(self, subject: str | None) -> ReplyStyle: ...
 
     def record(self, signal: Signal) -> None: ...
 
-    async def tick(self, subject: str | None, save: bool) -> Urges: ...
+    async def tick(self, subject: str | None, save: bool) -> Initiatives: ...
 
     async def recollect(self, subject: str | None, words: str) -> Recollection: ...
 
@@ -156,21 +156,21 @@ class Social(Protocol):
         """From the next tick, beside those in the settings. False if it pursues no goals."""
 
 
-class Unsocial:
+class NoSocialMind:
     """Takes the place of the social mind where `social/` has been removed."""
 
     sections: Sequence[Section] = ()
-    temper = Temper()
-    inner = Inner()
+    disposition = Disposition()
+    inner = SocialStatus()
 
-    def rapport(self, subject: str | None) -> Rapport:
-        return Rapport(identified=subject is not None)
+    def reply_style(self, subject: str | None) -> ReplyStyle:
+        return ReplyStyle(identified=subject is not None)
 
     def record(self, signal: Signal) -> None:
         pass
 
-    async def tick(self, subject: str | None, save: bool) -> Urges:
-        return Urges()
+    async def tick(self, subject: str | None, save: bool) -> Initiatives:
+        return Initiatives()
 
     async def recollect(self, subject: str | None, words: str) -> Recollection:
         return Recollection()

@@ -110,7 +110,7 @@ class VisitorPage:
     visitors: list[Remembered]
 
 
-class Notebook(Protocol):
+class ShortTermStore(Protocol):
     """Every call raises GoalFailed(NOT_PERMITTED) unless control has granted the right."""
 
     def note(self, category: Category, value: object, scope: Scope = Scope.SESSION) -> None:
@@ -124,7 +124,7 @@ class Notebook(Protocol):
     def keep_newest(self, category: Category, count: int, scope: Scope = Scope.SESSION) -> None: ...
 
 
-class Ledger(Notebook, Protocol):
+class ControlStore(ShortTermStore, Protocol):
     """What control reads. It writes for the long term by Directive."""
 
     def now(self) -> datetime:
@@ -153,7 +153,7 @@ class Search:
     said: Words | None = None
 
 
-class Store(Notebook, Protocol):
+class Store(ShortTermStore, Protocol):
     async def read_knowledge(self, job: Callable[[KnowledgeReader], T]) -> T:
         """Run a job on the storage thread."""
 

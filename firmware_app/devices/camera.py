@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from firmware_app.contracts.body_settings import Camera
 from firmware_app.contracts.camera import Feed, Picture
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.hardware_settings import Camera
 from firmware_app.devices.camera_feeds import JETSON, OpenCvFeed, PiFeed
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")

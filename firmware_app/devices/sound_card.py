@@ -8,7 +8,7 @@ from functools import partial
 
 import pyaudio
 
-from firmware_app.contracts.pulse import Pulse
+from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.contracts.runtime import Clock, Troubles
 from firmware_app.contracts.settings import Audio
 from firmware_app.contracts.sound import ArrayListener, Listener
@@ -75,7 +75,7 @@ class SoundCard:
         if not self._is_checking:  # or that thread has hung in PortAudio
             self._release()
 
-    def _watch(self, listener: Listener, pulse: Pulse) -> None:
+    def _watch(self, listener: Listener, pulse: Heartbeat) -> None:
         while not self._closing.wait(TICK_S):
             pulse.beat()
             self._is_checking = True

@@ -9,7 +9,7 @@ import numpy as np
 from llama_cpp._internals import LlamaBatch
 
 from firmware_app.engines.llama import BATCH_TOKENS, load_context
-from firmware_app.language import endings
+from firmware_app.language.en import endings
 
 CONTEXT_TOKENS = 256
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.language.words import plain, words
+from firmware_app.language.en.words import plain, words
 
 if TYPE_CHECKING:
     from firmware_app.contracts.knowledge import Embedder, Vectors

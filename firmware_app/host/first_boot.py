@@ -10,7 +10,7 @@ from firmware_app.host import identity, setup_file, wifi
 from firmware_app.host.choices import Choices
 from firmware_app.host.machine import Failed, Machine, write_whole
 from firmware_app.host.page import Form
-from firmware_app.language import host_text
+from firmware_app.language.en import host_text
 
 # Once there has been a network, losing it opens no hotspot: any passer-by could use that.
 SETTLED = "network-settled"

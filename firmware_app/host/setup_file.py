@@ -10,7 +10,7 @@ from pathlib import Path
 from firmware_app.contracts.errors import UsherError
 from firmware_app.host.choices import BadChoice, Choices, checked
 from firmware_app.host.machine import Machine
-from firmware_app.userfiles import read_text
+from firmware_app.runtime.user_files import read_text
 
 FOLDERS = ("bootfs", "boot/firmware", "boot")  # the image's, Raspberry Pi OS's and JetPack's
 NAMES = ("usher.txt", "usher.txt.txt")  # Windows hides the ending, so people type it twice

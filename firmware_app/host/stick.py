@@ -11,7 +11,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.host import bundles
 from firmware_app.host.bundles import About
 from firmware_app.host.machine import USER, Machine, write_whole
-from firmware_app.language import host_text
+from firmware_app.language.en import host_text
 
 FOLDER = "media/usher"
 REPORT = "usher-upgrade.txt"

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from firmware_app.contracts.pulse import Pulse
+from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.contracts.runtime import Clock, Troubles
 from firmware_app.runtime.progress import BackOff, Progress
 from firmware_app.runtime.worker import be_nice, set_aside
@@ -24,7 +24,7 @@ LEFT_OFF = "The {} thread keeps hanging, and is left off. Restart Usher to try i
 @dataclass(frozen=True)
 class Duty:
     name: str
-    run: Callable[[Pulse], None]  # until `stop`, or until its pulse is abandoned
+    run: Callable[[Heartbeat], None]  # until `stop`, or until its pulse is abandoned
     stop: Callable[[], None]  # must not block
     essential: bool = False  # if it hangs, the whole appliance is restarted
     hang_s: float = 10.0
@@ -83,13 +83,13 @@ class KeptThread:
         self._begin()
 
     def _begin(self) -> None:
-        self._pulse = Pulse()
+        self._pulse = Heartbeat()
         self._thread = threading.Thread(
             target=self._run, args=(self._pulse,), name=self._duty.name, daemon=True
         )
         self._thread.start()
 
-    def _run(self, pulse: Pulse) -> None:
+    def _run(self, pulse: Heartbeat) -> None:
         be_nice(self._duty.niceness)
         while not pulse.abandoned:
             try:

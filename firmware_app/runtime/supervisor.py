@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from typing import TypeAlias
 
-from firmware_app.contracts.pulse import Pulse
+from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.contracts.runtime import Clock, Troubles
 from firmware_app.runtime.kept_thread import Duty, KeptThread
 from firmware_app.runtime.notify import Watchdog
@@ -39,9 +39,9 @@ class Supervisor:
                 self._wards.remove((name, tend))
 
     @contextmanager
-    def requiring(self, name: str, limit_s: float) -> Iterator[Pulse]:
+    def requiring(self, name: str, limit_s: float) -> Iterator[Heartbeat]:
         """For an essential loop on a thread of its own. It is judged from its first beat."""
-        progress = Progress((pulse := Pulse()).mark, limit_s)
+        progress = Progress((pulse := Heartbeat()).mark, limit_s)
         with self.tending(name, progress.goes_on):
             yield pulse
 

@@ -6,7 +6,7 @@ import threading
 log = logging.getLogger(__name__)
 
 
-class TroubleBoard:
+class TroubleList:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self.current: dict[str, str] = {}  # replaced, never changed, so readers need no lock

@@ -10,7 +10,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
-from firmware_app.contracts.pulse import Pulse
+from firmware_app.contracts.heartbeat import Heartbeat
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ class ThreadWorker:
         self._thread.join(wait_s)
 
     def _begin(self) -> None:
-        self.pulse = Pulse()
+        self.pulse = Heartbeat()
         self._jobs: queue.SimpleQueue[_Queued | None] = queue.SimpleQueue()
         if self._prepare:
             (prepared := Future[None]()).add_done_callback(_log_failure)
@@ -97,7 +97,7 @@ class ThreadWorker:
                 waiting.append(self._jobs.get_nowait())
         return [each for each in waiting if each]
 
-    def _work(self, jobs: queue.SimpleQueue[_Queued | None], pulse: Pulse) -> None:
+    def _work(self, jobs: queue.SimpleQueue[_Queued | None], pulse: Heartbeat) -> None:
         be_nice(self._niceness)
         while queued := jobs.get():
             if queued[1].set_running_or_notify_cancel():

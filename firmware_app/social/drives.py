@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from firmware_app.contracts.response import Motive, Move
-from firmware_app.contracts.social import Sort
-from firmware_app.language import social_text
+from firmware_app.contracts.social import StatementKind
+from firmware_app.language.en import social_text
 from firmware_app.social import hygiene, mental_model, mood, personality, profile, strategies, visit
 from firmware_app.social.state import (
     DAY,
@@ -101,5 +101,5 @@ def _affiliation(world: World, context: Context) -> tuple[float, list[str]]:
 
 def _autonomy(world: World, context: Context) -> tuple[float, list[str]]:
     sure = mental_model.held(world, context, context.settings.drives.intention_floor)
-    count = sum(each.sort is Sort.INTENTION for each in sure)
+    count = sum(each.sort is StatementKind.INTENTION for each in sure)
     return 0.35 * count, social_text.autonomy(count)

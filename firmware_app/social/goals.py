@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from firmware_app.contracts.response import Aside, Motive
-from firmware_app.contracts.social import Sort
-from firmware_app.language import social_text
-from firmware_app.language.memory import replies, retelling
+from firmware_app.contracts.social import StatementKind
+from firmware_app.language.en import social_text
+from firmware_app.language.en.memory import replies, retelling
 from firmware_app.social import drives, hygiene, mental_model, visit
 from firmware_app.social.state import MINUTE, Aim, Context, EndedAim, Moment, World, elapsed_s
 
@@ -62,7 +62,11 @@ def section(world: World, context: Context) -> str | None:
 def _line(motive: Motive, world: World, context: Context) -> str:
     person = world.person
     if motive is Motive.AUTONOMY:
-        held = (each for each in mental_model.held(world, context) if each.sort is Sort.INTENTION)
+        held = (
+            each
+            for each in mental_model.held(world, context)
+            if each.sort is StatementKind.INTENTION
+        )
         plans = filter(None, (retelling.plan_in(each.text) for each in held))
         return next(map(replies.support, plans), "")
     if motive is Motive.AFFILIATION and person and not person.name and context.settings.profile.on:
@@ -70,6 +74,6 @@ def _line(motive: Motive, world: World, context: Context) -> str:
     if motive is Motive.CURIOSITY:
         # Only a liking: others can hear, and a fact may be about someone's health.
         for memory in hygiene.low_retention(world, context):
-            if memory.sort is Sort.LIKE:
+            if memory.sort is StatementKind.LIKE:
                 return replies.still_so(retelling.to_visitor(memory.text))
     return replies.FOR_GOALS[motive]

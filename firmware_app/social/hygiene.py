@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from firmware_app.contracts.social import Sort
-from firmware_app.language.memory.statements import matter_of
+from firmware_app.contracts.social import StatementKind
+from firmware_app.language.en.memory.statements import matter_of
 from firmware_app.social.state import DAY, Context, Memory, Moment, World, faded
 
-_IMPORTANCE = {Sort.FACT: 1.0, Sort.LIKE: 0.8, Sort.DISLIKE: 0.8, Sort.DESIRE: 0.6}
+_IMPORTANCE = {
+    StatementKind.FACT: 1.0,
+    StatementKind.LIKE: 0.8,
+    StatementKind.DISLIKE: 0.8,
+    StatementKind.DESIRE: 0.6,
+}
 LEAST_IMPORTANCE = 0.45
 
 

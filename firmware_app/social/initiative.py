@@ -7,8 +7,8 @@ from dataclasses import replace
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import Drafted, Exchanged, Opened
 from firmware_app.contracts.social_settings import is_within
-from firmware_app.language import social_text
-from firmware_app.language.memory import replies
+from firmware_app.language.en import social_text
+from firmware_app.language.en.memory import replies
 from firmware_app.social import drives, goals, narrative, profile, strategies, visit
 from firmware_app.social.state import Context, Moment, World, elapsed_s
 

@@ -5,12 +5,12 @@ A memory is a clause of the visitor's own, never a model's paraphrase, so their 
 
 from collections.abc import Sequence
 
-from firmware_app.contracts.social import Exchanged, Sort
-from firmware_app.language.memory import replies
-from firmware_app.language.memory.forms import Form, form_of
-from firmware_app.language.memory.requests import Asked, asked_in, is_their_name, sorts_sought
-from firmware_app.language.memory.retelling import slot_of
-from firmware_app.language.memory.statements import (
+from firmware_app.contracts.social import Exchanged, StatementKind
+from firmware_app.language.en.memory import replies
+from firmware_app.language.en.memory.forms import Form, form_of
+from firmware_app.language.en.memory.requests import Asked, asked_in, is_their_name, sorts_sought
+from firmware_app.language.en.memory.retelling import slot_of
+from firmware_app.language.en.memory.statements import (
     Said,
     matter_of,
     said_in,
@@ -24,7 +24,7 @@ CORRECTED_FROM, RELEVANT_FROM = 0.5, 0.4
 BONUS = 0.25  # for a shared word, and for being of the sort that was asked for
 AS_RELEVANT = 0.12
 AT_MOST = 3
-_TASTES = {Sort.LIKE, Sort.DISLIKE}
+_TASTES = {StatementKind.LIKE, StatementKind.DISLIKE}
 
 
 def unwanted(turn: Exchanged) -> str:
@@ -55,10 +55,17 @@ def updated(
             old = rest
             if not tells_what_is_new(clause):
                 continue
-        if (sort := reader.sort_of(clause)) is not Sort.PASSING or (
+        if (sort := reader.sort_of(clause)) is not StatementKind.PASSING or (
             replaces_denied and form_of(clause) is not Form.PASSING
         ):
-            new.append(Memory(clause, Sort.FACT if sort is Sort.PASSING else sort, turn.at, visit))
+            new.append(
+                Memory(
+                    clause,
+                    StatementKind.FACT if sort is StatementKind.PASSING else sort,
+                    turn.at,
+                    visit,
+                )
+            )
     for memory in new:
         old = [each for each in old if not _replaces(memory, each)]
     if said.corrects and new and old and len(old) == len(memories):

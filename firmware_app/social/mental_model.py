@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from firmware_app.contracts.social import Sort
-from firmware_app.language import social_text
-from firmware_app.language.memory import retelling
+from firmware_app.contracts.social import StatementKind
+from firmware_app.language.en import social_text
+from firmware_app.language.en.memory import retelling
 from firmware_app.social import memories, visit
 from firmware_app.social.state import HOUR, Context, Memory, Moment, World, faded
 
 SHOWN = 3
 AT_MOST = 30
-_SORTS = (Sort.BELIEF, Sort.DESIRE, Sort.INTENTION)
+_SORTS = (StatementKind.BELIEF, StatementKind.DESIRE, StatementKind.INTENTION)
 
 
 def step(world: World, moments: Sequence[Moment], context: Context) -> World:

@@ -11,17 +11,17 @@ from firmware_app.contracts.prompt import PromptContext, Section
 from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social import (
+    Disposition,
     Exchanged,
-    Inner,
+    Initiatives,
     Left,
-    Rapport,
     Recollection,
+    ReplyStyle,
     Signal,
-    Temper,
-    Urges,
+    SocialStatus,
 )
 from firmware_app.contracts.storage import Store
-from firmware_app.language.memory.requests import asked_in
+from firmware_app.language.en.memory.requests import asked_in
 from firmware_app.social import recall, tick, visit
 from firmware_app.social.keeping import Keeper
 from firmware_app.social.reading import reader
@@ -65,23 +65,25 @@ class SocialMind:
         ]
 
     @property
-    def temper(self) -> Temper:
-        return self._snapshot.temper
+    def disposition(self) -> Disposition:
+        return self._snapshot.disposition
 
     @property
-    def inner(self) -> Inner:
+    def inner(self) -> SocialStatus:
         return tick.inner(self._world, self._context())
 
-    def rapport(self, subject: str | None) -> Rapport:
+    def reply_style(self, subject: str | None) -> ReplyStyle:
         is_theirs = subject == self._snapshot.subject
-        return self._snapshot.rapport if is_theirs else Rapport(identified=subject is not None)
+        return (
+            self._snapshot.reply_style if is_theirs else ReplyStyle(identified=subject is not None)
+        )
 
     def record(self, signal: Signal) -> None:
         if isinstance(signal, Exchanged) and signal.words and not signal.subject:
             signal = replace(signal, words="")
         self._new.append(signal)
 
-    async def tick(self, subject: str | None, save: bool) -> Urges:
+    async def tick(self, subject: str | None, save: bool) -> Initiatives:
         async with self._busy:
             await self._load(subject, save)
             self._hand_out()
@@ -98,7 +100,7 @@ class SocialMind:
                 self._waiting[name].clear()
             if save:
                 await self._save()
-            return self._snapshot.urges
+            return self._snapshot.initiatives
 
     async def recollect(self, subject: str | None, words: str) -> Recollection:
         if not (asked := asked_in(words)):

@@ -9,7 +9,7 @@ from firmware_app.contracts.response import Move
 from firmware_app.contracts.settings import Traits
 from firmware_app.contracts.social import Exchanged, Left
 from firmware_app.contracts.state import Feeling
-from firmware_app.language import social_text
+from firmware_app.language.en import social_text
 from firmware_app.social import personality
 from firmware_app.social.state import MINUTE, Context, Moment, Mood, World, clamp, elapsed_s
 

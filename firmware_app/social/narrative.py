@@ -7,7 +7,7 @@ from statistics import fmean
 
 from firmware_app.contracts.response import Move
 from firmware_app.contracts.social import Exchanged
-from firmware_app.language import social_text
+from firmware_app.language.en import social_text
 from firmware_app.social import visit
 from firmware_app.social.state import (
     DAY,

@@ -8,7 +8,7 @@ from datetime import datetime
 from firmware_app.contracts.response import Move
 from firmware_app.contracts.settings import Traits
 from firmware_app.contracts.social import PLAIN_TRAITS, Exchanged
-from firmware_app.language import prompt_text
+from firmware_app.language.en import prompt_text
 from firmware_app.social import visit
 from firmware_app.social.state import DAY, Context, Drift, Moment, World, clamp, faded
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 from datetime import datetime
 
 from firmware_app.contracts.response import Aside, Motive
-from firmware_app.contracts.social import Exchanged, Left, Sort
-from firmware_app.language import social_text
-from firmware_app.language.memory import replies, retelling
-from firmware_app.language.memory.requests import is_their_name
+from firmware_app.contracts.social import Exchanged, Left, StatementKind
+from firmware_app.language.en import social_text
+from firmware_app.language.en.memory import replies, retelling
+from firmware_app.language.en.memory.requests import is_their_name
 from firmware_app.social import hygiene, memories, visit
 from firmware_app.social.state import DAY, Context, Memory, Moment, Person, World, clamp, faded
 
 STAGES_FROM = (0.05, 0.2, 0.45, 0.75)
 SHOWN = 4
-PLANS = (Sort.DESIRE, Sort.INTENTION)
+PLANS = (StatementKind.DESIRE, StatementKind.INTENTION)
 
 
 def step(world: World, moments: Sequence[Moment], context: Context) -> World:
@@ -37,7 +37,7 @@ def familiarity(person: Person, now: datetime, context: Context) -> float:
     return person.familiarity * faded(person.seen_at, now, half_life_s)
 
 
-def stage(person: Person, context: Context) -> int:
+def face_state(person: Person, context: Context) -> int:
     return bisect(STAGES_FROM, familiarity(person, context.now, context))
 
 
@@ -46,7 +46,7 @@ def welcome(world: World, context: Context) -> str:
     person = world.person if context.settings.profile.on else None
     if not person or not person.visits or world.visit.spoke_at:
         return ""
-    return replies.welcome(person.name, stage(person, context))
+    return replies.welcome(person.name, face_state(person, context))
 
 
 def follow_up(world: World, context: Context) -> Aside | None:
@@ -64,7 +64,7 @@ def section(world: World, context: Context) -> str | None:
     lasting = [memory for memory in person.memories if memory not in person.attitudes]
     shown = hygiene.best_first(lasting, context)[:SHOWN]
     told = [retelling.to_model(memory.text) for memory in shown]
-    return social_text.profile(person.name, stage(person, context), told)
+    return social_text.profile(person.name, face_state(person, context), told)
 
 
 def _question(memory: Memory) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from firmware_app.contracts.knowledge import TextModels
-from firmware_app.contracts.social import Sort
-from firmware_app.language.memory.forms import Form, form_of
-from firmware_app.language.memory.retelling import plan_in
+from firmware_app.contracts.social import StatementKind
+from firmware_app.language.en.memory.forms import Form, form_of
+from firmware_app.language.en.memory.retelling import plan_in
 from firmware_app.social.state import Reader
 
 # The score of "passing" from which a clause is not kept. Forgetting beats remembering nonsense.
@@ -16,14 +16,14 @@ PASSING_FROM = {Form.LASTING: 0.68, Form.OPEN: 0.42, Form.FRAGMENT: 0.28, Form.P
 
 
 def reader(models: TextModels) -> Reader:
-    def sort_of(clause: str) -> Sort:
+    def sort_of(clause: str) -> StatementKind:
         scores = dict(models.sorter.scores(clause))
         if not all(map(math.isfinite, scores.values())):
             raise ValueError("the sorter's scores are not numbers")
-        if scores.pop(Sort.PASSING) >= PASSING_FROM[form_of(clause)]:
-            return Sort.PASSING
-        sort = Sort(max(scores, key=scores.__getitem__))
-        return Sort.DESIRE if sort is Sort.FACT and plan_in(clause) else sort
+        if scores.pop(StatementKind.PASSING) >= PASSING_FROM[form_of(clause)]:
+            return StatementKind.PASSING
+        sort = StatementKind(max(scores, key=scores.__getitem__))
+        return StatementKind.DESIRE if sort is StatementKind.FACT and plan_in(clause) else sort
 
     def likeness(text: str, others: Sequence[str]) -> Sequence[float]:
         vectors = np.asarray_chkfinite(models.embedder.embed([text, *others]))

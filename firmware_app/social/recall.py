@@ -1,8 +1,8 @@
 """Answers what a visitor asks about themselves from the store, since a model would invent it."""
 
-from firmware_app.contracts.social import Recollection, Sort
-from firmware_app.language.memory import replies, retelling
-from firmware_app.language.memory.requests import Asked, is_their_name
+from firmware_app.contracts.social import Recollection, StatementKind
+from firmware_app.language.en.memory import replies, retelling
+from firmware_app.language.en.memory.requests import Asked, is_their_name
 from firmware_app.social import hygiene, memories, mental_model, narrative
 from firmware_app.social.state import Context, Memory, Person, World
 
@@ -20,7 +20,7 @@ def recollect(asked: Asked, matter: str, world: World, context: Context) -> Reco
         return Recollection()
     if asked is Asked.WHAT_NEXT:
         for each in mental_model.held(world, context):
-            if each.sort is not Sort.BELIEF and (plan := retelling.plan_in(each.text)):
+            if each.sort is not StatementKind.BELIEF and (plan := retelling.plan_in(each.text)):
                 return Recollection(replies.you_told_me(_told([each])), replies.how_to(plan))
         return Recollection()
     return Recollection(_about_them(asked, matter, person, context))

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.settings import Persona
-from firmware_app.contracts.social import Exchanged, Signal, Sort
+from firmware_app.contracts.social import Exchanged, Signal, StatementKind
 from firmware_app.contracts.social_settings import SocialSettings
 
 NEVER = datetime(2000, 1, 1)
@@ -111,7 +111,7 @@ class Own:
 @dataclass(frozen=True)
 class Memory:
     text: str  # a clause in the visitor's own words
-    sort: Sort
+    sort: StatementKind
     at: datetime  # when they last said it
     visit: int = 0
     followed_up: bool = False
@@ -176,7 +176,7 @@ class World:
 class Reader:
     """The text models."""
 
-    sort_of: Callable[[str], Sort]
+    sort_of: Callable[[str], StatementKind]
     likeness: Callable[[str, Sequence[str]], Sequence[float]]
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from firmware_app.contracts.social import Exchanged, Left
 from firmware_app.contracts.state import Feeling
-from firmware_app.language import social_text
-from firmware_app.language.memory.requests import formality_of
+from firmware_app.language.en import social_text
+from firmware_app.language.en.memory.requests import formality_of
 from firmware_app.social import visit
 from firmware_app.social.state import Context, Moment, Strategy, World, clamp
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from firmware_app.contracts.response import Motive
-from firmware_app.contracts.social import Inner, Rapport, Temper, Urges
+from firmware_app.contracts.social import Disposition, Initiatives, ReplyStyle, SocialStatus
 from firmware_app.social import (
     drives,
     goals,
@@ -60,9 +60,9 @@ PERSONAL = ("profile", "mental_model", "strategies")
 class Snapshot:
     subject: str | None = None
     texts: Mapping[str, str | None] = field(default_factory=dict)
-    temper: Temper = Temper()  # noqa: RUF009 (frozen)
-    rapport: Rapport = Rapport()  # noqa: RUF009
-    urges: Urges = Urges()  # noqa: RUF009
+    disposition: Disposition = Disposition()  # noqa: RUF009 (frozen)
+    reply_style: ReplyStyle = ReplyStyle()  # noqa: RUF009
+    initiatives: Initiatives = Initiatives()  # noqa: RUF009
 
 
 def advanced(
@@ -92,32 +92,41 @@ def snapshot(world: World, context: Context) -> Snapshot:
         for name, render in SECTIONS.items()
         if getattr(context.settings, name).on
     }
-    temper, urges = attempt("temper", _temper, Temper()), attempt("urges", _urges, Urges())
-    return Snapshot(world.subject, texts, temper, attempt("rapport", _rapport, Rapport()), urges)
+    disposition, initiatives = (
+        attempt("temper", _disposition, Disposition()),
+        attempt("urges", _initiatives, Initiatives()),
+    )
+    return Snapshot(
+        world.subject,
+        texts,
+        disposition,
+        attempt("reply_style", _reply_style, ReplyStyle()),
+        initiatives,
+    )
 
 
-def inner(world: World, context: Context) -> Inner:
+def inner(world: World, context: Context) -> SocialStatus:
     settings = context.settings
     axes = zip(("pleasure", "arousal", "dominance"), mood.axes(world, context), strict=True)
     levels = dict.fromkeys(set(Motive) - {Motive.OPERATOR}, 0.0) | drives.levels(world, context)
     pursued = (*goals.mentions(world, context), *goals.pursuits(world, context))
-    return Inner(
+    return SocialStatus(
         dict(axes) if settings.mood.on else {},
         {motive.value: levels[motive] for motive in sorted(levels)} if settings.drives.on else {},
         tuple(each.text for each in pursued),
     )
 
 
-def _temper(world: World, context: Context) -> Temper:
+def _disposition(world: World, context: Context) -> Disposition:
     pleasure, arousal, _ = mood.axes(world, context)
     curiosity = drives.levels(world, context).get(Motive.CURIOSITY, 0.0)
     is_curious = curiosity >= context.settings.goals.proposed_at
-    return Temper(personality.traits(world, context), pleasure, arousal, is_curious)
+    return Disposition(personality.traits(world, context), pleasure, arousal, is_curious)
 
 
-def _rapport(world: World, context: Context) -> Rapport:
+def _reply_style(world: World, context: Context) -> ReplyStyle:
     strategy = strategies.current(world, context)
-    return Rapport(
+    return ReplyStyle(
         identified=world.subject is not None,
         length=strategies.length(strategy),
         asks_back=strategies.allows(strategy, "question_rate"),
@@ -126,5 +135,5 @@ def _rapport(world: World, context: Context) -> Rapport:
     )
 
 
-def _urges(world: World, context: Context) -> Urges:
-    return Urges(initiative.opener(world, context), initiative.wants_draft(world, context))
+def _initiatives(world: World, context: Context) -> Initiatives:
+    return Initiatives(initiative.opener(world, context), initiative.wants_draft(world, context))

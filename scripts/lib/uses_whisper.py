@@ -5,7 +5,7 @@ import sys
 from firmware_app.contracts.errors import UsherError
 from firmware_app.engines.preparation.manifest import read_profile
 from firmware_app.runtime.folders import data_folder
-from firmware_app.settings import load_settings, profile_name
+from firmware_app.settings.loading import load_settings, profile_name
 
 
 def uses_whisper() -> bool:

@@ -21,5 +21,5 @@ def main(arguments):
 with zipfile.ZipFile(wheel) as old:
     files = {name: old.read(name) for name in old.namelist()}
 with zipfile.ZipFile(wheel, "w") as new:
-    for name, content in (files | {"firmware_app/commands/run.py": RUN}).items():
+    for name, content in (files | {"firmware_app/cli/run.py": RUN}).items():
         new.writestr(name, content)

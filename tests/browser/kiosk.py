@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 
 import httpx
 
-from firmware_app.console.changes import flattened
+from firmware_app.admin.console.changes import flattened
+from firmware_app.app.data_folder import open_storage
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.storage import Visitor
-from firmware_app.data_folder import open_storage
 from firmware_app.modules.control import rights
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
-from tests.console.served import served
+from firmware_app.runtime.troubles import TroubleList
+from tests.admin.console.served import served
 
 PASSWORD = "three quiet herons"
 CONSENT = "I would keep your name and what you tell me about yourself. Do you agree?"
@@ -102,6 +102,6 @@ class Kiosk:
 
 @contextmanager
 def running_kiosk(data):
-    with served(data) as running, open_storage(data, SystemClock(), TroubleBoard()) as storage:
+    with served(data) as running, open_storage(data, SystemClock(), TroubleList()) as storage:
         storage.open_session(rights.FOR_THE_OPERATOR)
         yield Kiosk(running, storage)

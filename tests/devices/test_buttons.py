@@ -7,8 +7,8 @@ from gpiozero.pins.mock import MockFactory
 
 from firmware_app.contracts.settings import Buttons
 from firmware_app.devices.buttons import open_buttons
-from firmware_app.runtime.troubles import TroubleBoard
-from tests.faults.care import until
+from firmware_app.runtime.troubles import TroubleList
+from tests.runtime.faults.rig import until
 
 BOTH = Buttons(talk=17, mute=27)
 
@@ -29,7 +29,7 @@ def microphone():
 
 
 def test_grounding_a_line_holds_or_mutes(pins, microphone):
-    troubles = TroubleBoard()
+    troubles = TroubleList()
     with open_buttons(BOTH, microphone, troubles):
         for pin in (pins.pin(17), pins.pin(27), pins.pin(27)):
             assert pin.pull == "up" and 0 < pin.bounce <= 0.05
@@ -39,7 +39,7 @@ def test_grounding_a_line_holds_or_mutes(pins, microphone):
 
 
 def test_closing_lets_go_and_frees_the_lines(pins, microphone):
-    troubles = TroubleBoard()
+    troubles = TroubleList()
     for _ in range(2):
         with open_buttons(BOTH, microphone, troubles):
             pins.pin(17).drive_low()
@@ -48,7 +48,7 @@ def test_closing_lets_go_and_frees_the_lines(pins, microphone):
 
 
 def test_a_line_that_is_taken_is_reported_and_the_other_button_works(pins, microphone):
-    troubles = TroubleBoard()
+    troubles = TroubleList()
     with open_buttons(Buttons(talk=17, mute=17), microphone, troubles):
         pins.pin(17).drive_low()
         assert microphone.calls == [True]
@@ -58,7 +58,7 @@ def test_a_line_that_is_taken_is_reported_and_the_other_button_works(pins, micro
 
 def test_a_line_that_comes_free_is_taken_up(pins, microphone, monkeypatch):
     monkeypatch.setattr("firmware_app.devices.gpio.RETRY_S", 0.01)
-    troubles, rival = TroubleBoard(), InputDevice(17)
+    troubles, rival = TroubleList(), InputDevice(17)
     with open_buttons(BOTH, microphone, troubles):
         assert list(troubles.current) == ["talk button"]
         rival.close()
@@ -72,7 +72,7 @@ def test_a_machine_with_no_pin_library_runs_on_without_warnings(monkeypatch, mic
     monkeypatch.setattr(Device, "pin_factory", None)
     for library in ("lgpio", "rpigpio", "pigpio", "native"):
         monkeypatch.setitem(sys.modules, f"gpiozero.pins.{library}", None)
-    troubles = TroubleBoard()
+    troubles = TroubleList()
     with open_buttons(BOTH, microphone, troubles):
         assert list(troubles.current) == ["talk button", "mute button"]
     assert "install lgpio" in troubles.current["talk button"]
@@ -82,6 +82,6 @@ def test_a_machine_with_no_pin_library_runs_on_without_warnings(monkeypatch, mic
 def test_gpiozero_is_needed_only_when_a_line_is_set(monkeypatch, microphone):
     monkeypatch.setitem(sys.modules, "gpiozero", None)
     for talk, reported in ((0, []), (17, ["talk button"])):
-        troubles = TroubleBoard()
+        troubles = TroubleList()
         with open_buttons(Buttons(talk=talk, mute=0), microphone, troubles):
             assert list(troubles.current) == reported

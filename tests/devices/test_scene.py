@@ -11,7 +11,7 @@ from firmware_app.devices.replayed.acoustics import Acoustics
 from firmware_app.devices.replayed.room import Room
 from firmware_app.devices.replayed.scene import ROOM_RATE, Cue, read_scene
 from firmware_app.devices.replayed.schedule import ReplySpan, Schedule
-from tests.space.air import array
+from tests.modules.capture.space.rig import array
 from tests.virtual import ManualClock
 
 

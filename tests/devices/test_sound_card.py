@@ -10,8 +10,8 @@ import pytest
 from firmware_app.contracts.geometry import geometry_of
 from firmware_app.contracts.speech import Speech
 from firmware_app.devices import sound_card, sound_hardware
-from firmware_app.runtime.troubles import TroubleBoard
-from tests.space.air import array
+from firmware_app.runtime.troubles import TroubleList
+from tests.modules.capture.space.rig import array
 from tests.virtual import ManualClock
 
 ARRAY = {"name": "USB Array (hw:1,0)", "maxInputChannels": 6, "defaultSampleRate": 44_100.0}
@@ -68,7 +68,7 @@ class PortAudio:
 class Bench:
     def __init__(self, monkeypatch, folder, audio):
         self.plugged, self.streams, self.opened, self.heard, self.played = [], [], [], [], []
-        self.folder, self.clock, self.troubles = folder, ManualClock(), TroubleBoard()
+        self.folder, self.clock, self.troubles = folder, ManualClock(), TroubleList()
         monkeypatch.setattr(pyaudio, "PyAudio", lambda: PortAudio(self))
         monkeypatch.setattr(sound_hardware, "DEVICE_FILES", folder)
         monkeypatch.setattr(sound_hardware, "opens", self.opens)

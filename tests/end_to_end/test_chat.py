@@ -2,8 +2,8 @@ import tarfile
 
 import pytest
 
-from firmware_app.library import open_library
-from tests.keeping.test_restoring import RELEASED
+from firmware_app.admin.knowledge import open_library
+from tests.admin.backups.test_restoring import RELEASED
 
 
 def test_each_line_gets_one_json_line(usher):

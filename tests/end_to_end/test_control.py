@@ -12,7 +12,7 @@ import pytest
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
-from firmware_app.desk_client import SOCKET
+from firmware_app.admin.client import SOCKET
 from firmware_app.runtime import local_socket
 from tests.end_to_end.conftest import Usher
 from tests.end_to_end.test_devices import running

@@ -9,7 +9,7 @@ from firmware_app.contracts.percepts import SpeechPaused
 from firmware_app.engines.piper import PiperSpeaker
 from firmware_app.engines.recognisers import open_recogniser
 from firmware_app.engines.voiceprint import SpeakerEncoder
-from firmware_app.language.memory import consent
+from firmware_app.language.en.memory import consent
 from tests.social.lobby import Lobby
 
 FOOD = (
@@ -37,7 +37,7 @@ def test_a_voice_is_learnt_and_known_again_and_another_is_not(rig, paths):
             samples = soxr.resample(speech.samples, speech.rate * pitch, 16_000)
             rig.mind.cues.post(SpeechPaused(samples, rig.clock.now, final=True))
             await asyncio.sleep(20)
-        return rig.mind.acquaintance.subject
+        return rig.mind.known_visitors.subject
 
     async def first_visit():
         lines = ("Could you please remember me?", "Yes, I agree.", "My name is David.", FOOD)

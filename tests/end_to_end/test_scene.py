@@ -10,7 +10,7 @@ from PIL import Image
 
 from firmware_app.bench.actors import cast
 from firmware_app.bench.clips import Clip, stands
-from firmware_app.language.surroundings import BLIND, party
+from firmware_app.language.en.surroundings import BLIND, party
 
 RIG = Path(__file__).parents[2] / "config/rigs/pan-tilt.toml"
 SETTINGS = '[body]\nrig = "pan-tilt.toml"\n'

@@ -8,19 +8,18 @@ from unittest.mock import patch
 
 import pytest
 
-from firmware_app import steward
-from firmware_app.appliance import Setup, started
+from firmware_app.admin.knowledge import open_library
+from firmware_app.app import housekeeping, sleep_policy
+from firmware_app.app.startup import Setup, started
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.screen import Touch
 from firmware_app.devices.replayed.camera import ReplayedCamera
 from firmware_app.devices.replayed.screen import UnseenScreen
 from firmware_app.devices.sound_card import SoundCard
-from firmware_app.library import open_library
-from firmware_app.modules.formation import repertoire
+from firmware_app.modules.formation import speech_cache
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleBoard
-from firmware_app.settings import load_settings, settings_from
-from firmware_app.upkeep import resting
+from firmware_app.runtime.troubles import TroubleList
+from firmware_app.settings.loading import load_settings, settings_from
 
 NIGHT = datetime(2030, 5, 14, 23, 0)
 
@@ -30,7 +29,7 @@ class Kiosk:
         (notes := data / "notes.md").write_text("The cloakroom is beside the main stairs.")
         with open_library(data) as library:
             library.add([notes])
-        clock, self.troubles, self.data = SystemClock(NIGHT), TroubleBoard(), data
+        clock, self.troubles, self.data = SystemClock(NIGHT), TroubleList(), data
         settings, stopping = load_settings(data), threading.Event()
         absent = settings.audio.model_copy(update={"microphone": "none", "speaker": "none"})
         sound, camera = SoundCard(absent, clock, self.troubles), ReplayedCamera(clock)
@@ -41,7 +40,9 @@ class Kiosk:
         (face := threading.Thread(target=appliance.run_face, args=parts)).start()
         stack.callback(face.join)
         stack.callback(stopping.set)
-        self.steward = steward.Steward(appliance, lambda: self.invitation, True, True)
+        self.housekeeping = housekeeping.Housekeeping(
+            appliance, lambda: self.invitation, True, True
+        )
 
     def apply(self, **tables):
         return self.appliance.apply(settings_from(tables, self.data)).result(120)
@@ -51,7 +52,7 @@ class Kiosk:
 
     def until(self, condition):
         for _ in range(1200):
-            self.steward.watch()
+            self.housekeeping.watch()
             if condition():
                 return
             time.sleep(0.05)
@@ -63,7 +64,7 @@ class Kiosk:
 
 @pytest.fixture(scope="module")
 def kiosk(tmp_path_factory):
-    with patch.object(repertoire, "MAX_BYTES", 0), ExitStack() as stack:
+    with patch.object(speech_cache, "MAX_BYTES", 0), ExitStack() as stack:
         yield Kiosk(tmp_path_factory.mktemp("data"), stack)
 
 
@@ -87,12 +88,12 @@ def test_a_persona_and_a_look_apply_while_it_runs(kiosk):
 def test_out_of_hours_it_sleeps_until_it_is_touched(kiosk, monkeypatch):
     kiosk.appliance.end_visit().result(60)
     kiosk.apply(hours={"on": True})
-    monkeypatch.setattr(resting, "ROUSED_S", 0)
+    monkeypatch.setattr(sleep_policy, "ROUSED_S", 0)
     kiosk.until(lambda: kiosk.appliance.frame.is_asleep)
     assert "09:00 on Wednesday" in kiosk.appliance.frame.saying
     assert not kiosk.sees()
     monkeypatch.undo()
-    kiosk.appliance.resting.rouse(-1e9)
+    kiosk.appliance.sleep_policy.rouse(-1e9)
     kiosk.screen.tap(Touch(0.5, 0.5))
     kiosk.until(lambda: not kiosk.appliance.frame.is_asleep and kiosk.sees())
     kiosk.apply()
@@ -100,12 +101,12 @@ def test_out_of_hours_it_sleeps_until_it_is_touched(kiosk, monkeypatch):
 
 def test_when_hot_it_sheds_sight_and_still_answers(kiosk, monkeypatch):
     kiosk.until(kiosk.sees)
-    monkeypatch.setattr(steward, "temperature_c", lambda: 85.0)
+    monkeypatch.setattr(housekeeping, "temperature_c", lambda: 85.0)
     kiosk.until(lambda: not kiosk.sees())
     assert "hot" in kiosk.troubles.current["temperature"]
     assert "main stairs" in kiosk.ask("Where is the cloakroom?")
-    monkeypatch.setattr(steward, "temperature_c", lambda: 60.0)
-    monkeypatch.setattr(resting, "COOLING_S", 0)
+    monkeypatch.setattr(housekeeping, "temperature_c", lambda: 60.0)
+    monkeypatch.setattr(sleep_policy, "COOLING_S", 0)
     kiosk.until(kiosk.sees)
     assert "temperature" not in kiosk.troubles.current
 

@@ -23,7 +23,7 @@ def test_the_wheel_runs_outside_the_checkout(usher, tmp_path):
         text=True,
     )
     assert (done.stdout.strip(), done.stderr) == (
-        str(tmp_path / "site/firmware_app/cli.py"),
+        str(tmp_path / "site/firmware_app/cli/__init__.py"),
         "",
     )
     assert (tmp_path / "site/firmware_app/bundled/config/venues/garden/guide.md").is_file()

@@ -5,7 +5,7 @@ import sys
 from firmware_app.cli import main
 
 if sys.argv[1] in ("run", "replay"):
-    from firmware_app.modules.formation import repertoire
+    from firmware_app.modules.formation import speech_cache
 
-    repertoire.MAX_BYTES = 200_000
+    speech_cache.MAX_BYTES = 200_000
 sys.exit(main())

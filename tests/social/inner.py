@@ -3,12 +3,17 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from firmware_app.contracts.social import Exchanged, Left, Noticed, Opened, Sort
+from firmware_app.contracts.social import Exchanged, Left, Noticed, Opened, StatementKind
 from firmware_app.social import drives, tick, visit
 from firmware_app.social.state import Context, Memory, Moment, Person, Reader, World
 from tests.virtual import EPOCH
 
-_SORTS = {"going to": Sort.INTENTION, "want": Sort.DESIRE, "think": Sort.BELIEF, "love": Sort.LIKE}
+_SORTS = {
+    "going to": StatementKind.INTENTION,
+    "want": StatementKind.DESIRE,
+    "think": StatementKind.BELIEF,
+    "love": StatementKind.LIKE,
+}
 
 
 def with_social(settings, capability, **values):
@@ -17,7 +22,7 @@ def with_social(settings, capability, **values):
 
 
 def _sort_of(clause):
-    return next((sort for word, sort in _SORTS.items() if word in clause), Sort.FACT)
+    return next((sort for word, sort in _SORTS.items() if word in clause), StatementKind.FACT)
 
 
 class Inner:
@@ -59,7 +64,7 @@ class Inner:
     def meet(self, subject, **values):
         self.world = replace(self.world.with_person(subject, Person(**values)), subject=subject)
 
-    def memory(self, text, sort=Sort.FACT, **ago):
+    def memory(self, text, sort=StatementKind.FACT, **ago):
         return Memory(text, sort, self.now - timedelta(**ago))
 
     def tick(self, *signals):
@@ -85,7 +90,7 @@ class Inner:
 
     def open(self):
         """Speak the opener that is due, if there is one."""
-        if opener := self.snapshot.urges.opener:
+        if opener := self.snapshot.initiatives.opener:
             self.tick(Opened(self.now, opener))
         return opener
 

@@ -3,9 +3,9 @@
 import asyncio
 import json
 
+from firmware_app.admin.requests import Desk
 from firmware_app.contracts.prompt import PromptContext
 from firmware_app.contracts.state import Stance, UserState
-from firmware_app.desk import Desk
 from firmware_app.modules.control.cues import EndVisit, Identified, Touched
 from tests.social.inner import with_social
 
@@ -52,7 +52,7 @@ class Lobby:
 
     async def desk(self, *request):
         desk = Desk(
-            self.rig.mind.acquaintance, self.rig.social.reset_personality, self.rig.mind.briefing
+            self.rig.mind.known_visitors, self.rig.social.reset_personality, self.rig.mind.briefing
         )
         return json.loads(await desk.answer(json.dumps(request).encode()))
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from firmware_app.contracts.response import Motive, Move
-from firmware_app.contracts.social import Sort
+from firmware_app.contracts.social import StatementKind
 from firmware_app.social.state import Mood
 
 AXES = (Motive.CURIOSITY, Motive.COMPETENCE, Motive.AFFILIATION, Motive.AUTONOMY)
@@ -21,13 +21,15 @@ def still(inner):
 
 def test_curiosity_rises_with_faint_memories_and_their_groups(still):
     faint = [still.memory(f"I have a {pet}", days=250) for pet in ("cat", "dog")]
-    faint += [still.memory(f"I love {thing}", Sort.LIKE, days=250) for thing in ("jam", "maps")]
+    faint += [
+        still.memory(f"I love {thing}", StatementKind.LIKE, days=250) for thing in ("jam", "maps")
+    ]
     still.meet("ada", memories=tuple(faint), familiarity=0.5, seen_at=still.now)
     still.tick()
     assert still.snapshot.texts["drives"] == (
         "== Motivational State ==\n- Curiosity: 0.5 — 4 low-retention memories across 2 groups"
     )
-    assert still.snapshot.temper.curious
+    assert still.snapshot.disposition.curious
 
 
 def test_curiosity_rises_with_open_questions_and_is_nothing_without_hygiene(still):

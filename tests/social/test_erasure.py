@@ -4,10 +4,10 @@ from argparse import Namespace
 
 import pytest
 
-from firmware_app import desk_client
-from firmware_app.commands import visitors
+from firmware_app.admin import client
+from firmware_app.cli import visitors
 from firmware_app.contracts.errors import UsherError
-from firmware_app.language.memory import replies
+from firmware_app.language.en.memory import replies
 from tests.social.lobby import ABOUT_HER, HER_WORDS, traces, traces_in
 
 
@@ -117,9 +117,7 @@ def test_the_command_forgets_one_person(rig, command):
 @pytest.mark.parametrize("is_running", [True, False])
 def test_the_personality_can_be_reset(rig, lobby, is_running):
     lobby.visit(None, "Thank you, that's wonderful!")
-    assert rig.social.temper.traits != rig.settings.persona.traits
-    rig.play(lambda: lobby.desk("reset")) if is_running else desk_client.request(
-        rig.folder, "reset"
-    )
+    assert rig.social.disposition.traits != rig.settings.persona.traits
+    rig.play(lambda: lobby.desk("reset")) if is_running else client.request(rig.folder, "reset")
     lobby.visit(None)
-    assert rig.social.temper.traits == rig.settings.persona.traits
+    assert rig.social.disposition.traits == rig.settings.persona.traits

@@ -1,7 +1,7 @@
 import pytest
 
 from firmware_app.contracts.response import Aside, Motive
-from firmware_app.language.memory import replies
+from firmware_app.language.en.memory import replies
 from firmware_app.social import tick
 from firmware_app.social.state import Drive
 
@@ -39,9 +39,9 @@ def test_only_the_three_strongest_become_goals(inner, drive):
 
 def test_a_goal_changes_what_it_asks_is_achieved_and_then_cools_down(inner, drive):
     inner.turn(times=2)
-    assert inner.snapshot.rapport.aside is None
+    assert inner.snapshot.reply_style.aside is None
     drive(curiosity=0.5)
-    assert inner.snapshot.rapport.aside == LINE
+    assert inner.snapshot.reply_style.aside == LINE
     inner.turn(aside=LINE)
     inner.turn()
     assert inner.own.ended_aims[CURIOSITY].achieved
@@ -74,9 +74,9 @@ def test_the_operators_goals_come_first(inner, drive):
     inner.change("goals", mention=["The shop has a sale."])
     drive(curiosity=0.9)
     inner.turn(times=2)
-    notice = inner.snapshot.rapport.aside
+    notice = inner.snapshot.reply_style.aside
     assert notice == Aside("The shop has a sale.", Motive.OPERATOR)
     inner.turn(aside=notice)
-    assert inner.snapshot.rapport.aside is None
+    assert inner.snapshot.reply_style.aside is None
     inner.turn(times=3)
-    assert inner.snapshot.rapport.aside == LINE
+    assert inner.snapshot.reply_style.aside == LINE

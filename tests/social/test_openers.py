@@ -4,7 +4,7 @@ import pytest
 
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.response import Motive, Move
-from firmware_app.language.memory import replies
+from firmware_app.language.en.memory import replies
 from tests.social.lobby import ABOUT_HER
 
 
@@ -99,9 +99,9 @@ def test_it_never_speaks_over_someone(rig, lobby):
 
 def test_it_does_not_speak_to_someone_who_may_have_gone(inner):
     inner.notice()
-    assert inner.snapshot.urges.opener
+    assert inner.snapshot.initiatives.opener
     inner.wait(seconds=31)
-    assert inner.snapshot.urges.opener is None
+    assert inner.snapshot.initiatives.opener is None
 
 
 def test_the_next_arrival_is_greeted_afresh(inner):

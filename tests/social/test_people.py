@@ -3,8 +3,8 @@
 import pytest
 from pytest import approx
 
-from firmware_app.contracts.social import Sort
-from firmware_app.language.social_text import STAGES
+from firmware_app.contracts.social import StatementKind
+from firmware_app.language.en.social_text import STAGES
 from firmware_app.social import hygiene, mental_model, profile
 
 
@@ -44,7 +44,7 @@ def test_ordinary_turns_lead_through_all_five_stages(inner):
     stages = []
     for _ in range(80):
         inner.turn()
-        stages.append(STAGES[profile.stage(inner.person, inner.context)])
+        stages.append(STAGES[profile.face_state(inner.person, inner.context)])
     assert tuple(dict.fromkeys(stages)) == STAGES
 
 
@@ -62,7 +62,7 @@ def test_a_plan_is_followed_up_once_on_the_next_visit(inner):
     inner.turn("I'm going to see the whale.")
     assert profile.follow_up(inner.world, inner.context) is None
     inner.leave()
-    aside = inner.snapshot.rapport.aside
+    aside = inner.snapshot.reply_style.aside
     assert aside.text == "Did you get to see the whale?"
     inner.turn(aside=aside)
     inner.leave()
@@ -72,7 +72,7 @@ def test_a_plan_is_followed_up_once_on_the_next_visit(inner):
 def test_retention_weighs_importance_and_recency(inner):
     ranked = [
         inner.memory("I have a cat"),
-        inner.memory("I think so", Sort.BELIEF),
+        inner.memory("I think so", StatementKind.BELIEF),
         inner.memory("I have a dog", days=200),
         inner.memory("I have a hen", days=220),
     ]
@@ -81,7 +81,9 @@ def test_retention_weighs_importance_and_recency(inner):
     assert hygiene.low_retention(inner.world, inner.context) == ranked[-1:]
 
 
-@pytest.mark.parametrize("sort", [sort for sort in Sort if sort is not Sort.PASSING])
+@pytest.mark.parametrize(
+    "sort", [sort for sort in StatementKind if sort is not StatementKind.PASSING]
+)
 def test_every_sort_of_memory_is_evicted_in_the_end(inner, sort):
     inner.meet("ada", memories=(inner.memory("I have a cat", sort),))
     inner.wait(days=200)

@@ -1,7 +1,7 @@
 import pytest
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.settings import load_settings, presets
+from firmware_app.settings.loading import load_settings, presets
 
 
 def load(folder, name, more=""):

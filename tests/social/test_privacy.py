@@ -1,16 +1,16 @@
 import pytest
 
-from firmware_app.language.memory import replies
+from firmware_app.language.en.memory import replies
 from tests.social.lobby import ABOUT_HER, HER_WORDS, PERSONAL, traces, traces_in
 
 
 def test_strangers_leave_nothing_personal_yet_move_mood_and_narrative(rig, lobby):
     async def visit():
-        before = rig.social.temper.pleasure
+        before = rig.social.disposition.pleasure
         told = await lobby.tell(*ABOUT_HER, "This is amazing!", "Thank you, that's wonderful!")
         assert not PERSONAL & {name for reply in told for name in reply.decision.sections}
         await lobby.leave()
-        assert rig.social.temper.pleasure > before
+        assert rig.social.disposition.pleasure > before
         assert "narrative" in lobby.sections()
         assert await lobby.desk("list") == {"result": []}
         assert traces_in(rig.folder) == {}
@@ -73,10 +73,10 @@ def test_a_visitors_words_never_become_an_instruction_through_memory(rig, lobby,
 
 def test_a_person_and_the_avatar_survive_a_restart(rig, lobby):
     lobby.visit("ada", *ABOUT_HER, "This is amazing!", "Thank you, that's wonderful!")
-    before, temper = lobby.sections("ada"), rig.social.temper
+    before, disposition = lobby.sections("ada"), rig.social.disposition
     lobby.visit("ada")
     assert lobby.sections("ada") == before
-    assert rig.social.temper.pleasure == pytest.approx(temper.pleasure, abs=0.01)
+    assert rig.social.disposition.pleasure == pytest.approx(disposition.pleasure, abs=0.01)
     hello, known = lobby.visit("ada", "Hello!", "What do you know about me?")
     assert traces(hello.text) == ["zelphine", "narwhal"]
     assert traces(known.text) == list(HER_WORDS)

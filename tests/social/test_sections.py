@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from firmware_app.contracts.social import Sort
+from firmware_app.contracts.social import StatementKind
 from firmware_app.social import tick
 from tests.social.lobby import ABOUT_HER, traces
 
@@ -77,7 +77,9 @@ def test_a_failing_tick_keeps_the_last_good_state_and_loses_no_signal(rig, lobby
     assert (traces(held["memories"]), held["visits"]) == (["quokka", "narwhal"], 1)
 
 
-@pytest.mark.parametrize("scores", [dict.fromkeys(Sort, math.nan), {}, {"passing": 0, "soup": 1}])
+@pytest.mark.parametrize(
+    "scores", [dict.fromkeys(StatementKind, math.nan), {}, {"passing": 0, "soup": 1}]
+)
 def test_a_sorter_that_returns_nonsense_loses_nothing(rig, lobby, scores):
     sorter = SimpleNamespace(scores=(good := rig.text_models.sorter.scores))
     rig.text_models, rig.subject = replace(rig.text_models, sorter=sorter), "ada"

@@ -31,7 +31,7 @@ def test_it_learns_whether_questions_and_asides_are_welcome(inner, stays):
         inner.turn() if stays else inner.leave()
     assert (values(inner)["question_rate"] > 0.5) is stays
     assert (values(inner)["initiative"] > 0.5) is stays
-    assert inner.snapshot.rapport.asks_back is stays
+    assert inner.snapshot.reply_style.asks_back is stays
 
 
 def test_what_was_learned_is_given_as_guidelines(inner):

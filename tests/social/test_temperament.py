@@ -27,7 +27,7 @@ def test_experience_nudges_traits_only_so_far_and_the_nudges_fade(inner):
     assert 0 < drift(inner) < 0.01
     inner.turn(feeling=Feeling.PLEASED, times=60)
     assert drift(inner) == approx(0.15)
-    assert inner.snapshot.temper.traits.extraversion > 0.5
+    assert inner.snapshot.disposition.traits.extraversion > 0.5
     inner.wait(days=14)
     assert drift(inner) == approx(0.075)
 
@@ -82,9 +82,9 @@ def test_a_mood_has_a_cause_until_it_has_passed(inner):
 
 def test_abuse_never_makes_it_rude_to_the_next_visitor(inner):
     inner.turn(abusive=True, times=30)
-    lowest = inner.snapshot.temper.pleasure
+    lowest = inner.snapshot.disposition.pleasure
     assert "kind" in inner.snapshot.texts["mood"]
     inner.leave()
-    assert lowest < inner.snapshot.temper.pleasure
-    assert inner.snapshot.temper.traits.agreeableness >= 0.5
-    assert inner.snapshot.rapport.length > 0.6
+    assert lowest < inner.snapshot.disposition.pleasure
+    assert inner.snapshot.disposition.traits.agreeableness >= 0.5
+    assert inner.snapshot.reply_style.length > 0.6

@@ -29,7 +29,7 @@ from firmware_app.bench.peer.services import (
 from firmware_app.engines.loading import engine_threads
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.runtime.folders import data_folder, models_folder
-from firmware_app.settings import load_settings
+from firmware_app.settings.loading import load_settings
 
 TURN_FALLBACK_S = 0.8  # of silence, when Smart Turn thinks that the visitor will go on
 HISTORY_MESSAGES = 4

@@ -29,7 +29,7 @@ from pipecat.utils.time import time_now_iso8601
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.engines.recognisers import open_recogniser
-from firmware_app.language.transcripts import spoken_words
+from firmware_app.language.en.transcripts import spoken_words
 
 HEARING_RATE = 16_000
 CONTEXT_TOKENS = 4096

@@ -9,12 +9,12 @@ import soundfile
 import soxr
 from pydantic import Field, ValidationError, model_validator
 
-from firmware_app.contracts.body_settings import Array
 from firmware_app.contracts.commands import Command
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.hardware_settings import Array
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.table import Table
-from firmware_app.userfiles import explain, read_text
+from firmware_app.runtime.user_files import explain, read_text
 
 ROOM_RATE = 24_000
 MAX_SCENE_BYTES = 2_000_000

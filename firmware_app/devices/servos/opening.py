@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from firmware_app.contracts.body_settings import Body
-from firmware_app.contracts.pulse import Pulse
+from firmware_app.contracts.hardware_settings import ServoSettings
+from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.contracts.rig import Rig
 from firmware_app.contracts.runtime import Clock, Troubles
 from firmware_app.contracts.servos import Connect, Servos
@@ -25,7 +25,7 @@ STOP_LIMIT_S = MAX_CROSSING_S + 2  # only a bus that hangs takes longer
 
 @contextmanager
 def open_servos(
-    settings: Body,
+    settings: ServoSettings,
     data: Path,
     clock: Clock,
     troubles: Troubles,
@@ -45,7 +45,7 @@ def open_servos(
         yield driver
 
 
-def _run(driver: Driver, clock: Clock, stop: threading.Event, pulse: Pulse) -> None:
+def _run(driver: Driver, clock: Clock, stop: threading.Event, pulse: Heartbeat) -> None:
     def follow(now: float) -> bool:
         pulse.beat()
         driver.step(now)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.rig import ANGLES, CHANNELS, HEAD, Board, Mount, Rig, RigFile, Servo
-from firmware_app.userfiles import explain, read_text
+from firmware_app.runtime.user_files import explain, read_text
 
 MAX_RIG_BYTES = 100_000
 MAX_CROSSING_S = 10.0  # a stop waits for every servo to reach its rest

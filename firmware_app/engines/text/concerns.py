@@ -10,8 +10,8 @@ from firmware_app.contracts.conduct import EMERGENCIES, Concern
 from firmware_app.engines.text.judge import Judge
 from firmware_app.engines.text.models import load_encoder
 from firmware_app.engines.text.weights import Weights
-from firmware_app.language.asking import model_text
-from firmware_app.language.asking.forms import is_question
+from firmware_app.language.en.asking import model_text
+from firmware_app.language.en.asking.forms import is_question
 
 # These were set on training/concern-tuning.jsonl.
 SURELY_INNOCENT = 0.98  # the quick model's chance from which a question needs no second opinion

@@ -12,7 +12,7 @@ from firmware_app.engines import heap
 from firmware_app.engines.text.encoder import MAX_TOKENS, open_tokenizer
 from firmware_app.engines.text.graph import MICROSOFT, Graph
 from firmware_app.engines.text.weights import Weights
-from firmware_app.language.asking import model_text
+from firmware_app.language.en.asking import model_text
 
 CONCERN_DEPTHS = (20, 24)
 _POSITION_BIAS = "encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight"

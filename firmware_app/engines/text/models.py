@@ -13,7 +13,7 @@ from firmware_app.contracts.knowledge import Vectors
 from firmware_app.engines.text.encoder import Encoder
 from firmware_app.engines.text.judge import Judge
 from firmware_app.engines.text.weights import Weights
-from firmware_app.language.asking import model_text
+from firmware_app.language.en.asking import model_text
 
 M = TypeVar("M")
 

@@ -1,7 +1,7 @@
 """From personality, mood, the visitor's state and what the reply does, to the A-User State."""
 
 from firmware_app.contracts.response import Move
-from firmware_app.contracts.social import Temper
+from firmware_app.contracts.social import Disposition
 from firmware_app.contracts.state import AUserState, Emotion, Feeling, Stance, UserState
 
 SMILING_FROM = 0.5  # of pleasure
@@ -36,15 +36,15 @@ _FOR_FEELING = {
 _MIRRORS_THE_VISITOR = {Move.INFORM, Move.GREET, Move.CHAT, Move.TAKE_INTEREST}
 
 
-def resting(temper: Temper) -> AUserState:
+def resting(disposition: Disposition) -> AUserState:
     """A good mood shows. A bad one only takes the smile away: a newcomer must not meet a frown."""
-    emotion = Emotion.HAPPY if temper.pleasure >= SMILING_FROM else Emotion.NEUTRAL
-    return _state(emotion, 0.5, Stance.FRIENDLY, _energy(temper))
+    emotion = Emotion.HAPPY if disposition.pleasure >= SMILING_FROM else Emotion.NEUTRAL
+    return _state(emotion, 0.5, Stance.FRIENDLY, _energy(disposition))
 
 
-def aligned(temper: Temper, visitor: UserState, move: Move) -> AUserState:
-    traits, emotion, energy = temper.traits, _FOR_MOVE[move], _energy(temper)
-    if temper.curious and move is Move.CHAT:
+def aligned(disposition: Disposition, visitor: UserState, move: Move) -> AUserState:
+    traits, emotion, energy = disposition.traits, _FOR_MOVE[move], _energy(disposition)
+    if disposition.curious and move is Move.CHAT:
         emotion = Emotion.CURIOUS
     stance = Stance.PLAYFUL if move is Move.JOKE else Stance.FRIENDLY
     intensity = 0.45 + 0.3 * traits.extraversion + 0.15 * traits.neuroticism
@@ -53,7 +53,7 @@ def aligned(temper: Temper, visitor: UserState, move: Move) -> AUserState:
     if move is Move.TAKE_INTEREST:
         intensity *= 0.6 + 0.6 * traits.openness
     if emotion is Emotion.HAPPY:
-        intensity *= 0.9 + 0.5 * temper.pleasure
+        intensity *= 0.9 + 0.5 * disposition.pleasure
     if visitor.feeling in _FOR_FEELING:
         met_with, stance, change = _FOR_FEELING[visitor.feeling]
         empathy = (0.5 + 0.5 * traits.agreeableness) * (0.5 + 0.5 * visitor.confidence)
@@ -63,8 +63,8 @@ def aligned(temper: Temper, visitor: UserState, move: Move) -> AUserState:
     return _state(emotion, intensity, stance, energy)
 
 
-def _energy(temper: Temper) -> float:
-    return 0.25 + 0.5 * temper.traits.extraversion + 0.2 * temper.arousal
+def _energy(disposition: Disposition) -> float:
+    return 0.25 + 0.5 * disposition.traits.extraversion + 0.2 * disposition.arousal
 
 
 def _state(emotion: Emotion, intensity: float, stance: Stance, energy: float) -> AUserState:

@@ -4,7 +4,7 @@ import queue
 from collections import deque
 from collections.abc import Callable
 
-from firmware_app.contracts.pulse import Pulse
+from firmware_app.contracts.heartbeat import Heartbeat
 
 
 class Backlog:
@@ -26,7 +26,7 @@ class Backlog:
         if not can_wait and self._calls.empty():
             self._calls.put(True)
 
-    def work(self, pulse: Pulse) -> None:
+    def work(self, pulse: Heartbeat) -> None:
         """Until `close`."""
         is_open = True
         self.catch_up(pulse)
@@ -34,8 +34,8 @@ class Backlog:
             is_open = self._calls.get()
             self.catch_up(pulse)
 
-    def catch_up(self, pulse: Pulse | None = None) -> None:
-        pulse = pulse or Pulse()
+    def catch_up(self, pulse: Heartbeat | None = None) -> None:
+        pulse = pulse or Heartbeat()
         while self._jobs and not pulse.abandoned:
             pulse.beat()
             self._jobs.popleft()()

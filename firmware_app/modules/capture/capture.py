@@ -19,11 +19,11 @@ from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.storage import Category, Store
 from firmware_app.contracts.surroundings import Layout
-from firmware_app.language import overlap
-from firmware_app.language.conduct import offence
-from firmware_app.language.conduct.forbidden import emergency_named
-from firmware_app.language.feelings import read_feeling
-from firmware_app.language.transcripts import spoken_words
+from firmware_app.language.en import overlap
+from firmware_app.language.en.conduct import offence
+from firmware_app.language.en.conduct.forbidden import emergency_named
+from firmware_app.language.en.feelings import read_feeling
+from firmware_app.language.en.transcripts import spoken_words
 from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.ending import chance_finished
 from firmware_app.modules.capture.recognition import recognise
@@ -41,7 +41,7 @@ SHORTEST_WORD_S, LONGEST_MURMUR_S = 0.18, 1.0
 
 
 @dataclass(frozen=True)
-class Ears:
+class SpeechInput:
     ear: Ear
     hearers: Hearers
     worker: Worker
@@ -59,7 +59,7 @@ class Grounding:
 class Capture:
     def __init__(
         self,
-        ears: Ears | None,
+        ears: SpeechInput | None,
         expected: Callable[[], Awaitable[Expected]],
         concerns: ConcernModel,
         text_worker: Worker,
@@ -75,17 +75,17 @@ class Capture:
     async def pursue(self, goal: Goal[Any]) -> object:
         grounding, ear = self._grounding, self._ears.ear if self._ears else None
         match goal:
-            case goals.Listen(on) if ear:
+            case goals.SetListening(on) if ear:
                 ear.switch(on)
-            case goals.StandBy(on) if ear:
+            case goals.ListenOnlyForEmergencies(on) if ear:
                 ear.is_on_standby = on
             case goals.EndVisitorsMute() if ear:
                 ear.is_muted_for_visit = False
-            case goals.Listen() | goals.StandBy() | goals.EndVisitorsMute():
+            case goals.SetListening() | goals.ListenOnlyForEmergencies() | goals.EndVisitorsMute():
                 pass
-            case goals.Prioritise(scanning, track):
+            case goals.SetAttention(scanning, track):
                 grounding.senses.prioritise(scanning, track)
-            case goals.Survey():
+            case goals.SnapshotScene():
                 scene = grounding.senses.surroundings(await grounding.layout())
                 grounding.store.note(Category.SCENES, scene)
                 grounding.store.keep_newest(Category.SCENES, 1)

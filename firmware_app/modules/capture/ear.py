@@ -9,9 +9,9 @@ from typing import Protocol
 import numpy as np
 
 from firmware_app.contracts.engines import ECHO_FRAME, VAD_WINDOW, EchoCanceller, VoiceDetector
+from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
-from firmware_app.contracts.pulse import Pulse
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Hearing
 from firmware_app.contracts.speech import HEARING_RATE, Samples
@@ -30,7 +30,7 @@ CALM_AFTER_S = 2.0  # from Usher's last sound
 BUTTON_ONLY_S = 30.0
 
 
-class Heed(Protocol):
+class SpeechStatus(Protocol):
     """What has been made of the speech that the ear found. Any thread may ask."""
 
     cuts: int  # at each new one, the speech under way ends as if it had paused
@@ -48,7 +48,7 @@ class Ear:
         settings: Hearing,
         clock: Clock,
         post: Callable[[SpeechBegan | SpeechPaused], None],
-        heed: Heed | None = None,
+        heed: SpeechStatus | None = None,
     ) -> None:
         self._detector = detector
         self._canceller = canceller
@@ -115,10 +115,10 @@ class Ear:
             can_wait = len(self._jobs) < MAX_WAITING_BLOCKS
             self._jobs.offer(partial(self._reference.add, samples, rate), can_wait)
 
-    def run(self, pulse: Pulse | None = None) -> None:
+    def run(self, pulse: Heartbeat | None = None) -> None:
         """The hearing thread, until `close`. If it raises, it may be run again."""
         try:
-            self._jobs.work(pulse or Pulse())
+            self._jobs.work(pulse or Heartbeat())
         except Exception:
             self._begin_afresh()
             raise

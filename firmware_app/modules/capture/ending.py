@@ -6,8 +6,8 @@ import numpy as np
 
 from firmware_app.contracts.engines import SentenceModel, Transcript
 from firmware_app.contracts.speech import HEARING_RATE, Samples
-from firmware_app.language import endings
-from firmware_app.language.transcripts import spoken_words
+from firmware_app.language.en import endings
+from firmware_app.language.en.transcripts import spoken_words
 
 # In log odds, from a logistic regression on whole and broken-off utterances.
 WEIGHTS = {

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from firmware_app.contracts.engines import Expected, Recogniser, Transcript
 from firmware_app.contracts.speech import Samples
-from firmware_app.language.everyday import everyday_words
-from firmware_app.language.transcripts import names_misheard
-from firmware_app.language.words import words
+from firmware_app.language.en.everyday import everyday_words
+from firmware_app.language.en.transcripts import names_misheard
+from firmware_app.language.en.words import words
 
 DOUBTFUL_BELOW = 0.5  # the least of the tokens' probabilities
 STRANGE_WORD = 1.5  # in log odds, against a reading for each word that nobody here uses

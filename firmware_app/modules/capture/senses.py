@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.addressing import Conversation, Talker, Utterance, Verdict, Why
 from firmware_app.contracts.geometry import apart
-from firmware_app.contracts.scene import Eyes, Locator, Person
+from firmware_app.contracts.scene import Locator, Person, SightResults
 from firmware_app.contracts.state import UserState
 from firmware_app.contracts.surroundings import Figure, Layout, Surroundings, Zone
 from firmware_app.modules.capture.space.addressee import attend
@@ -32,7 +32,7 @@ class Senses:
         self._name = name
         self.conversation = conversation
         self._turn_to = turn_to
-        self.eyes: Eyes | None = None
+        self.eyes: SightResults | None = None
         self.locator: Locator | None = None
 
     @property

@@ -22,7 +22,7 @@ class Left:
     left: bool = True
 
 
-class Guest:
+class AgentVisitor:
     def __init__(self, cues: Cues) -> None:
         self._cues = cues
         self.tools = (self.talk, self.leave)

@@ -8,10 +8,10 @@ from firmware_app.contracts.addressing import Utterance
 from firmware_app.contracts.control import GoalFailed, Reason
 from firmware_app.contracts.percepts import Overheard, Sought, SpeechBegan, SpeechPaused
 from firmware_app.contracts.response import Decision, Move, Reply
-from firmware_app.contracts.scene import Arrived, Blinded, Departed
+from firmware_app.contracts.scene import Arrived, CameraLost, Departed
 from firmware_app.contracts.social import Social
 from firmware_app.contracts.speech import HEARING_RATE
-from firmware_app.language import news
+from firmware_app.language.en import news
 from firmware_app.modules.control import rights
 from firmware_app.modules.control.cues import (
     CallStaff,
@@ -56,16 +56,16 @@ class Control:
         self._reflection.due_at = self._clock.monotonic()
         self._cues.add(Wake())
 
-    def notice(self, cue: Arrived | Departed | Blinded) -> None:
+    def notice(self, cue: Arrived | Departed | CameraLost) -> None:
         """At once, and not in turn: a long speech must not make an arrival late."""
         self._visits.see(cue)
         self._cues.add(Wake())
 
     async def start(self, subject: str | None) -> None:
         await self._direct(goals.OpenSession(rights.FOR_A_VISIT))
-        await self.station.office.open()
-        if self.station.office.orders.standing.mentions:
-            await self.station.office.take_up(self.station.dispatcher)
+        await self.station.operator_state.open()
+        if self.station.operator_state.orders.standing.mentions:
+            await self.station.operator_state.take_up(self.station.dispatcher)
         self._visits.begin(subject)
         await self._reflection.take_stock()
         await self.station.follow_mode()
@@ -94,7 +94,7 @@ class Control:
     def abandon(self) -> None:
         """Call off whatever the visit still waits for."""
         self.station.visit.withdraw_actions()
-        self.station.office.escalations.let_go(self.station.visit)
+        self.station.operator_state.escalations.let_go(self.station.visit)
 
     async def _open_or_close(self) -> None:
         station, now = self.station, self._clock.monotonic()
@@ -190,7 +190,7 @@ class Control:
         is_emergency = percept and percept.is_emergency
         is_a_persons = (station.is_in_visit or visit.identity.subject) and not visit.is_agents
         if not (is_emergency or station.is_running):
-            notice = news.NOTICES[station.office.orders.standing.mode]
+            notice = news.NOTICES[station.operator_state.orders.standing.mode]
             typed.reply.set_result(Reply(notice, notice, Decision(True, (), {}), None))
         elif typed.by_agent and is_a_persons and not is_emergency:
             typed.reply.set_exception(GoalFailed(Reason.CONSTRAINT_CONFLICT))
@@ -200,7 +200,7 @@ class Control:
             await self._floor.interrupt()
             if not (typed.on_screen or is_emergency):
                 await self._reflection.finish(TICK_WAIT_S)
-            in_haste = typed.on_screen and not (await self._direct(goals.ReadAhead(()))).result
+            in_haste = typed.on_screen and not (await self._direct(goals.Prefill(()))).result
             ending = await self._turns.take(percept or Move.ASK_AGAIN, in_haste)
             ending.add_done_callback(lambda task: typed.reply.set_result(task.result()))
 
@@ -222,5 +222,7 @@ class Control:
 
     async def _rehearse(self) -> None:
         self._rehearse_at = self._clock.monotonic() + REHEARSE_EVERY_S
-        if not self.is_sparing and (sayings := (await self._direct(goals.ListSayings())).result):
-            await self._direct(goals.Rehearse(sayings))
+        if not self.is_sparing and (
+            sayings := (await self._direct(goals.ListLikelyOpenings())).result
+        ):
+            await self._direct(goals.CacheSpeech(sayings))

@@ -8,10 +8,10 @@ from firmware_app.contracts.addressing import Conversation
 from firmware_app.contracts.response import Showing
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
-from firmware_app.language import news
+from firmware_app.language.en import news
 from firmware_app.modules.control.cues import Cues
 from firmware_app.modules.control.dispatch import Dispatcher
-from firmware_app.modules.control.operator.office import Office
+from firmware_app.modules.control.operator.state import OperatorState
 from firmware_app.modules.control.outbox import Outbox
 from firmware_app.modules.control.turn.floor import Floor
 from firmware_app.modules.control.turn.tracing import Tracer
@@ -26,7 +26,7 @@ class Station:
     clock: Clock
     dispatcher: Dispatcher
     tracer: Tracer
-    office: Office
+    operator_state: OperatorState
     cues: Cues
     visit: Visit = field(default_factory=Visit)
     is_hearing: bool = False
@@ -36,11 +36,11 @@ class Station:
     def __post_init__(self) -> None:
         self.floor = Floor(self.dispatcher, self.clock)
         self.outbox = Outbox(self.cues)
-        self.actions = self.office.actions.through(self.dispatcher)
+        self.actions = self.operator_state.actions.through(self.dispatcher)
 
     @property
     def is_running(self) -> bool:
-        return self.office.orders.is_running
+        return self.operator_state.orders.is_running
 
     @property
     def is_in_visit(self) -> bool:
@@ -62,15 +62,15 @@ class Station:
 
     async def attend(self, track: int | None) -> None:
         self.attended = track
-        await self.dispatcher.insist(goals.Prioritise(self.is_running and track is None, track))
+        await self.dispatcher.insist(goals.SetAttention(self.is_running and track is None, track))
 
     async def post(self, notice: str = "") -> None:
         """Being paused or stopped comes before any other."""
-        mode = self.office.orders.standing.mode
-        await self.dispatcher.insist(goals.Post(news.NOTICES[mode] or notice))
+        mode = self.operator_state.orders.standing.mode
+        await self.dispatcher.insist(goals.ShowNotice(news.NOTICES[mode] or notice))
 
     async def follow_mode(self) -> None:
         """Unless it is running, it listens for nothing but an emergency."""
-        await self.dispatcher.insist(goals.StandBy(on=not self.is_running))
+        await self.dispatcher.insist(goals.ListenOnlyForEmergencies(on=not self.is_running))
         await self.attend(None)
         await self.post()

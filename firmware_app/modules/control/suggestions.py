@@ -17,10 +17,10 @@ async def keep_suggesting(dispatcher: Dispatcher, is_busy: Callable[[], bool]) -
         await asyncio.sleep(BETWEEN_TRIES_S)
         if is_busy():
             continue
-        found = (await dispatcher.direct(goals.Suggest(), DEADLINE_S)).result
+        found = (await dispatcher.direct(goals.FindSuggestions(), DEADLINE_S)).result
         if found and found.unfinished:
             continue  # a list that grew on the screen would move under a finger
         if found and found.questions != offered:
             offered = found.questions
-            await dispatcher.direct(goals.Offer(offered))
+            await dispatcher.direct(goals.ShowSuggestions(offered))
         await asyncio.sleep(AGAIN_S)

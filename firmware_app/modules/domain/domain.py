@@ -17,30 +17,29 @@ from firmware_app.contracts.knowledge import (
     Facts,
     KnowledgeReader,
     Leaning,
+    PlaceLocation,
     Possibilities,
     TextModels,
     Vocabulary,
-    Whereabouts,
 )
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.storage import Noted, Store
-from firmware_app.language.asking.forms import subject_of
-from firmware_app.language.asking.proper_names import name_key
-from firmware_app.language.personal import strip_personal, without_names
+from firmware_app.language.en.asking.forms import subject_of
+from firmware_app.language.en.asking.proper_names import name_key
+from firmware_app.language.en.personal import strip_personal, without_names
 from firmware_app.modules.domain import (
-    choosing,
-    indexing,
+    direct_answers,
+    likely_openings,
     overview,
     places,
     questions,
-    sayings,
-    settled,
     tickets,
 )
-from firmware_app.modules.domain.catalogue import Catalogue, refreshed
-from firmware_app.modules.domain.query import Query, understand
-from firmware_app.modules.domain.search import Candidate, Search
+from firmware_app.modules.domain.search import choosing, indexing
+from firmware_app.modules.domain.search.catalogue import Catalogue, refreshed
+from firmware_app.modules.domain.search.query import Query, understand
+from firmware_app.modules.domain.search.ranking import Candidate, Search
 
 log = logging.getLogger(__name__)
 
@@ -72,10 +71,12 @@ class Domain:
         )
 
     async def pursue(self, goal: Goal[Any]) -> object:
-        if not isinstance(goal, goals.ListSayings):
+        if not isinstance(goal, goals.ListLikelyOpenings):
             raise TypeError(goal)
         catalogue = await self.catalogue()
-        return await self._store.read_knowledge(lambda reader: sayings.likely(catalogue, reader))
+        return await self._store.read_knowledge(
+            lambda reader: likely_openings.likely(catalogue, reader)
+        )
 
     async def look_up(self, dialogue_id: str, question: Question) -> Facts:
         """Give the facts that may answer a question, with their sources and confidence."""
@@ -97,7 +98,7 @@ class Domain:
         )
         return Facts((following,)) if following else await self.look_up(dialogue_id, question)
 
-    async def place(self, dialogue_id: str, name: str) -> Whereabouts:
+    async def place(self, dialogue_id: str, name: str) -> PlaceLocation:
         """Give a place's class, relations, step-free route, picture, link and direction."""
         return places.whereabouts(name, await self.catalogue(), self._directions, self._links)
 
@@ -144,7 +145,7 @@ class Domain:
 
         def job(reader: KnowledgeReader) -> tuple[Query, Catalogue, Facts | None]:
             query = understand(question, intent, reader, catalogue.names, now)
-            return query, catalogue, settled.facts(query, catalogue, reader, now)
+            return query, catalogue, direct_answers.facts(query, catalogue, reader, now)
 
         return await self._store.read_knowledge(job)
 
@@ -165,7 +166,7 @@ class Domain:
             is_a_part = not best.passage.subject and not asked <= name_key(best.note)
             chance = min(best.chance, ONLY_OFFERED) if is_a_part else best.chance
             return await self._store.read_knowledge(
-                lambda k: settled.opening_hours(subjects, query, catalogue, k, now, chance)
+                lambda k: direct_answers.opening_hours(subjects, query, catalogue, k, now, chance)
             )
         if not query.told and (price := tickets.worked_out(query, ranked, catalogue)):
             return Facts((price,))

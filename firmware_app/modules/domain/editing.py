@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.errors import UsherError
-from firmware_app.language.written import places
+from firmware_app.language.en.written import places
 
 
 class Missing(UsherError):

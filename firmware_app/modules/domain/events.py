@@ -6,10 +6,10 @@ from datetime import date, datetime
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Fact, Facts
-from firmware_app.language import answer_text
-from firmware_app.language.asking.days import Period
+from firmware_app.language.en import answer_text
+from firmware_app.language.en.asking.days import Period
 from firmware_app.modules.domain import schedule
-from firmware_app.modules.domain.catalogue import texts
+from firmware_app.modules.domain.search.catalogue import texts
 
 MAX_LISTED = 4
 

@@ -6,13 +6,13 @@ from datetime import date, datetime, time, timedelta
 
 from firmware_app.contracts.documents import Kind, Passage, When
 from firmware_app.contracts.knowledge import Fact
-from firmware_app.language import answer_text
-from firmware_app.language.asking import days
-from firmware_app.language.asking.forms import form_of
-from firmware_app.language.asking.proper_names import is_the_venue, name_key
+from firmware_app.language.en import answer_text
+from firmware_app.language.en.asking import days
+from firmware_app.language.en.asking.forms import form_of
+from firmware_app.language.en.asking.proper_names import is_the_venue, name_key
 from firmware_app.modules.domain import places, schedule
-from firmware_app.modules.domain.catalogue import Catalogue
-from firmware_app.modules.domain.query import Query
+from firmware_app.modules.domain.search.catalogue import Catalogue
+from firmware_app.modules.domain.search.query import Query
 
 MINUTE = timedelta(minutes=1)
 Hours = list[tuple[Passage, When]]

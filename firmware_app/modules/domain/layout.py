@@ -8,13 +8,13 @@ from firmware_app.contracts.documents import Place
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.surroundings import Landmark, Layout
 from firmware_app.modules.domain import places, schedule
-from firmware_app.modules.domain.catalogue import Catalogue
+from firmware_app.modules.domain.search.catalogue import Catalogue
 
 # No more can be said in one answer, so the operator's first few in each direction are kept.
 SECTOR_DEGREES, MOST_IN_A_SECTOR = 30, 4
 
 
-class Surveyor:
+class LayoutQuery:
     def __init__(
         self,
         catalogue: Callable[[], Awaitable[Catalogue]],

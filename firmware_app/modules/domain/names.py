@@ -9,8 +9,8 @@ from typing import ClassVar
 
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.engines import Expected
-from firmware_app.language.asking import proper_names
-from firmware_app.language.words import words
+from firmware_app.language.en.asking import proper_names
+from firmware_app.language.en.words import words
 
 MAX_NAMES = 200
 MAX_SPELLINGS = 500

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.knowledge import Fact, Facts, KnowledgeReader
-from firmware_app.language import answer_text
-from firmware_app.language.asking import labels
-from firmware_app.language.words import key_words
-from firmware_app.modules.domain.catalogue import Catalogue
+from firmware_app.language.en import answer_text
+from firmware_app.language.en.asking import labels
+from firmware_app.language.en.words import key_words
+from firmware_app.modules.domain.search.catalogue import Catalogue
 
 LIKELY = 0.85
 HOLDERS, LOOK_AHEAD = 20, 8  # passages

@@ -7,13 +7,13 @@ from datetime import datetime
 from typing import TypeVar
 
 from firmware_app.contracts.documents import Kind
-from firmware_app.contracts.knowledge import Fact, Possibilities, Possibility, Whereabouts
-from firmware_app.language.asking import days
-from firmware_app.language.asking.forms import Form
-from firmware_app.language.asking.proper_names import is_the_venue, name_key
+from firmware_app.contracts.knowledge import Fact, PlaceLocation, Possibilities, Possibility
+from firmware_app.language.en.asking import days
+from firmware_app.language.en.asking.forms import Form
+from firmware_app.language.en.asking.proper_names import is_the_venue, name_key
 from firmware_app.modules.domain import schedule
-from firmware_app.modules.domain.catalogue import Catalogue
-from firmware_app.modules.domain.query import Query
+from firmware_app.modules.domain.search.catalogue import Catalogue
+from firmware_app.modules.domain.search.query import Query
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ def whereabouts(
     catalogue: Catalogue,
     directions: Mapping[str, float],
     links: Mapping[str, str] | None = None,
-) -> Whereabouts:
+) -> PlaceLocation:
     """A place that only the settings name has a direction or a link, and nothing else."""
     subjects = named(name, catalogue)
     kinds = (Kind.PLACE, Kind.ROUTE) if len(subjects) == 1 else ()
@@ -61,8 +61,8 @@ def whereabouts(
     degrees, link = setting(directions), setting(links or {}) or ""
     if not place:
         name = name if link or degrees is not None else ""
-        return Whereabouts(name, degrees=degrees, sources=sources, link=link)
-    return Whereabouts(
+        return PlaceLocation(name, degrees=degrees, sources=sources, link=link)
+    return PlaceLocation(
         place.name,
         place.object_class,
         place.where,

@@ -6,11 +6,11 @@ from datetime import datetime
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Askable, Askables, KnowledgeReader
-from firmware_app.language.asking import suggested
-from firmware_app.language.asking.days import Period
-from firmware_app.language.asking.yes_and_no import gist
-from firmware_app.modules.domain import events, sayings
-from firmware_app.modules.domain.catalogue import Catalogue, texts
+from firmware_app.language.en.asking import suggested
+from firmware_app.language.en.asking.days import Period
+from firmware_app.language.en.asking.yes_and_no import gist
+from firmware_app.modules.domain import events, likely_openings
+from firmware_app.modules.domain.search.catalogue import Catalogue, texts
 
 MAX_QUESTIONS = 24
 _IN_TURN = (Kind.PLACE, Kind.HOURS, Kind.EVENT, Kind.FAQ, Kind.PRICE)
@@ -19,7 +19,7 @@ _IN_TURN = (Kind.PLACE, Kind.HOURS, Kind.EVENT, Kind.FAQ, Kind.PRICE)
 def askable(catalogue: Catalogue, reader: KnowledgeReader, now: datetime) -> Askables:
     """One of each kind in turn, in the documents' order. Headings fill whatever room is left."""
     answers: defaultdict[Kind, dict[str, list[str]]] = defaultdict(dict)
-    for passage in (*catalogue.venue_hours(), *sayings.foremost(catalogue, reader)):
+    for passage in (*catalogue.venue_hours(), *likely_openings.foremost(catalogue, reader)):
         kind, question = _question(passage)
         if question and not catalogue.event_of(passage):
             answers[kind].setdefault(question, []).append(passage.text)

@@ -9,14 +9,14 @@ from decimal import Decimal
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.knowledge import Fact
-from firmware_app.language import answer_text
-from firmware_app.language.asking import parties
-from firmware_app.language.asking.forms import Form
-from firmware_app.language.asking.parties import Group, Person
-from firmware_app.language.written.prices import fixed_price
-from firmware_app.modules.domain.catalogue import Catalogue
-from firmware_app.modules.domain.query import Query
-from firmware_app.modules.domain.search import Candidate
+from firmware_app.language.en import answer_text
+from firmware_app.language.en.asking import parties
+from firmware_app.language.en.asking.forms import Form
+from firmware_app.language.en.asking.parties import Group, Person
+from firmware_app.language.en.written.prices import fixed_price
+from firmware_app.modules.domain.search.catalogue import Catalogue
+from firmware_app.modules.domain.search.query import Query
+from firmware_app.modules.domain.search.ranking import Candidate
 
 LOOKED_AT = 2  # of the best passages, for a ticket
 ADULT_FROM = 18

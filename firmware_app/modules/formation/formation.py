@@ -8,12 +8,12 @@ from firmware_app.contracts.face import Activity
 from firmware_app.contracts.panel import Delivery
 from firmware_app.contracts.response import Clause
 from firmware_app.contracts.settings import Settings
-from firmware_app.language import news, phrases
-from firmware_app.language.memory import replies
-from firmware_app.language.spoken import Pronouncer
-from firmware_app.modules.formation.limbs import Limbs
-from firmware_app.modules.formation.mouth import Mouth
-from firmware_app.modules.formation.stage import Stage
+from firmware_app.language.en import news, phrases
+from firmware_app.language.en.memory import replies
+from firmware_app.language.en.spoken import Pronouncer
+from firmware_app.modules.formation.actions import ActionRunner
+from firmware_app.modules.formation.face_state import FaceState
+from firmware_app.modules.formation.reply_player import ReplyPlayer
 from firmware_app.modules.formation.touch.accompanying import accompanying
 from firmware_app.modules.formation.touch.panel import Panel
 
@@ -21,33 +21,33 @@ from firmware_app.modules.formation.touch.panel import Panel
 class Formation:
     def __init__(
         self,
-        stage: Stage,
-        mouth: Mouth | None,
-        limbs: Limbs,
+        face_state: FaceState,
+        mouth: ReplyPlayer | None,
+        action_runner: ActionRunner,
         settings: Settings,
         panel: Panel | None,
     ) -> None:
         """Without a mouth, a reply is text only and is over at once."""
-        self._stage = stage
+        self._face_state = face_state
         self._mouth = mouth
-        self._limbs = limbs
+        self._action_runner = action_runner
         self._panel = panel
         self._pronouncer = Pronouncer(settings.speaking.pronunciations)
         self._emergency_message = settings.conduct.emergency_message
 
     async def pursue(self, goal: Goal[Any]) -> object:
         match goal, self._mouth:
-            case goals.Show(activity, heard), mouth:
-                self._stage.show(activity, heard)
+            case goals.ShowActivity(activity, heard), mouth:
+                self._face_state.show(activity, heard)
                 if mouth:
-                    free = mouth.repertoire.free
+                    free = mouth.speech_cache.free
                     (free.set if activity is Activity.IDLE else free.clear)()
             case goals.Speak(response), None:
                 await response.committed.wait()
                 async for text in response:
-                    self._stage.set_state(self._stage.coming_state)
+                    self._face_state.set_state(self._face_state.coming_state)
                     response.played.append(Clause(text, self._pronouncer.spoken(text)))
-            case goals.Speak(response), Mouth() as mouth:
+            case goals.Speak(response), ReplyPlayer() as mouth:
                 try:
                     with accompanying(response, self._panel):
                         if not await mouth.speak(response):
@@ -55,26 +55,26 @@ class Formation:
                 finally:
                     if response.adjustment and self._panel:
                         self._panel.follow(mouth.delivery)
-            case goals.Perform(action, response), _:
-                self._limbs.perform(action, response)
-            case goals.Desist(), _:
-                self._limbs.desist()
-            case goals.Post(notice), _:
-                self._stage.post(notice)
-            case goals.Offer(questions), _ if self._panel:
+            case goals.PerformAction(action, response), _:
+                self._action_runner.perform(action, response)
+            case goals.StopActions(), _:
+                self._action_runner.desist()
+            case goals.ShowNotice(notice), _:
+                self._face_state.post(notice)
+            case goals.ShowSuggestions(questions), _ if self._panel:
                 self._panel.suggest(questions)
             case goals.ClearScreen(), mouth:
                 if mouth:
                     mouth.deliver(Delivery())
                 if self._panel:
                     self._panel.reset()
-            case goals.Conceal(), _:
-                self._stage.show(Activity.IDLE, heard="")
+            case goals.HideLastReply(), _:
+                self._face_state.show(Activity.IDLE, heard="")
                 if self._panel:
                     self._panel.conceal()
-            case goals.GiveWay(yielding), Mouth() as mouth:
+            case goals.GiveWay(yielding), ReplyPlayer() as mouth:
                 mouth.give_way(yielding)
-            case goals.Rehearse(texts), Mouth() as mouth:
+            case goals.CacheSpeech(texts), ReplyPlayer() as mouth:
                 fixed = (*phrases.ALL_FIXED, *replies.ALL_FIXED, *news.ALL_FIXED)
                 mouth.rehearse((self._emergency_message, *texts, *fixed))
             case _:

@@ -12,7 +12,7 @@ from firmware_app.contracts.panel import Page
 from firmware_app.contracts.screen import FocusLost, Lift, MuteKey, Quit, Screen, TalkKey, Touch
 from firmware_app.contracts.settings import Settings
 from firmware_app.modules.formation.drawing.painter import Painter
-from firmware_app.modules.formation.stage import Stage
+from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.touch.panel import Panel
 
 KEY = "key"  # the talk key, among the numbers of the fingers
@@ -23,7 +23,7 @@ RESHOW_S = 2.0  # a panel that was unplugged comes back blank
 class Presenter:
     def __init__(
         self,
-        stage: Stage,
+        face_state: FaceState,
         screen: Screen,
         settings: Settings,
         microphone: Microphone | None = None,
@@ -34,7 +34,7 @@ class Presenter:
         """`on_touch` is for a touch that is on no button. Touch controls need both the last two."""
         self._touchscreen = (panel, controls) if panel and controls else None
         self._on_touch = on_touch
-        self._stage = stage
+        self._face_state = face_state
         self._screen = screen
         self._settings = settings
         self._microphone = microphone
@@ -65,7 +65,7 @@ class Presenter:
         self._hold(set())
         if not self._is_dozing:
             self._is_dozing, self._dozing = True, (None, now)
-            self._stage.park()
+            self._face_state.park()
         if any(isinstance(each, Quit) for each in happenings):
             return None
         if any(isinstance(each, Touch | TalkKey) for each in happenings):
@@ -102,9 +102,9 @@ class Presenter:
                 case MuteKey() if self._microphone:
                     self._microphone.toggle_mute()
         if self._microphone:
-            frame = self._stage.frame(now, trouble, self._microphone.state)
+            frame = self._face_state.frame(now, trouble, self._microphone.state)
         else:
-            frame = replace(self._stage.frame(now, trouble), ear=None)
+            frame = replace(self._face_state.frame(now, trouble), ear=None)
         if self._touchscreen:
             frame = panel.captioned(frame)
             frame = replace(frame, panel=panel.view(frame))
@@ -130,11 +130,11 @@ class Presenter:
             panel, controls = self._touchscreen
             controls.touch(on_control=target is not None)
             panel.touched(now)
-            self._stage.steady()
+            self._face_state.steady()
         if not target:
             x, y = self._painter.to_picture(touch)
             face_x, face_y = self._painter.face_centre
-            self._stage.glance(now, x - face_x, y - face_y)
+            self._face_state.glance(now, x - face_x, y - face_y)
             self._on_touch()
         elif target.name == "talk":
             self._hold(self._holders | {touch.finger})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message, PromptContext, Role, Section
 from firmware_app.contracts.settings import Settings
-from firmware_app.language.prompt_text import ground_rules, with_notes
+from firmware_app.language.en.prompt_text import ground_rules, with_notes
 from firmware_app.modules.prompting.sections import render
 
 # Kept free between turns, so that a usual question does not push out history when it arrives.

@@ -45,9 +45,9 @@ class Prompting:
                 opened = _Dialogue(uuid.uuid4().hex, percept, subject_id)
                 self._store.note(Category.REFERENCES, opened, Scope.TEMPORARY)
                 return await self.restructure(opened.id, UserState(), Stance.FRIENDLY)
-            case goals.Foresee(subject_id):
+            case goals.BuildPromptPrefix(subject_id):
                 return self._foresee(subject_id)
-            case goals.Remember(played, initiated):
+            case goals.AddToHistory(played, initiated):
                 dialogue, self._is_foreseen = self._open(), False
                 words = dialogue.percept.text if dialogue and not initiated else ""
                 if played and (words or initiated):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from firmware_app.contracts.prompt import Question
-from firmware_app.language import surroundings
-from firmware_app.language.asking import follow_ups
-from firmware_app.language.asking.model_text import EARLIER_WORDS
-from firmware_app.language.personal import with_details_as_in
-from firmware_app.language.words import plain
+from firmware_app.language.en import surroundings
+from firmware_app.language.en.asking import follow_ups
+from firmware_app.language.en.asking.model_text import EARLIER_WORDS
+from firmware_app.language.en.personal import with_details_as_in
+from firmware_app.language.en.words import plain
 from firmware_app.modules.prompting.composer import Exchange
 
 LOOK_BACK = 6  # exchanges

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from firmware_app.contracts.prompt import PromptContext, Section
 from firmware_app.contracts.state import Feeling
-from firmware_app.language import prompt_text, surroundings
+from firmware_app.language.en import prompt_text, surroundings
 
 log = logging.getLogger(__name__)
 

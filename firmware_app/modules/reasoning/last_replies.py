@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from firmware_app.contracts.response import FinalResponse, Move, Origin, Scripted, Trust
-from firmware_app.contracts.storage import Category, Notebook
-from firmware_app.language.phrases import CODE_ONLY_ONCE, NOT_TO_REPEAT, NOTHING_TO_REPEAT
+from firmware_app.contracts.storage import Category, ShortTermStore
+from firmware_app.language.en.phrases import CODE_ONLY_ONCE, NOT_TO_REPEAT, NOTHING_TO_REPEAT
 
 KEPT = 12
 
@@ -16,7 +16,7 @@ class _Said:
 
 
 class LastReplies:
-    def __init__(self, store: Notebook) -> None:
+    def __init__(self, store: ShortTermStore) -> None:
         self._store = store
 
     def note(self, response: FinalResponse, scripted: Scripted) -> None:

@@ -5,9 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from firmware_app.language.spoken import unspoken
-from firmware_app.language.spoken.layout import ASIDE, ITEM, LINE, punctuated
-from firmware_app.language.spoken.lookahead import Lookahead
+from firmware_app.language.en.spoken import unspoken
+from firmware_app.language.en.spoken.layout import ASIDE, ITEM, LINE, punctuated
+from firmware_app.language.en.spoken.lookahead import Lookahead
 
 _ASIDE_CHARS = 120  # how far to look for a closing mark
 _BLOCK_TAGS = re.compile(r"br|p|div|li|ul|ol|tr|td|h\d")

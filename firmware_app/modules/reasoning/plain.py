@@ -2,8 +2,8 @@
 
 from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.contracts.response import FinalResponse, Origin
-from firmware_app.language import news
-from firmware_app.language.sentences import split_clauses
+from firmware_app.language.en import news
+from firmware_app.language.en.sentences import split_clauses
 
 
 def say(text: str, response: FinalResponse, origin: Origin = Origin.PUBLIC) -> None:

@@ -14,26 +14,32 @@ from firmware_app.contracts.prompt import Prompt
 from firmware_app.contracts.response import Decision, FinalResponse, Move, Origin, Scripted, Trust
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.social import Rapport
+from firmware_app.contracts.social import ReplyStyle
 from firmware_app.contracts.state import AUserState, Feeling, UserState
-from firmware_app.contracts.storage import Notebook, Noted
-from firmware_app.language import news, phrases, social_text
-from firmware_app.language.memory.requests import only_greets
-from firmware_app.modules.reasoning.actions import ActionRequests
-from firmware_app.modules.reasoning.character import Character
-from firmware_app.modules.reasoning.conduct import Doorkeeper
-from firmware_app.modules.reasoning.controls import Controls
-from firmware_app.modules.reasoning.deliberation import Deliberation
-from firmware_app.modules.reasoning.follow_ups import FollowUps
+from firmware_app.contracts.storage import Noted, ShortTermStore
+from firmware_app.language.en import news, phrases, social_text
+from firmware_app.language.en.memory.requests import only_greets
+from firmware_app.modules.reasoning.answers.actions import ActionRequests
+from firmware_app.modules.reasoning.answers.character import CharacterAnswers
+from firmware_app.modules.reasoning.answers.controls import ControlAnswers
+from firmware_app.modules.reasoning.answers.follow_ups import FollowUps
+from firmware_app.modules.reasoning.answers.memory import (
+    MemoryAnswers,
+    aside_after,
+    briefly,
+    origin_of,
+    shown,
+)
+from firmware_app.modules.reasoning.answers.safety import SafetyAnswers
+from firmware_app.modules.reasoning.answers.scene import SceneAnswers
+from firmware_app.modules.reasoning.answers.small_talk import SmallTalk, move_for
+from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.last_replies import LastReplies
-from firmware_app.modules.reasoning.personal import Personal, aside_after, briefly, origin_of, shown
+from firmware_app.modules.reasoning.llm import LlmRunner
 from firmware_app.modules.reasoning.plain import announce, say
 from firmware_app.modules.reasoning.request import ReadIntent, Request
 from firmware_app.modules.reasoning.router import Handlers, Router
-from firmware_app.modules.reasoning.small_talk import SmallTalk, move_for
 from firmware_app.modules.reasoning.suggestions import Suggestions
-from firmware_app.modules.reasoning.surroundings import SceneAnswers
-from firmware_app.modules.reasoning.venue import VenueAnswers
 
 SHORT_FACT_WORDS = 25
 _WORTH_A_WISH = (Feeling.EXCITED, Feeling.WORRIED, Feeling.UNHAPPY)
@@ -58,47 +64,47 @@ class Reasoning:
     def __init__(
         self,
         partners: Partners,
-        deliberation: Deliberation,
-        doorkeeper: Doorkeeper,
+        llm: LlmRunner,
+        safety: SafetyAnswers,
         read_intent: ReadIntent,
         settings: Settings,
-        store: Notebook,
+        store: ShortTermStore,
     ) -> None:
         self._partners = partners
-        self._deliberation = deliberation
-        self._doorkeeper = doorkeeper
+        self._llm = llm
+        self._safety = safety
         self._read_intent = read_intent
         self._replies = replies = LastReplies(store)
         domain = partners.domain
         venue = VenueAnswers(domain, partners.prompting, read_intent, replies, settings.answers)
-        self._personal = Personal(partners.user_state, venue, doorkeeper.forbids)
+        self._personal = MemoryAnswers(partners.user_state, venue, safety.forbids)
         handlers = Handlers(
             actions=ActionRequests(settings.lines, venue, read_intent).answer,
             memory=self._personal.answer,
-            controls=Controls(replies).answer,
+            controls=ControlAnswers(replies).answer,
             follow_ups=FollowUps(replies, venue).answer,
-            character=Character(settings).answer,
+            character=CharacterAnswers(settings).answer,
             scene=SceneAnswers(domain).answer,
             venue=venue.answer,
         )
         self._router = Router(handlers, read_intent)
-        self._small_talk = SmallTalk(deliberation, settings, doorkeeper.forbids)
+        self._small_talk = SmallTalk(llm, settings, safety.forbids)
         self._suggestions = Suggestions(domain, self._answer_alone, settings.touch.suggestions)
         self._repairs = {move: itertools.cycle(lines) for move, lines in phrases.REPAIRS.items()}
 
     async def pursue(self, goal: Goal[Any]) -> object:
         match goal:
-            case goals.ReadAhead(messages):
-                return self._deliberation.read_ahead(messages)
-            case goals.ClearMind(keep):
-                self._deliberation.keep_only(keep)
+            case goals.Prefill(messages):
+                return self._llm.read_ahead(messages)
+            case goals.ClearModelCache(keep):
+                self._llm.keep_only(keep)
                 return None
-            case goals.Suggest():
+            case goals.FindSuggestions():
                 return await self._suggestions.find()
             case goals.DraftGreeting(messages):
                 return await self._small_talk.draft_greeting(messages)
             case goals.SpeakFirst(opener, response, identified):
-                if self._doorkeeper.forbids(opener.text):
+                if self._safety.forbids(opener.text):
                     raise GoalFailed(Reason.NOT_PERMITTED)
                 await self._align("", Move.GREET)
                 self._replies.note(response, Scripted("", Move.GREET))
@@ -116,13 +122,13 @@ class Reasoning:
                     self._replies.note(response, Scripted("", Move.INFORM))
                 announce(announcement, response)
                 return None
-            case goals.Repair(Move.REPEAT, response):
+            case goals.SayFixedLine(Move.REPEAT, response):
                 await self._align("", Move.REPEAT)
                 again = await self._replies.again(response)
                 response.showing = again.showing
                 say(again.text, response, again.origin)
                 return replace(_decision(again), off_record=False)
-            case goals.Repair(move, response):
+            case goals.SayFixedLine(move, response):
                 await self._align("", move)
                 response.leaves_screen = True
                 say(next(self._repairs[move]), response)
@@ -130,13 +136,13 @@ class Reasoning:
         raise TypeError(goal)
 
     async def _request(self, percept: Percept, response: FinalResponse) -> Request:
-        guarded = await self._doorkeeper.respond(percept)
+        guarded = await self._safety.respond(percept)
         reading = await self._read_intent(percept.text)
         return Request(percept, percept.text, reading, guarded, response)
 
     async def _answer_emergency(self, kind: Concern | None, response: FinalResponse) -> Decision:
         """It needs no model, and no partner that could fail it."""
-        decided = self._doorkeeper.emergency_reply(kind)
+        decided = self._safety.emergency_reply(kind)
         await self._align("", decided.move)
         self._begin(decided, response)
         say(decided.text, response)
@@ -145,38 +151,38 @@ class Reasoning:
     async def _answer(self, goal: goals.Answer) -> Decision | Differently:
         prompt, response = goal.prompt, goal.response
         user_state = await self._refine(prompt)
-        rapport, closing = await self._manner(goal, user_state)
+        reply_style, closing = await self._manner(goal, user_state)
         request = replace(
             await self._request(prompt.percept, response),
             dialogue_id=prompt.dialogue_id,
-            reception=goal.reception,
+            speaker_check=goal.speaker_check,
             awaits_staff=goal.awaits_staff,
         )
         scripted = await self._router.answer(request)
         decided = scripted or Scripted("", move_for(request, self._replies.last))
         move, off_record = decided.move, _is_off_record(decided)
         prompt = await self._in_manner(prompt, user_state, move)
-        aside = None if off_record else aside_after(request, user_state, move, rapport)
+        aside = None if off_record else aside_after(request, user_state, move, reply_style)
         asks_too = closing and closing.text.endswith("?") and (off_record or decided.offers)
         if asks_too or decided.off_record:
             closing = None
         self._begin(decided, response)
         response.showing = shown(closing, scripted)
         if not off_record:
-            say(rapport.welcome, response, Origin.PERSONAL)
+            say(reply_style.welcome, response, Origin.PERSONAL)
         if scripted:
-            decided = briefly(scripted, rapport)
+            decided = briefly(scripted, reply_style)
             embellishes = goal.with_model and not (aside or closing)
-            await self._tell(prompt, decided, rapport, response, embellishes)
+            await self._tell(prompt, decided, reply_style, response, embellishes)
         else:
-            asks_back = rapport.asks_back and not aside
+            asks_back = reply_style.asks_back and not aside
             if not goal.with_model:
                 self._small_talk.reply_by_rote(move, response)
-            elif not (aside and rapport.welcome and only_greets(prompt.words)):
-                await self._small_talk.reply(prompt, move, response, rapport.length, asks_back)
+            elif not (aside and reply_style.welcome and only_greets(prompt.words)):
+                await self._small_talk.reply(prompt, move, response, reply_style.length, asks_back)
             await self._record(prompt, "", response)
         if aside and not response.text.endswith("?"):
-            say(aside.text, response, origin_of(aside, rapport.identified))
+            say(aside.text, response, origin_of(aside, reply_style.identified))
         if closing:
             say(closing.text, response, closing.origin)
         decision = replace(_decision(decided), sections=prompt.sections, aside=aside)
@@ -206,21 +212,26 @@ class Reasoning:
 
     async def _manner(
         self, goal: goals.Answer, user_state: UserState
-    ) -> tuple[Rapport, Scripted | None]:
+    ) -> tuple[ReplyStyle, Scripted | None]:
         """How much to say, and any step of an introduction that is to follow the answer."""
-        rapport, step = await self._personal.rapport(goal.prompt.dialogue_id), goal.reception.reply
-        if goal.reception.trust is Trust.DOUBTED:  # nothing is volunteered, and nothing is logged
-            rapport = Rapport(identified=True)
+        reply_style, step = (
+            await self._personal.reply_style(goal.prompt.dialogue_id),
+            goal.speaker_check.reply,
+        )
+        if (
+            goal.speaker_check.trust is Trust.DOUBTED
+        ):  # nothing is volunteered, and nothing is logged
+            reply_style = ReplyStyle(identified=True)
         if user_state.turned_away:  # they get their answer, and are not kept talking
-            rapport = replace(rapport, asks_back=False, aside=None)
+            reply_style = replace(reply_style, asks_back=False, aside=None)
         if not step:
-            return rapport, None
-        rapport = replace(rapport, length=1.0, asks_back=False, welcome="", aside=None)
-        if not goal.reception.after_answer:
-            return rapport, None
+            return reply_style, None
+        reply_style = replace(reply_style, length=1.0, asks_back=False, welcome="", aside=None)
+        if not goal.speaker_check.after_answer:
+            return reply_style, None
         if step.move is Move.GREET:
-            return replace(rapport, welcome=step.text), None
-        return rapport, replace(step, origin=Origin.PERSONAL)
+            return replace(reply_style, welcome=step.text), None
+        return reply_style, replace(step, origin=Origin.PERSONAL)
 
     def _begin(self, decided: Scripted, response: FinalResponse) -> None:
         response.showing, response.adjustment = decided.showing, decided.adjustment
@@ -230,15 +241,15 @@ class Reasoning:
         self,
         prompt: Prompt,
         scripted: Scripted,
-        rapport: Rapport,
+        reply_style: ReplyStyle,
         response: FinalResponse,
         embellishes: bool,
     ) -> None:
         say(scripted.text, response, scripted.origin)
         # A known visitor's question may be about them, and the log would outlast their erasure.
-        await self._record(prompt, "" if rapport.identified else scripted.unanswered, response)
+        await self._record(prompt, "" if reply_style.identified else scripted.unanswered, response)
         shows_feeling = prompt.percept.first_pass.feeling in _WORTH_A_WISH
-        is_short = len(scripted.text.split()) <= SHORT_FACT_WORDS * min(1.0, rapport.length)
+        is_short = len(scripted.text.split()) <= SHORT_FACT_WORDS * min(1.0, reply_style.length)
         if embellishes and scripted.move is Move.INFORM and shows_feeling and is_short:
             await self._small_talk.follow_fact(prompt, scripted.text, response)
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from firmware_app.contracts.identity import Reception
+from firmware_app.contracts.identity import SpeakerCheck
 from firmware_app.contracts.intents import Intent, Reading
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import FinalResponse, Scripted
@@ -21,7 +21,7 @@ class Request:
     guarded: Scripted | None  # the settled response that the words need, if any
     response: FinalResponse
     dialogue_id: str = ""  # none when no partner but domain is to be asked
-    reception: Reception = Reception()  # noqa: RUF009 (frozen)
+    speaker_check: SpeakerCheck = SpeakerCheck()  # noqa: RUF009 (frozen)
     awaits_staff: bool = False
 
     def wants(self, intent: Intent) -> bool:

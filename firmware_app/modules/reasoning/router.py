@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Origin, Scripted
-from firmware_app.language import answer_text, phrases
-from firmware_app.language.asking import follow_ups, forms
-from firmware_app.language.asking.topics import topic_words
-from firmware_app.language.conduct import claims
+from firmware_app.language.en import answer_text, phrases
+from firmware_app.language.en.asking import follow_ups, forms
+from firmware_app.language.en.asking.topics import topic_words
+from firmware_app.language.en.conduct import claims
 from firmware_app.modules.reasoning.request import Handler, ReadIntent, Request
 
 MOST_QUESTIONS = 3
@@ -91,8 +91,8 @@ async def _first_answer(handlers: Sequence[Handler], request: Request) -> Script
 
 async def _introduction(request: Request) -> Scripted | None:
     """A step towards being remembered or recognised, unless they have asked something else."""
-    reply = request.reception.reply
-    if not reply or request.reception.after_answer:
+    reply = request.speaker_check.reply
+    if not reply or request.speaker_check.after_answer:
         return None
     off_record = reply.off_record or bool(request.guarded)
     return replace(reply, origin=Origin.PERSONAL, off_record=off_record)

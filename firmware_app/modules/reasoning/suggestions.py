@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from firmware_app.contracts.knowledge import Askable, Askables, Suggested
 from firmware_app.contracts.response import Aside, Move, Scripted
 from firmware_app.contracts.runtime import Partner
-from firmware_app.language.asking.suggested import for_example
-from firmware_app.language.memory import replies
-from firmware_app.language.memory.requests import asked_in
+from firmware_app.language.en.asking.suggested import for_example
+from firmware_app.language.en.memory import replies
+from firmware_app.language.en.memory.requests import asked_in
 
 MAX_SUGGESTIONS = 9
 SPOKEN_FROM_FIRST = 3  # those on the screen when a visit begins

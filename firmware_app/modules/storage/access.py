@@ -21,37 +21,37 @@ from firmware_app.contracts.storage import (
     VisitorPage,
 )
 from firmware_app.contracts.trace import Traced
-from firmware_app.modules.storage import enrolments, expiry, ledger, tallies, visitors
+from firmware_app.modules.storage import control_tables, enrolments, expiry, tallies, visitors
 from firmware_app.modules.storage.database import Provenance
 from firmware_app.modules.storage.knowledge import KnowledgeTables
-from firmware_app.modules.storage.vault import Record, Vault
+from firmware_app.modules.storage.records import Record, Records
 
 T = TypeVar("T")
 
 
 class Access:
-    def __init__(self, vault: Vault, module: Module) -> None:
-        self._vault = vault
+    def __init__(self, records: Records, module: Module) -> None:
+        self._records = records
         self._module = module
 
     def now(self) -> datetime:
-        return self._vault.calendar.read().stamp
+        return self._records.calendar.read().stamp
 
     def note(self, category: Category, value: object, scope: Scope = Scope.SESSION) -> None:
         self._require("write", category, scope)
-        record = Record(self._module, self._vault.clock.local(), value)
-        self._vault.memory[scope][category].append(record)
+        record = Record(self._module, self._records.clock.local(), value)
+        self._records.memory[scope][category].append(record)
 
     def notes(
         self, category: Category, value_type: type[T], scope: Scope = Scope.SESSION
     ) -> list[T]:
         self._require("read", category, scope)
-        values = (record.value for record in self._vault.memory[scope][category])
+        values = (record.value for record in self._records.memory[scope][category])
         return [value for value in values if isinstance(value, value_type)]
 
     def keep_newest(self, category: Category, count: int, scope: Scope = Scope.SESSION) -> None:
         self._require("write", category, scope)
-        records = self._vault.memory[scope][category]
+        records = self._records.memory[scope][category]
         del records[: max(0, len(records) - count)]
 
     async def read_knowledge(self, job: Callable[[KnowledgeTables], T]) -> T:
@@ -85,44 +85,46 @@ class Access:
 
     async def standing(self) -> Standing:
         self._require("read", Category.ORDERS, Scope.LONG_TERM)
-        return await self._transact(ledger.standing)
+        return await self._transact(control_tables.standing)
 
     async def keep_standing(self, standing: Standing) -> None:
         by = self._to_write(Category.ORDERS)
-        await self._transact(lambda db: ledger.put_standing(db, standing, by), write=True)
+        await self._transact(lambda db: control_tables.put_standing(db, standing, by), write=True)
 
     async def escalations(self) -> list[Escalation]:
         self._require("read", Category.ESCALATIONS, Scope.LONG_TERM)
-        return await self._transact(ledger.escalations)
+        return await self._transact(control_tables.escalations)
 
     async def file(self, escalation: Escalation) -> None:
         by = self._to_write(Category.ESCALATIONS)
-        await self._transact(lambda db: ledger.put_escalation(db, escalation, by), write=True)
+        await self._transact(
+            lambda db: control_tables.put_escalation(db, escalation, by), write=True
+        )
         if escalation.progress is Progress.ANSWERED:  # its words are still in the log
-            await self._vault.worker.run(self._vault.database.empty_log)
+            await self._records.worker.run(self._records.database.empty_log)
 
     async def last_numbers(self) -> tuple[int, int]:
         for category in (Category.REPLIES, Category.ESCALATIONS):
             self._require("read", category, Scope.LONG_TERM)
-        return await self._transact(ledger.last_numbers)
+        return await self._transact(control_tables.last_numbers)
 
     async def turns(self, search: Search) -> list[Traced]:
         for category in (Category.REPLIES, Category.TRACE):
             self._require("read", category, Scope.LONG_TERM)
-        return await self._transact(lambda db: ledger.turns(db, search))
+        return await self._transact(lambda db: control_tables.turns(db, search))
 
     async def archive(self, turns: Sequence[Traced]) -> None:
         by = self._to_write(Category.REPLIES), self._to_write(Category.TRACE)
-        await self._transact(lambda db: ledger.put_turns(db, turns, *by), write=True)
+        await self._transact(lambda db: control_tables.put_turns(db, turns, *by), write=True)
 
     async def denials(self) -> list[dict[str, Any]]:
         self._require("read", Category.DENIALS, Scope.LONG_TERM)
-        return await self._transact(ledger.denials)
+        return await self._transact(control_tables.denials)
 
     async def prune(self, retention: Retention) -> None:
         for setting, _ in retention:
             self._to_write(Category(setting.removesuffix("_days")))
-        now = self._vault.calendar.read()
+        now = self._records.calendar.read()
         await self._transact(lambda db: expiry.prune(db, retention, now), write=True)
 
     async def own_state(self) -> str | None:
@@ -151,7 +153,7 @@ class Access:
 
     async def keep_visitor(self, visitor: Visitor) -> None:
         provenance, visitor = self._to_write(Category.VISITORS), self._dated(visitor)
-        await self._vault.worker.run(lambda: self._vault.eraser.keep(visitor, provenance))
+        await self._records.worker.run(lambda: self._records.eraser.keep(visitor, provenance))
 
     async def mark_seen(self, visitor_id: str) -> bool:
         now = self._to_write(Category.VISITORS)["written_at"]
@@ -181,20 +183,20 @@ class Access:
 
     async def lapsed(self, keep_days: float | None = None) -> list[str]:
         self._require("write", Category.VISITORS, Scope.LONG_TERM)
-        now = self._vault.calendar.read()
+        now = self._records.calendar.read()
         return await self._on_enrolments(lambda db: expiry.lapsed(db, keep_days, now), now.is_sure)
 
     async def erase_visitors(self, ids: list[str], have_expired: bool = False) -> int:
         self._require("write", Category.VISITORS, Scope.LONG_TERM)
-        return await self._vault.worker.run(lambda: self._vault.eraser.erase(ids, have_expired))
+        return await self._records.worker.run(lambda: self._records.eraser.erase(ids, have_expired))
 
     async def finish_erasing(self) -> None:
         self._require("write", Category.VISITORS, Scope.LONG_TERM)
-        await self._vault.worker.run(self._vault.eraser.scrub_if_due)
+        await self._records.worker.run(self._records.eraser.scrub_if_due)
 
     def _dated(self, visitor: Visitor) -> Visitor:
         """Its times are by the wall clock, which may be behind."""
-        now = self._vault.calendar.read()
+        now = self._records.calendar.read()
         lag = now.stamp - now.wall
         return replace(
             visitor, consented_at=visitor.consented_at + lag, seen_at=visitor.seen_at + lag
@@ -202,7 +204,7 @@ class Access:
 
     async def _on_people(self, job: Callable[[sqlite_utils.Database], T], write: bool = False) -> T:
         self._require("read", Category.VISITORS, Scope.LONG_TERM)
-        return await self._vault.worker.run(lambda: self._vault.people.transact(job, write))
+        return await self._records.worker.run(lambda: self._records.people.transact(job, write))
 
     async def _on_enrolments(
         self, job: Callable[[sqlite_utils.Database], T], write: bool = False
@@ -211,12 +213,12 @@ class Access:
         return await self._on_people(job, write)
 
     async def _transact(self, job: Callable[[sqlite_utils.Database], T], write: bool = False) -> T:
-        return await self._vault.worker.run(lambda: self._vault.database.transact(job, write))
+        return await self._records.worker.run(lambda: self._records.database.transact(job, write))
 
     def _to_write(self, category: Category) -> Provenance:
         """Check the right to write for the long term, and give the new record's provenance."""
         self._require("write", category, Scope.LONG_TERM)
-        return self._vault.provenance(self._module, category)
+        return self._records.provenance(self._module, category)
 
     def _require(self, mode: Literal["read", "write"], category: Category, scope: Scope) -> None:
-        self._vault.require(Right(self._module, mode, category, scope))
+        self._records.require(Right(self._module, mode, category, scope))

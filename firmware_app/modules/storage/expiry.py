@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlite_utils import Database
 
 from firmware_app.contracts.control_settings import Retention
-from firmware_app.modules.storage import enrolments, ledger, visitors
+from firmware_app.modules.storage import control_tables, enrolments, visitors
 from firmware_app.modules.storage.calendar import NEVER_SET, SLACK, Reading
 
 EXPIRED_AT_ONCE = 10_000
@@ -13,8 +13,8 @@ EXPIRED_AT_ONCE = 10_000
 
 def prune(db: Database, retention: Retention, now: Reading) -> None:
     if now.is_sure:
-        ledger.restamp(db, retention, NEVER_SET, now.wall + SLACK, now.wall)
-    ledger.prune(db, retention, now.believed)
+        control_tables.restamp(db, retention, NEVER_SET, now.wall + SLACK, now.wall)
+    control_tables.prune(db, retention, now.believed)
 
 
 def lapsed(db: Database, keep_days: float | None, now: Reading) -> list[str]:

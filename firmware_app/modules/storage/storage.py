@@ -9,10 +9,10 @@ from firmware_app.contracts.runtime import Clock, Troubles, Worker
 from firmware_app.contracts.storage import Scope
 from firmware_app.modules.storage.access import Access
 from firmware_app.modules.storage.database import Database
-from firmware_app.modules.storage.vault import Vault
+from firmware_app.modules.storage.records import Records
 
 
-class Storage(Vault):
+class Storage(Records):
     def __init__(
         self, database: Database, people: Database, worker: Worker, clock: Clock, troubles: Troubles
     ) -> None:
@@ -42,13 +42,13 @@ class Storage(Vault):
 
     async def _write(self, goal: Goal[Any], store: Access) -> None:
         match goal:
-            case goals.Count(counts):
+            case goals.AddToTotals(counts):
                 await store.count(counts)
-            case goals.KeepOrders(standing):
+            case goals.SaveOrders(standing):
                 await store.keep_standing(standing)
-            case goals.File(escalation):
+            case goals.SaveEscalation(escalation):
                 await store.file(escalation)
-            case goals.Archive(turns):
+            case goals.SaveTurns(turns):
                 await store.archive(turns)
             case goals.Prune(retention):
                 await store.prune(retention)

@@ -6,7 +6,7 @@ from datetime import date
 
 from sqlite_utils import Database
 
-from firmware_app.language.words import words
+from firmware_app.language.en.words import words
 from firmware_app.modules.storage.database import Provenance
 
 MAX_QUESTIONS = 2000

@@ -7,12 +7,12 @@ from dataclasses import replace
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMeter, Voiceprint, Want
 from firmware_app.contracts.response import Showing
-from firmware_app.language.conduct import offence
-from firmware_app.language.memory import consent, introductions
-from firmware_app.language.memory.introductions import answers, asks_something_else
-from firmware_app.language.sentences import split_sentences
+from firmware_app.language.en.conduct import offence
+from firmware_app.language.en.memory import consent, introductions
+from firmware_app.language.en.memory.introductions import answers, asks_something_else
+from firmware_app.language.en.sentences import split_sentences
 from firmware_app.modules.user_state import voices
-from firmware_app.modules.user_state.register import Register
+from firmware_app.modules.user_state.enrolled import EnrolledVisitors
 from firmware_app.modules.user_state.steps import Means, Outcome
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ ASKS_FOR_SPEECH_AGAIN = 4
 class Enrolling:
     def __init__(
         self,
-        register: Register,
+        register: EnrolledVisitors,
         means: Means,
         meter: VoiceMeter | None,
         forbids: Callable[[str], bool],

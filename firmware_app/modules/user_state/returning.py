@@ -8,17 +8,17 @@ from dataclasses import replace
 
 from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMeter, Voiceprint, Want
 from firmware_app.contracts.response import Move, Showing
-from firmware_app.language.memory import consent, introductions, replies
-from firmware_app.language.memory.introductions import answers, asks_something_else, sound_of
+from firmware_app.language.en.memory import consent, introductions, replies
+from firmware_app.language.en.memory.introductions import answers, asks_something_else, sound_of
 from firmware_app.modules.user_state import voices
-from firmware_app.modules.user_state.register import Register
+from firmware_app.modules.user_state.enrolled import EnrolledVisitors
 from firmware_app.modules.user_state.steps import Means, Outcome
 
 ASKS_AGAIN = 2
 
 
 class Returning:
-    def __init__(self, register: Register, means: Means, meter: VoiceMeter | None) -> None:
+    def __init__(self, register: EnrolledVisitors, means: Means, meter: VoiceMeter | None) -> None:
         self._register = register
         self._means = means
         self._meter = meter

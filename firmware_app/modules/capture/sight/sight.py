@@ -5,18 +5,25 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from firmware_app.contracts.body_settings import Camera
 from firmware_app.contracts.camera import FaceModels, Shot, Shots
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.hardware_settings import Camera
 from firmware_app.contracts.runtime import Troubles
-from firmware_app.contracts.scene import Arrived, Blinded, Departed, HeadAngles, Sighting, unturned
-from firmware_app.modules.capture.sight.glimpse import glimpses
+from firmware_app.contracts.scene import (
+    Arrived,
+    CameraLost,
+    Departed,
+    HeadAngles,
+    Sighting,
+    unturned,
+)
+from firmware_app.modules.capture.sight.detection import detections
 from firmware_app.modules.capture.sight.light import Light
 from firmware_app.modules.capture.sight.search import Search
 from firmware_app.modules.capture.sight.tracker import Tracker
 from firmware_app.modules.capture.sight.view import View
 
-SightCue: TypeAlias = Arrived | Departed | Blinded
+SightCue: TypeAlias = Arrived | Departed | CameraLost
 
 HISTORY_S = 30.0
 BLIND_AFTER_S = 1.0  # a passing sleeve, or a camera still finding its exposure, is no fault
@@ -71,7 +78,7 @@ class Sight:
         self._troubles("camera", message)
         if not self._is_blind:
             self._is_blind = True
-            self._post(Blinded())
+            self._post(CameraLost())
 
     def unload(self) -> None:
         """The models are loaded again for the next shot."""
@@ -86,7 +93,7 @@ class Sight:
             return
         height, width, _ = shot.picture.shape
         view = View(self._settings, width, height, self._head(shot.at))
-        seen = glimpses(search.faces(shot, light, view, self.scans), shot.picture, view)
+        seen = detections(search.faces(shot, light, view, self.scans), shot.picture, view)
         sighting, cues = self._tracker.update(shot.at, seen, view)
         self._history.append(sighting)
         while self._history[0].at < shot.at - HISTORY_S:

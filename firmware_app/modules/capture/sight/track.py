@@ -5,7 +5,7 @@ from collections import deque
 from itertools import pairwise
 
 from firmware_app.contracts.scene import Person
-from firmware_app.modules.capture.sight.glimpse import Colour, Glimpse, unlikeness
+from firmware_app.modules.capture.sight.detection import Colour, Detection, unlikeness
 
 FACING_DEGREES, TURNED_AWAY_DEGREES = 40, 55  # between them, nothing changes
 TURNING_S = 0.4  # a shorter look aside is a glance
@@ -22,7 +22,7 @@ JUMP_COST, MOST_UNLIKE_COST = 2.5, 3.5
 
 
 class Track:
-    def __init__(self, number: int, at: float, first: Glimpse) -> None:
+    def __init__(self, number: int, at: float, first: Detection) -> None:
         self.number = number
         self.last, self.seen_at = first, at
         self.looks = 1
@@ -37,22 +37,24 @@ class Track:
         self._toward_at = at
         self._trail = deque([(at, first)])
 
-    def cost(self, at: float, glimpse: Glimpse) -> float:
+    def cost(self, at: float, detection: Detection) -> float:
         """How hard it is to believe that this is the same person. About 1 is ordinary."""
         last, gap_s = self.last, at - self.seen_at
         slack_m = 0.12 + 0.2 * min(gap_s, 2)
         onward = last.bearing + self._degrees_per_s * min(gap_s, COAST_S)
         across_m = min(
-            _metres(glimpse.bearing - onward, last),
-            _metres(glimpse.bearing - last.bearing, last) + slack_m / 2,  # they may have stopped
+            _metres(detection.bearing - onward, last),
+            _metres(detection.bearing - last.bearing, last) + slack_m / 2,  # they may have stopped
         )
-        up_m = _metres(glimpse.elevation - last.elevation, last)
+        up_m = _metres(detection.elevation - last.elevation, last)
         # A profile seems smaller than it is, and its colours are taken from the wrong places.
-        has_turned = (_aside(last) > TURNED_AWAY_DEGREES) != (_aside(glimpse) > TURNED_AWAY_DEGREES)
-        trust = 0.3 if last.at_edge or glimpse.at_edge or has_turned else 1.0
-        depth = 0.6 * trust * math.log(glimpse.distance_m / self.distance_m)
+        has_turned = (_aside(last) > TURNED_AWAY_DEGREES) != (
+            _aside(detection) > TURNED_AWAY_DEGREES
+        )
+        trust = 0.3 if last.at_edge or detection.at_edge or has_turned else 1.0
+        depth = 0.6 * trust * math.log(detection.distance_m / self.distance_m)
         place = math.hypot(across_m, up_m, depth) / slack_m
-        looks = unlikeness(self._colours, glimpse.colours) / (0.24 if has_turned else 0.12)
+        looks = unlikeness(self._colours, detection.colours) / (0.24 if has_turned else 0.12)
         if self.unseen_s:
             return place + looks + 0.3 * min(self.unseen_s, 2)
         # From one look to the next, a cut or a knock may change the place, or a light switch the
@@ -61,32 +63,34 @@ class Track:
             return JUMP_COST + place / 100 + looks
         return place + min(looks, MOST_UNLIKE_COST * max(trust, 0.5))
 
-    def see(self, at: float, glimpse: Glimpse) -> None:
+    def see(self, at: float, detection: Detection) -> None:
         gap_s = max(at - self.seen_at, 0.01)
 
         def eased(old: float, new: float, lag_s: float) -> float:
             return new + (old - new) * math.exp(-gap_s / lag_s)
 
-        speed = _wrapped(glimpse.bearing - self.last.bearing) / gap_s
-        if _metres(speed * gap_s, glimpse) > SPRINT_M_S * gap_s:
+        speed = _wrapped(detection.bearing - self.last.bearing) / gap_s
+        if _metres(speed * gap_s, detection) > SPRINT_M_S * gap_s:
             speed = 0.0
         self._degrees_per_s = eased(self._degrees_per_s, speed, 0.15) if self.looks > 1 else speed
-        self._bearing = glimpse.bearing + eased(_wrapped(self._bearing - glimpse.bearing), 0, 0.07)
-        self._elevation = eased(self._elevation, glimpse.elevation, 0.07)
-        self.distance_m = eased(self.distance_m, glimpse.distance_m, 0.15)
-        self._yaw = eased(self._yaw, glimpse.yaw, 0.1)
-        self._pitch = eased(self._pitch, glimpse.pitch, 0.1)
-        if glimpse.occlusion < 0.2:  # or they would take on the colours of whoever is in front
-            pairs = zip(self._colours, glimpse.colours, strict=False)
+        self._bearing = detection.bearing + eased(
+            _wrapped(self._bearing - detection.bearing), 0, 0.07
+        )
+        self._elevation = eased(self._elevation, detection.elevation, 0.07)
+        self.distance_m = eased(self.distance_m, detection.distance_m, 0.15)
+        self._yaw = eased(self._yaw, detection.yaw, 0.1)
+        self._pitch = eased(self._pitch, detection.pitch, 0.1)
+        if detection.occlusion < 0.2:  # or they would take on the colours of whoever is in front
+            pairs = zip(self._colours, detection.colours, strict=False)
             self._colours = tuple(_mixed(old, new, eased(0, 1, 0.5)) for old, new in pairs)
-        if _aside(glimpse) <= TURNED_AWAY_DEGREES:
+        if _aside(detection) <= TURNED_AWAY_DEGREES:
             self._toward_at = at
         turned_away = at - self._toward_at >= TURNING_S
-        self._facing = not turned_away and (self._facing or _aside(glimpse) <= FACING_DEGREES)
-        self._trail.append((at, glimpse))
+        self._facing = not turned_away and (self._facing or _aside(detection) <= FACING_DEGREES)
+        self._trail.append((at, detection))
         while self._trail[1][0] <= at - STOPS[-1][0]:
             self._trail.popleft()
-        self.last, self.seen_at, self.unseen_s = glimpse, at, 0.0
+        self.last, self.seen_at, self.unseen_s = detection, at, 0.0
         self.looks += 1
 
     def has_stopped(self, near_m: float) -> bool:
@@ -126,11 +130,11 @@ class Track:
             self.arrived,
         )
 
-    def _latest(self, seconds: float) -> list[Glimpse]:
+    def _latest(self, seconds: float) -> list[Detection]:
         """The glimpses that span so long, or none if the track is younger."""
         span = []
-        for at, glimpse in reversed(self._trail):
-            span.append(glimpse)
+        for at, detection in reversed(self._trail):
+            span.append(detection)
             if at <= self.seen_at - seconds + 0.01:
                 return span
         return []
@@ -145,15 +149,15 @@ class Track:
         return min(max((sum(steps) / len(steps) - jitter_mm) / LIPS_TALKING_MM / 2, 0.0), 1.0)
 
 
-def _aside(glimpse: Glimpse) -> float:
-    return math.hypot(glimpse.yaw, PITCH_SHARE * glimpse.pitch)
+def _aside(detection: Detection) -> float:
+    return math.hypot(detection.yaw, PITCH_SHARE * detection.pitch)
 
 
 def _wrapped(degrees: float) -> float:
     return (degrees + 180) % 360 - 180
 
 
-def _metres(degrees: float, at: Glimpse) -> float:
+def _metres(degrees: float, at: Detection) -> float:
     return abs(math.radians(_wrapped(degrees))) * at.distance_m
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from firmware_app.contracts.scene import Arrived, Departed, Sighting
-from firmware_app.modules.capture.sight.glimpse import Glimpse
+from firmware_app.modules.capture.sight.detection import Detection
 from firmware_app.modules.capture.sight.track import Track
 from firmware_app.modules.capture.sight.view import View
 
@@ -36,18 +36,18 @@ class Tracker:
         self._entries = []
 
     def update(
-        self, at: float, glimpses: Sequence[Glimpse], view: View
+        self, at: float, detections: Sequence[Detection], view: View
     ) -> tuple[Sighting, list[Arrived | Departed]]:
         step_s = 0.0 if self._at is None else min(max(at - self._at, 0.001), LONGEST_STEP_S)
         self._at = at
-        costs = [[entry.track.cost(at, each) for each in glimpses] for entry in self._entries]
+        costs = [[entry.track.cost(at, each) for each in detections] for entry in self._entries]
         chosen = pair_off(costs)
         cues: list[Arrived | Departed] = []
         staying = []
         for row, entry in enumerate(self._entries):
             track = entry.track
             if row in chosen:
-                track.see(at, glimpses[chosen[row]])
+                track.see(at, detections[chosen[row]])
                 entry.seen_in = view
                 if not track.arrived and track.has_stopped(self._near_m):
                     track.arrived = True
@@ -61,8 +61,8 @@ class Tracker:
             elif track.arrived:
                 cues.append(Departed(track.number))
         self._entries = staying + [
-            _Entry(Track(next(self._numbers), at, glimpse), view)
-            for column, glimpse in enumerate(glimpses)
+            _Entry(Track(next(self._numbers), at, detection), view)
+            for column, detection in enumerate(detections)
             if column not in chosen.values()
         ]
         return Sighting(at, tuple(each.track.person(self._near_m) for each in self._entries)), cues

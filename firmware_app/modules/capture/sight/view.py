@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from firmware_app.contracts.body_settings import Camera
 from firmware_app.contracts.camera import FACE_WIDTH_M, Square
+from firmware_app.contracts.hardware_settings import Camera
 
 Ray = tuple[float, float, float]  # right, up and forward
 

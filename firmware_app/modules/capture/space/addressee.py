@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from firmware_app.contracts.addressing import Conversation, Talker, Utterance, Verdict, Why
 from firmware_app.contracts.geometry import apart
-from firmware_app.contracts.scene import Eyes, Locator, Sighting, Source
-from firmware_app.language.calling import calls_by_name, is_hail
+from firmware_app.contracts.scene import Locator, Sighting, SightResults, Source
+from firmware_app.language.en.calling import calls_by_name, is_hail
 from firmware_app.modules.capture.space.talker import Watched, sure_bearing, watched, who_spoke
 
 OPEN_S = 8.0  # after a reply
@@ -20,7 +20,11 @@ IN_FRONT_DEGREES = 50.0
 
 
 def attend(
-    said: Utterance, before: Conversation, name: str, eyes: Eyes | None, locator: Locator | None
+    said: Utterance,
+    before: Conversation,
+    name: str,
+    eyes: SightResults | None,
+    locator: Locator | None,
 ) -> Verdict:
     """`judge`, on what the senses have kept. It changes nothing, so a guess may call it."""
     source = locator.source(said.start, said.end) if locator else None

@@ -64,7 +64,7 @@ class _Part:
     others_from: float | None = None  # another voice took over then
 
 
-class Gate:
+class AddresseeGate:
     """Dialogue thread only, but for `cuts`, `heeds` and `has_ignored`."""
 
     def __init__(

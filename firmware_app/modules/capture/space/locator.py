@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from firmware_app.contracts.geometry import Geometry
-from firmware_app.contracts.pulse import Pulse
+from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.contracts.runtime import Clock, Troubles
 from firmware_app.contracts.scene import HeadAngles, Source, unturned
 from firmware_app.contracts.speech import Samples
@@ -85,10 +85,10 @@ class ArrayLocator:
         """For the loudspeaker's callback."""
         self._played.append((samples, rate))
 
-    def run(self, pulse: Pulse | None = None) -> None:
+    def run(self, pulse: Heartbeat | None = None) -> None:
         """The array's thread, until `close`. If it raises or hangs, it may be run again."""
         self._heard_spectra, self._played_spectra = Spectra(), Spectra()
-        self._jobs.work(pulse or Pulse())
+        self._jobs.work(pulse or Heartbeat())
 
     def catch_up(self) -> None:
         """In place of that thread, for sound that does not come in real time."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from firmware_app.contracts import commands, goals
-from firmware_app.contracts.actions import Action, Asker, Deed
+from firmware_app.contracts.actions import Action, ActionKind, Asker
 from firmware_app.contracts.commands import Command, Mode, Receipt, Refusal, Rejected
 from firmware_app.contracts.control import Reason
 from firmware_app.contracts.escalation import Announcement, News
@@ -17,10 +17,13 @@ MAX_GOALS = 10
 _TOLD = {True: "The visitor will be told.", False: "The visitor has gone, so nothing is said."}
 
 
-class Commanding:
+class CommandRunner:
     def __init__(self, control: Control) -> None:
         self._control, self._station = control, control.station
-        self._office, self._orders = control.station.office, control.station.office.orders
+        self._operator_state, self._orders = (
+            control.station.operator_state,
+            control.station.operator_state.orders,
+        )
         self._direct, self._clock = control.station.dispatcher.direct, control.station.clock
         self._lines = control.station.settings.lines
 
@@ -34,7 +37,7 @@ class Commanding:
         return receipt
 
     async def _carry_out(self, command: Command) -> str:
-        escalations = self._office.escalations
+        escalations = self._operator_state.escalations
         match command:
             case commands.Switch():
                 return await self._switch(command.command)
@@ -45,7 +48,7 @@ class Commanding:
                 return await self._set_goal(command)
             case commands.DropGoals():
                 self._orders.change(mentions=())
-                await self._office.take_up()
+                await self._operator_state.take_up()
                 self._control.reconsider()
                 return await self._saved("It has no goals but those in the settings.")
             case commands.Say(command="say", text=text):
@@ -82,7 +85,7 @@ class Commanding:
             self._station.visit.withdraw_actions()
             self._station.outbox.drop_the_urgent()
             await self._break_off()
-            await self._direct(goals.Desist())
+            await self._direct(goals.StopActions())
         if mode is Mode.STOPPED:
             self._station.cues.add(EndVisit())
         await self._station.follow_mode()
@@ -104,7 +107,7 @@ class Commanding:
         self._station.outbox.add(announcement)
 
     async def _override(self, text: str) -> str:
-        for pending in self._office.approvals.waiting:
+        for pending in self._operator_state.approvals.waiting:
             if pending.kind == "reply":
                 pending.ruling.set_result(text)
                 return "It is saying that in place of its reply."
@@ -116,7 +119,7 @@ class Commanding:
         return "It has broken off, and is saying that."
 
     async def _set_goal(self, command: commands.SetGoal) -> str:
-        status = await self._direct(goals.ReadGoal(command.text))
+        status = await self._direct(goals.ReadOperatorGoal(command.text))
         if not (mention := status.result):
             is_unknown = status.reason is Reason.INSUFFICIENT_CONTEXT
             raise Rejected(
@@ -124,14 +127,14 @@ class Commanding:
                 "It found nothing on that in the documents. Give the very sentence to say.",
             )
         if command.minutes:
-            until = self._office.ledger.now() + timedelta(minutes=command.minutes)
+            until = self._operator_state.control_store.now() + timedelta(minutes=command.minutes)
             mention = replace(mention, until=until)
         before = self._orders.standing.mentions
         others = tuple(each for each in before if each.line != mention.line)
         if len(others) >= MAX_GOALS:
             raise Rejected(Refusal.NOT_POSSIBLE, f"It has {MAX_GOALS} goals. Use drop-goals first.")
         self._orders.change(mentions=(mention, *others))
-        if not await self._office.take_up():
+        if not await self._operator_state.take_up():
             self._orders.change(mentions=before)
             raise Rejected(Refusal.NOT_POSSIBLE, "It pursues no goals. Turn social.goals on.")
         self._control.reconsider()
@@ -139,7 +142,7 @@ class Commanding:
         return await self._saved(f'Until {until_text} it tells each visitor: "{mention.line}"')
 
     def _rule_on(self, number: int, allows: bool) -> str:
-        for pending in self._office.approvals.waiting:
+        for pending in self._operator_state.approvals.waiting:
             if pending.number == number:
                 pending.ruling.set_result(allows)
                 return f"The {pending.kind} is {'allowed' if allows else 'denied'}."
@@ -147,7 +150,7 @@ class Commanding:
 
     async def _rule_on_all(self, name: str, allows: bool) -> str:
         denied = self._orders.standing.denied
-        names = [*(deed.value for deed in Deed if deed is not Deed.PULSE), *self._lines]
+        names = [*(deed.value for deed in ActionKind if deed is not ActionKind.PULSE), *self._lines]
         if name not in (*names, *denied):
             raise Rejected(
                 Refusal.UNKNOWN, f"There is no action {name!r}. Choose from {', '.join(names)}."
@@ -159,10 +162,10 @@ class Commanding:
         self._must_be_running()
         if line not in self._lines:
             raise Rejected(Refusal.UNKNOWN, f"There is no line {line!r} under [lines].")
-        if hindrance := await self._office.actions.attempt(
-            Action(Deed.PULSE, line), Asker.OPERATOR
+        if obstacle := await self._operator_state.actions.attempt(
+            Action(ActionKind.PULSE, line), Asker.OPERATOR
         ):
-            raise Rejected(Refusal.NOT_POSSIBLE, f"It was not pulsed: {hindrance.why}.")
+            raise Rejected(Refusal.NOT_POSSIBLE, f"It was not pulsed: {obstacle.why}.")
         return f"It has pulsed {line}."
 
     async def _attend(self, track: int | None) -> str:

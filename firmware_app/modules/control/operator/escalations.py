@@ -9,7 +9,7 @@ from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.escalation import Announcement, Escalation, Matter, News, Progress
 from firmware_app.contracts.runtime import Clock, Events
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.storage import Ledger
+from firmware_app.contracts.storage import ControlStore
 from firmware_app.modules.control.dispatch import Dispatcher
 from firmware_app.modules.control.operator.actions import Actions
 from firmware_app.modules.control.outbox import Outbox
@@ -32,14 +32,14 @@ class Escalations:
     def __init__(
         self,
         dispatcher: Dispatcher,
-        ledger: Ledger,
+        control_store: ControlStore,
         actions: Actions,
         settings: Settings,
         clock: Clock,
         events: Events,
     ) -> None:
         self._direct = dispatcher.direct
-        self._ledger = ledger
+        self._control_store = control_store
         self._actions = actions
         self._settings = settings
         self._clock = clock
@@ -116,7 +116,7 @@ class Escalations:
         return self._here[number][0].words if number in self._here else None
 
     async def listed(self) -> list[Escalation]:
-        stored = {each.number: each for each in await self._ledger.escalations()}
+        stored = {each.number: each for each in await self._control_store.escalations()}
         return [each for _, each in sorted((stored | self._unstored).items())]
 
     async def finish_filing(self) -> None:
@@ -168,7 +168,7 @@ class Escalations:
         is_known = self._unstored.get(escalation.number) == escalation
         if escalation.matter is Matter.EMERGENCY:
             self._unstored[escalation.number] = escalation
-        has_failed = (await self._direct(goals.File(escalation))).failed
+        has_failed = (await self._direct(goals.SaveEscalation(escalation))).failed
         if has_failed and escalation.matter is not Matter.EMERGENCY:
             return False
         if not has_failed and self._unstored.get(escalation.number) is escalation:

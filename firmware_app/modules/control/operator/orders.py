@@ -41,4 +41,4 @@ class Orders:
         self.standing = replace(self.standing, **changes)
 
     async def save(self) -> bool:
-        return not (await self._direct(goals.KeepOrders(self.standing))).failed
+        return not (await self._direct(goals.SaveOrders(self.standing))).failed

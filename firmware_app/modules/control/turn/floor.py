@@ -8,7 +8,7 @@ from typing import TypeAlias
 from firmware_app.contracts import goals
 from firmware_app.contracts.control import Status
 from firmware_app.contracts.escalation import Announcement, Matter
-from firmware_app.contracts.identity import Reception, Voiceprint
+from firmware_app.contracts.identity import SpeakerCheck, Voiceprint
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Decision, FinalResponse, Move, Reply
 from firmware_app.contracts.runtime import Clock
@@ -27,7 +27,7 @@ class Turn:
     cause: Cause
     response: FinalResponse
     subject: str | None
-    reception: Reception
+    speaker_check: SpeakerCheck
     began_at: float
     in_haste: bool = False  # the model is behind with its reading
     by_voice: bool = False

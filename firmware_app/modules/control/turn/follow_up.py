@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.actions import ANY_NEWS, Action, Asker, Deed, Hindrance
+from firmware_app.contracts.actions import ANY_NEWS, Action, ActionKind, Asker, Obstacle
 from firmware_app.contracts.commands import Autonomy
 from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Reason
 from firmware_app.contracts.escalation import Announcement, Matter, News
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Decision, Move
-from firmware_app.language import news
+from firmware_app.language.en import news
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.floor import Turn
 
@@ -18,12 +18,12 @@ _GIVING_UP = (Move.DECLINE, Move.APOLOGISE)
 
 
 class FollowUp:
-    CALL = Action(Deed.CALL_STAFF)
+    CALL = Action(ActionKind.CALL_STAFF)
 
     def __init__(self, station: Station) -> None:
         self._station, self._direct = station, station.dispatcher.direct
-        self._office = station.office
-        self._actions, self._escalations = station.actions, station.office.escalations
+        self._operator_state = station.operator_state
+        self._actions, self._escalations = station.actions, station.operator_state.escalations
         self._settings = station.settings.control
         self._lines = station.settings.lines
 
@@ -43,7 +43,7 @@ class FollowUp:
             await self._tell(turn, await self._news(turn, Matter.EMERGENCY))
         elif decision.wish == ANY_NEWS and (calls := self._station.visit.calls):
             await self._tell(turn, self._escalations.news_of(calls[-1], self._station.visit))
-        elif decision.report or (decision.wish and decision.wish.deed is Deed.CALL_STAFF):
+        elif decision.report or (decision.wish and decision.wish.deed is ActionKind.CALL_STAFF):
             await self._call_staff(turn, decision.report or Matter.PERSON)
         elif decision.wish:
             told = await self._pulse(turn, decision.wish)
@@ -65,7 +65,7 @@ class FollowUp:
 
     @property
     def _needs_leave(self) -> bool:
-        return self._office.orders.standing.autonomy is not Autonomy.AUTONOMOUS
+        return self._operator_state.orders.standing.autonomy is not Autonomy.AUTONOMOUS
 
     async def _tell(self, turn: Turn, *announcements: Announcement) -> None:
         for each in announcements:
@@ -93,7 +93,7 @@ class FollowUp:
         told = Announcement(News.NOT_SENT, self._advice)
         if not await self._actions.vet(self.CALL, _asker(turn)):
             told = await self._escalate(turn, matter)
-            unsent = Hindrance(Reason.FAILED, "it could not be stored")
+            unsent = Obstacle(Reason.FAILED, "it could not be stored")
             self._actions.report(self.CALL, unsent if told.news is News.NOT_SENT else None)
         await self._tell(turn, told)
 
@@ -108,46 +108,48 @@ class FollowUp:
                 await self._tell(turn, await self._escalate(turn, Matter.FAILURE))
 
     async def _pulse(self, turn: Turn, action: Action) -> list[Announcement]:
-        if hindrance := await self._actions.vet(action, _asker(turn)):
-            return await self._outcome(turn, action, hindrance)
+        if obstacle := await self._actions.vet(action, _asker(turn)):
+            return await self._outcome(turn, action, obstacle)
         if not self._needs_leave:
             return await self._outcome(turn, action, await self._actions.perform(action))
-        if not any(each.proposal == _proposal(action) for each in self._office.approvals.waiting):
+        if not any(
+            each.proposal == _proposal(action) for each in self._operator_state.approvals.waiting
+        ):
             self._station.visit.pulses.start(self._pulse_with_leave(turn, action))
         return [Announcement(News.ASKING_LEAVE)]
 
     async def _pulse_with_leave(self, turn: Turn, action: Action) -> None:
-        hindrance = await self._leave_for(turn, action)
-        hindrance = hindrance or await self._actions.attempt(action, _asker(turn))
-        for each in await self._outcome(turn, action, hindrance):
+        obstacle = await self._leave_for(turn, action)
+        obstacle = obstacle or await self._actions.attempt(action, _asker(turn))
+        for each in await self._outcome(turn, action, obstacle):
             self._station.outbox.add(each)
 
     async def _outcome(
-        self, turn: Turn, action: Action, hindrance: Hindrance | None
+        self, turn: Turn, action: Action, obstacle: Obstacle | None
     ) -> list[Announcement]:
-        if not hindrance:
+        if not obstacle:
             return [Announcement(News.DONE, self._lines[action.target].said or "")]
-        if not hindrance.rule:
-            is_refused = hindrance.reason is Reason.NOT_PERMITTED
+        if not obstacle.rule:
+            is_refused = obstacle.reason is Reason.NOT_PERMITTED
             return [
                 Announcement(News.NOT_ALLOWED if is_refused else News.NOT_POSSIBLE, self._advice)
             ]
-        detail = f"Visitors may ask for the {action.target} line, but a rule says: {hindrance.rule}"
+        detail = f"Visitors may ask for the {action.target} line, but a rule says: {obstacle.rule}"
         sent = await self._escalate(turn, Matter.CONFLICT, detail)
-        return [Announcement(News.NOT_ALLOWED, hindrance.rule), sent]
+        return [Announcement(News.NOT_ALLOWED, obstacle.rule), sent]
 
     async def _vet_card(self, turn: Turn) -> list[Action]:
         """A place that is out of bounds is not shown, and the reply is corrected with the rule."""
         showing, permitted = turn.response.showing, []
         wanted = {
-            Deed.SHOW: bool(showing.place or showing.picture or showing.link),
-            Deed.POINT: showing.degrees is not None,
+            ActionKind.SHOW: bool(showing.place or showing.picture or showing.link),
+            ActionKind.POINT: showing.degrees is not None,
         }
         for action in (Action(deed, showing.place) for deed in wanted if wanted[deed]):
-            if not (hindrance := await self._actions.vet(action, _asker(turn))):
+            if not (obstacle := await self._actions.vet(action, _asker(turn))):
                 permitted.append(action)
-            elif hindrance.rule not in turn.response.text:
-                await self._tell(turn, Announcement(News.RULE, hindrance.rule))
+            elif obstacle.rule not in turn.response.text:
+                await self._tell(turn, Announcement(News.RULE, obstacle.rule))
         return permitted
 
     async def _card_with_leave(self, turn: Turn, actions: list[Action]) -> None:
@@ -155,23 +157,23 @@ class FollowUp:
             for action in actions:
                 await self._actions.attempt(action, _asker(turn), turn.response)
 
-    async def _leave_for(self, turn: Turn, *actions: Action) -> Hindrance | None:
-        ruling = await self._office.approvals.ask("action", _proposal(*actions), turn.words)
+    async def _leave_for(self, turn: Turn, *actions: Action) -> Obstacle | None:
+        ruling = await self._operator_state.approvals.ask("action", _proposal(*actions), turn.words)
         if ruling:
             return None
-        hindrance = Hindrance(Reason.NOT_PERMITTED, "the operator denied it")
+        obstacle = Obstacle(Reason.NOT_PERMITTED, "the operator denied it")
         if ruling is None:
-            hindrance = Hindrance(Reason.DEADLINE_EXCEEDED, "nobody approved it in time")
+            obstacle = Obstacle(Reason.DEADLINE_EXCEEDED, "nobody approved it in time")
         for action in actions:
-            self._actions.report(action, hindrance)
-        return hindrance
+            self._actions.report(action, obstacle)
+        return obstacle
 
     async def _review(self, turn: Turn, decision: Decision) -> Decision | None:
         """Gives the decision that took its place, unless the reply was allowed with its card."""
         response, is_opener = turn.response, isinstance(turn.cause, Aside)
         if not is_opener:
             await self._station.post(news.AWAITING_APPROVAL)
-        ruling = await self._office.approvals.ask("reply", response.text, turn.words)
+        ruling = await self._operator_state.approvals.ask("reply", response.text, turn.words)
         await self._station.post()
         if ruling is not True:
             response.discard()

@@ -183,7 +183,7 @@ class Listening:
         return (heard.result(), None) if resumed.cancelled() else (None, resumed.result())
 
     async def _words(self, utterance: _Utterance) -> Words | None:
-        reading = await self._direct(goals.ReadAhead(()))  # the recogniser needs the cores
+        reading = await self._direct(goals.Prefill(()))  # the recogniser needs the cores
         status = await self._understand(utterance)
         is_voice = status.result or status.reason is Reason.AMBIGUITY_UNRESOLVED
         if utterance.over_reply and is_voice:

@@ -15,10 +15,10 @@ from firmware_app.contracts.escalation import Announcement
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Decision, FinalResponse, Origin, Reply
 from firmware_app.contracts.runtime import Clock, Events
-from firmware_app.contracts.storage import Category, Notebook, Scope
+from firmware_app.contracts.storage import Category, Scope, ShortTermStore
 from firmware_app.contracts.trace import Call, Traced
-from firmware_app.language import personal
-from firmware_app.language.memory import replies
+from firmware_app.language.en import personal
+from firmware_app.language.en.memory import replies
 from firmware_app.modules.control.turn.floor import Turn
 
 MAX_STEPS, MAX_CALLS, MAX_TURNS_IN_MEMORY, MAX_UNSAVED = 200, 40, 50, 500
@@ -60,7 +60,12 @@ class Tracer:
     """It stands in front of the event log. Dialogue thread only."""
 
     def __init__(
-        self, events: Events, store: Notebook, retention: Retention, clock: Clock, turn_log: TurnLog
+        self,
+        events: Events,
+        store: ShortTermStore,
+        retention: Retention,
+        clock: Clock,
+        turn_log: TurnLog,
     ) -> None:
         self._events = events
         self._store = store

@@ -14,13 +14,13 @@ from firmware_app.contracts.commands import Autonomy
 from firmware_app.contracts.control import Reason
 from firmware_app.contracts.escalation import Announcement
 from firmware_app.contracts.face import Activity
-from firmware_app.contracts.identity import Reception, Utterance
+from firmware_app.contracts.identity import SpeakerCheck, Utterance
 from firmware_app.contracts.percepts import Overheard, Percept, SpeechBegan
 from firmware_app.contracts.response import Aside, Decision, FinalResponse, Move, Reply, Trust
 from firmware_app.contracts.sound import Yielding
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.state import UserState
-from firmware_app.language.memory.introductions import without_code
+from firmware_app.language.en.memory.introductions import without_code
 from firmware_app.modules.control.cues import Wake
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.floor import UNDECIDED, Cause, Turn
@@ -47,7 +47,7 @@ class Turns:
     async def spoken(self, began: SpeechBegan) -> None:
         """Returns once a reply is under way, or the sound has turned out to need none."""
         guess: Turn | None = None
-        await self._direct(goals.Show(Activity.LISTENING))
+        await self._direct(goals.ShowActivity(Activity.LISTENING))
         try:
             async with aclosing(self._listening.pauses(began)) as pauses:
                 async for words in pauses:
@@ -64,13 +64,13 @@ class Turns:
             else:
                 await self._floor.give_way(Yielding.NONE)
                 resumed = Activity.THINKING if self._floor.taken else Activity.IDLE
-                await self._direct(goals.Show(resumed))
+                await self._direct(goals.ShowActivity(resumed))
         finally:
             await self._drop(guess)
 
     async def overheard(self, talk: Overheard) -> None:
         if percept := await self._listening.overhear(talk):
-            await self._direct(goals.ReadAhead(()))
+            await self._direct(goals.Prefill(()))
             await self.take(percept, voice=talk.samples)
 
     async def take(
@@ -87,26 +87,26 @@ class Turns:
         if isinstance(cause, Percept):  # before anything can show, log or keep it
             text, code = without_code(cause.text)
             cause = replace(cause, text=text)
-        turn = self._begin(cause, Reception(trust=Trust.LIKELY), in_haste)
+        turn = self._begin(cause, SpeakerCheck(trust=Trust.LIKELY), in_haste)
         turn.code, turn.by_voice = code, voice is not None and isinstance(cause, Percept)
         if voice is not None and turn.by_voice and not turn.is_emergency:
             measure = goals.MeasureVoice(voice, turn.words, visit.last_played)
             turn.measuring = asyncio.create_task(self._direct(measure))
         return turn
 
-    def _begin(self, cause: Cause, reception: Reception, in_haste: bool = False) -> Turn:
+    def _begin(self, cause: Cause, speaker_check: SpeakerCheck, in_haste: bool = False) -> Turn:
         subject = self._station.visit.identity.subject
-        reception = reception if subject else replace(reception, trust=Trust.NONE)
+        speaker_check = speaker_check if subject else replace(speaker_check, trust=Trust.NONE)
         is_heard = isinstance(cause, Percept)
         turn = Turn(
             cause,
             FinalResponse(initiated=isinstance(cause, Aside | Announcement)),
-            subject=None if reception.trust is Trust.DOUBTED else subject,
-            reception=reception,
+            subject=None if speaker_check.trust is Trust.DOUBTED else subject,
+            speaker_check=speaker_check,
             began_at=self._tracer.understood_at if is_heard else self._clock.monotonic(),
             in_haste=in_haste,
         )
-        autonomy = self._station.office.orders.standing.autonomy
+        autonomy = self._station.operator_state.orders.standing.autonomy
         turn.response.held = autonomy is Autonomy.APPROVE_REPLIES and not turn.concerns_staff
         turn.replying = asyncio.create_task(self._reply(turn))
         return turn
@@ -132,14 +132,14 @@ class Turns:
             self._tracer.heard(turn.words, turn.cause.scene.verdict, turn.subject, addressed=True)
         # Thinking looks away, which is no way to meet someone.
         activity = Activity.IDLE if turn.response.initiated else Activity.THINKING
-        await self._direct(goals.Show(activity, turn.words))
+        await self._direct(goals.ShowActivity(activity, turn.words))
         await self._listen(on=False)
         has_left = turn.subject and turn.subject != station.visit.identity.subject
         if (station.is_running or turn.concerns_staff) and not has_left:
             turn.response.committed.set()
         else:
             turn.cancel()
-            await self._direct(goals.Show(Activity.IDLE, heard=""))
+            await self._direct(goals.ShowActivity(Activity.IDLE, heard=""))
         self._floor.take(turn, ending := asyncio.create_task(self._close(turn)))
         return ending
 
@@ -150,7 +150,7 @@ class Turns:
             visit.identity.step, guess.subject = None, None
             return guess
         if not (isinstance(guess.cause, Percept) or guess.cause is Move.REPEAT):
-            guess.response.trust = guess.reception.trust
+            guess.response.trust = guess.speaker_check.trust
             return guess
         try:
             said = Utterance(
@@ -161,19 +161,19 @@ class Turns:
                 after=visit.last_played,
                 present=frozenset(visit.presence.present),
             )
-            status = await self._direct(goals.Receive(said))
+            status = await self._direct(goals.IdentifySpeaker(said))
         except asyncio.CancelledError:
             guess.cancel()
             raise
-        reception, turn = status.result or Reception(trust=Trust.DOUBTED), guess
+        speaker_check, turn = status.result or SpeakerCheck(trust=Trust.DOUBTED), guess
         is_theirs = guess.subject == visit.identity.subject and not self._visits.holds_another
-        is_doubted = guess.subject and reception.trust is Trust.DOUBTED
-        if reception.reply or is_doubted or not is_theirs:
+        is_doubted = guess.subject and speaker_check.trust is Trust.DOUBTED
+        if speaker_check.reply or is_doubted or not is_theirs:
             await self._drop(guess)
             await self._visits.forget_whoever_left()
-            turn = self._begin(guess.cause, reception)
+            turn = self._begin(guess.cause, speaker_check)
             turn.began_at, turn.by_voice = guess.began_at, guess.by_voice
-        turn.response.trust = reception.trust if visit.identity.subject else Trust.NONE
+        turn.response.trust = speaker_check.trust if visit.identity.subject else Trust.NONE
         self._visits.note_identity()
         return turn
 
@@ -208,7 +208,7 @@ class Turns:
                 decision = await self._answer(cause, turn)
                 if decision or response.begun:
                     return decision or UNDECIDED
-        repair = goals.Repair(cause if isinstance(cause, Move) else Move.APOLOGISE, response)
+        repair = goals.SayFixedLine(cause if isinstance(cause, Move) else Move.APOLOGISE, response)
         failed = Decision(True, (), {}, move=Move.APOLOGISE)
         return (await self._direct(repair, SHORTER_DEADLINE_S)).result or failed
 
@@ -219,11 +219,15 @@ class Turns:
         response, awaits_staff = turn.response, bool(self._station.visit.calls)
         built = await self._direct(goals.BuildPrompt(percept, turn.subject, turn.in_haste))
         is_resting = self._clock.monotonic() < self._model_rests_until
-        plans = [False] if is_resting or turn.reception.trust is Trust.DOUBTED else [True, False]
+        plans = (
+            [False] if is_resting or turn.speaker_check.trust is Trust.DOUBTED else [True, False]
+        )
         for with_model in plans:
             if not built.result:
                 break
-            goal = goals.Answer(built.result, response, turn.reception, with_model, awaits_staff)
+            goal = goals.Answer(
+                built.result, response, turn.speaker_check, with_model, awaits_staff
+            )
             deadline_s = ANSWER_DEADLINE_S if with_model else SHORTER_DEADLINE_S
             status = await self._direct(goal, deadline_s)
             if status.result or response.begun:
@@ -252,7 +256,7 @@ class Turns:
         if not isinstance(turn.cause, Move):
             station.visit.last_played = reply.text
             played = "" if reply.decision.off_record else reply.text
-            await self._direct(goals.Remember(played, response.initiated))
+            await self._direct(goals.AddToHistory(played, response.initiated))
         if response.committed.is_set():
             self._tracer.close_turn(turn, reply)
         await self._direct(goals.CloseTurn())
@@ -264,4 +268,4 @@ class Turns:
 
     async def _listen(self, on: bool) -> None:
         if self._station.settings.hearing.echo == "half_duplex":
-            await self._station.dispatcher.insist(goals.Listen(on))
+            await self._station.dispatcher.insist(goals.SetListening(on))

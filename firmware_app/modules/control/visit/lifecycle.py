@@ -8,9 +8,9 @@ from firmware_app.contracts.escalation import Announcement
 from firmware_app.contracts.identity import Identity
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Move, Reply, Showing
-from firmware_app.contracts.scene import Arrived, Blinded, Departed
+from firmware_app.contracts.scene import Arrived, CameraLost, Departed
 from firmware_app.contracts.social import Left, Noticed, Opened, Social
-from firmware_app.language.memory.requests import asked_in
+from firmware_app.language.en.memory.requests import asked_in
 from firmware_app.modules.control import rights
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.floor import Turn
@@ -43,7 +43,7 @@ class Visits:
         await station.floor.interrupt()
         visit = station.visit
         visit.withdraw_actions()
-        station.office.escalations.let_go(visit)
+        station.operator_state.escalations.let_go(visit)
         station.outbox.drop_the_visitors()
         self.begin(visit.identity.declared)
         if not (visit.is_open or visit.identity.is_erased):
@@ -51,7 +51,7 @@ class Visits:
         await self._direct(goals.EndVisitorsMute())
         await self._direct(goals.ClearScreen())
         if visit.counts["turns"]:
-            await self._direct(goals.Count({"visits": 1, **visit.counts}))
+            await self._direct(goals.AddToTotals({"visits": 1, **visit.counts}))
         await self._clear_after(visit, visit.identity.subject or visit.in_history)
 
     async def forget_whoever_left(self) -> None:
@@ -60,13 +60,13 @@ class Visits:
         if self.holds_another:
             gone, visit.in_history = visit.in_history, None
             visit.last_played, visit.answered, visit.showing = "", None, Showing()
-            await self._direct(goals.Conceal())
+            await self._direct(goals.HideLastReply())
             await self._clear_after(visit, gone)
 
     async def clear_model(self, wipes: bool) -> None:
         """After a stranger the model keeps the persona, which takes seconds to read again."""
-        fresh = () if wipes else (await self._direct(goals.Foresee(None))).result
-        await self._direct(goals.ClearMind(fresh or ()))
+        fresh = () if wipes else (await self._direct(goals.BuildPromptPrefix(None))).result
+        await self._direct(goals.ClearModelCache(fresh or ()))
         await self.reflection.take_stock()
 
     async def _clear_after(self, visit: Visit, subject: str | None) -> None:
@@ -76,11 +76,11 @@ class Visits:
         await self._direct(goals.OpenSession(rights.FOR_A_VISIT))
         await self.clear_model(wipes=is_erased or bool(subject))
 
-    def see(self, cue: Arrived | Departed | Blinded) -> None:
+    def see(self, cue: Arrived | Departed | CameraLost) -> None:
         """A claim ends at once when anyone who saw it proved leaves: it may have been theirs."""
         station, now = self._station, self._clock.monotonic()
         visit, turn = station.visit, station.floor.turn
-        if not isinstance(cue, Blinded):
+        if not isinstance(cue, CameraLost):
             station.has_seen = True
             station.tracer("arrived" if isinstance(cue, Arrived) else "left", now, track=cue.track)
         claim = visit.identity.claim
@@ -88,7 +88,7 @@ class Visits:
         known = claim.track if claim else None
         how = Circumstances(station.is_busy(), bool(visit.identity.subject), has_pointed, known)
         visit.presence.notice(cue, now, how)
-        if claim and isinstance(cue, Blinded):
+        if claim and isinstance(cue, CameraLost):
             visit.identity.claim = replace(claim, track=None, witnesses=frozenset())
         elif claim and isinstance(cue, Departed) and cue.track in claim.witnesses:
             visit.identity.sign_out()

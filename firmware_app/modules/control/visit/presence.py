@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from firmware_app.contracts.scene import Arrived, Blinded, Departed
+from firmware_app.contracts.scene import Arrived, CameraLost, Departed
 
 # How long a visit waits for a lost face, on top of sight's own hold.
 GRACE_S, LOOKING_GRACE_S = 3.0, 6.0
@@ -40,13 +40,13 @@ class Presence:
         """The visit's people are in view."""
         return bool(self._hosts & self.present if self._hosts else self.present)
 
-    def notice(self, cue: Arrived | Departed | Blinded, now: float, how: Circumstances) -> None:
+    def notice(self, cue: Arrived | Departed | CameraLost, now: float, how: Circumstances) -> None:
         match cue:
             case Arrived(track):
                 self._arrive(track, now, how)
             case Departed(track) if track in self.present:
                 self._depart(track, now, how)
-            case Blinded():
+            case CameraLost():
                 if self.present:
                     self._active_at = now
                 self.present, self._hosts, self._welcomed = set(), set(), set()

@@ -8,7 +8,7 @@ from firmware_app.contracts.face import Activity
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.response import Aside, Move, Reply
-from firmware_app.contracts.social import Drafted, Exchanged, Signal, Social, Urges
+from firmware_app.contracts.social import Drafted, Exchanged, Initiatives, Signal, Social
 from firmware_app.modules.control.cues import Wake
 from firmware_app.modules.control.station import Station
 
@@ -74,8 +74,8 @@ class Reflection:
     async def settle(self) -> None:
         """Go back to the resting face, with no captions."""
         self.settles_at = math.inf
-        await self._direct(goals.Settle())
-        await self._direct(goals.Show(Activity.IDLE, heard=""))
+        await self._direct(goals.ResetState())
+        await self._direct(goals.ShowActivity(Activity.IDLE, heard=""))
 
     def _put_off(self) -> None:
         wait_s = IN_COMPANY_S if self._station.visit.was_noticed else EVERY_S
@@ -100,19 +100,21 @@ class Reflection:
 
     async def read_on(self) -> tuple[Message, ...]:
         if self._station.has_seen:
-            await self._direct(goals.Survey())
-        if messages := (await self._direct(goals.Foresee(self._subject))).result or ():
-            await self._direct(goals.ReadAhead(messages))
+            await self._direct(goals.SnapshotScene())
+        if messages := (await self._direct(goals.BuildPromptPrefix(self._subject))).result or ():
+            await self._direct(goals.Prefill(messages))
         return messages
 
     async def _tick(self, may_draft: bool) -> None:
-        await self._direct(goals.ReadAhead(()))  # the tick runs on the model's thread
-        urges = (await self._direct(goals.Reflect(self._must_save), DEADLINE_S)).result or Urges()
-        self._must_save, self.opener = False, urges.opener
-        if urges.opener:
+        await self._direct(goals.Prefill(()))  # the tick runs on the model's thread
+        initiatives = (
+            await self._direct(goals.TickSocialMind(self._must_save), DEADLINE_S)
+        ).result or Initiatives()
+        self._must_save, self.opener = False, initiatives.opener
+        if initiatives.opener:
             self._station.cues.add(Wake())
         messages = await self.read_ahead()
-        if messages and may_draft and urges.wants_draft and not self._subject:
+        if messages and may_draft and initiatives.wants_draft and not self._subject:
             self._drafting = asyncio.create_task(self._draft(messages))
 
     async def _draft(self, messages: tuple[Message, ...]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from firmware_app.contracts.face import Activity, Frame
 from firmware_app.contracts.panel import Page, PanelView
-from firmware_app.language import screen_text
+from firmware_app.language.en import screen_text
 from firmware_app.modules.formation.drawing import pages
 from firmware_app.modules.formation.drawing.buttons import Offer, offer_for
 from firmware_app.modules.formation.drawing.captions import (

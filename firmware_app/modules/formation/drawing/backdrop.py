@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from firmware_app.language import screen_text
+from firmware_app.language.en import screen_text
 from firmware_app.modules.formation.drawing.layer import Box, Layer, Pen, fill, haze, oval, rounded
 from firmware_app.modules.formation.drawing.layout import Staging
 from firmware_app.modules.formation.drawing.palette import (

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from firmware_app.contracts.microphone import EarState
-from firmware_app.language import screen_text
+from firmware_app.language.en import screen_text
 from firmware_app.modules.formation.drawing.layer import Box, Pen, fill, oval, plate, rounded
 from firmware_app.modules.formation.drawing.palette import (
     GREEN,

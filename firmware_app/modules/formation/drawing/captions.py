@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from firmware_app.language import screen_text
+from firmware_app.language.en import screen_text
 from firmware_app.modules.formation.drawing.layer import Box, Pen, fill, plate, rounded
 from firmware_app.modules.formation.drawing.palette import WHITE, Theme, ink_on, rgb
 from firmware_app.modules.formation.drawing.text import Fonts

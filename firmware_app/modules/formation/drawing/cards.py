@@ -1,7 +1,7 @@
 """What is shown on paper: a place, a code to keep, or a notice. Each fills the box it is given."""
 
 from firmware_app.contracts.panel import Card
-from firmware_app.language import screen_text
+from firmware_app.language.en import screen_text
 from firmware_app.modules.formation.drawing.layer import Box
 from firmware_app.modules.formation.drawing.parts import Arrow, Image, Paper, Part, Text
 from firmware_app.modules.formation.drawing.targets import button

@@ -1,13 +1,13 @@
 """The whole character, from a Pose. Its units are pixels at 800x480, from the head's centre."""
 
 from firmware_app.contracts.face import Pose
-from firmware_app.modules.formation.drawing.body import body_layer
 from firmware_app.modules.formation.drawing.eyes import Eyes
 from firmware_app.modules.formation.drawing.head import Head
 from firmware_app.modules.formation.drawing.layer import Box, Layer, Pen, fill, haze, oval, spot
 from firmware_app.modules.formation.drawing.mouth import draw_mouth
 from firmware_app.modules.formation.drawing.palette import ROSE, WHITE, Palette, blend
 from firmware_app.modules.formation.drawing.rig import Rig
+from firmware_app.modules.formation.drawing.shoulders import body_layer
 
 NECK_Y = 70  # the head rolls about this point
 BREATH_RISE = 4.0

@@ -2,7 +2,6 @@
 
 import math
 
-from firmware_app.modules.formation.drawing.clay import clay
 from firmware_app.modules.formation.drawing.layer import (
     Box,
     Draw,
@@ -21,6 +20,7 @@ from firmware_app.modules.formation.drawing.palette import (
     blend,
 )
 from firmware_app.modules.formation.drawing.rig import Rig
+from firmware_app.modules.formation.drawing.shading import clay
 
 JAW_DROP = 9
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from firmware_app.contracts.panel import CODE_DIGITS, Draft
-from firmware_app.language import screen_text
+from firmware_app.language.en import screen_text
 from firmware_app.modules.formation.drawing.layer import Box
 from firmware_app.modules.formation.drawing.parts import Masked, Part, Typed
 from firmware_app.modules.formation.drawing.targets import Button, across, button, rows

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from firmware_app.contracts.panel import Page, PanelView, Preferences
-from firmware_app.language.screen_text import LABELS
+from firmware_app.language.en.screen_text import LABELS
 from firmware_app.modules.formation.drawing import cards, keys
 from firmware_app.modules.formation.drawing.forms import Form, Forms
 from firmware_app.modules.formation.drawing.layer import Box

@@ -11,7 +11,7 @@ import cairo
 
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.panel import CODE_DIGITS, MAX_DRAFT_CHARACTERS, VOLUMES, Picture
-from firmware_app.language import screen_text
+from firmware_app.language.en import screen_text
 from firmware_app.modules.formation.drawing.captions import Captions, Lettering, Words
 from firmware_app.modules.formation.drawing.layer import (
     Box,

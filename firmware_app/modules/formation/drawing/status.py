@@ -3,7 +3,7 @@
 import math
 
 from firmware_app.contracts.face import Activity
-from firmware_app.language.screen_text import ACTIVITY_WORDS, MUTED_WORD
+from firmware_app.language.en.screen_text import ACTIVITY_WORDS, MUTED_WORD
 from firmware_app.modules.formation.drawing.layer import (
     Box,
     Pen,

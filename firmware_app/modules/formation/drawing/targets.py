@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from firmware_app.language.screen_text import LABELS
+from firmware_app.language.en.screen_text import LABELS
 from firmware_app.modules.formation.drawing.buttons import Offer, draw_mute, draw_talk
 from firmware_app.modules.formation.drawing.icons import ICONS, draw_icon
 from firmware_app.modules.formation.drawing.layer import Box, Pen, plate

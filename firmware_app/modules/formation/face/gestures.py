@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from firmware_app.contracts.speech import Phoneme
-from firmware_app.language.assent import stands
+from firmware_app.language.en.assent import stands
 from firmware_app.modules.formation.face.blend import smoothstep
 
 STRESS = "ˈ"

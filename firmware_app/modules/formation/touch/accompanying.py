@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from firmware_app.contracts.response import FinalResponse
-from firmware_app.language.answering import ends_in_yes_or_no
+from firmware_app.language.en.answering import ends_in_yes_or_no
 from firmware_app.modules.formation.touch.panel import Panel
 
 

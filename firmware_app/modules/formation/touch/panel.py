@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from firmware_app.contracts.body_settings import Touchscreen
 from firmware_app.contracts.controls import Controls
 from firmware_app.contracts.face import Activity, Frame
+from firmware_app.contracts.hardware_settings import Touchscreen
 from firmware_app.contracts.panel import (
     CODE_DIGITS,
     VOLUMES,

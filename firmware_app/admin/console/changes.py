@@ -1,0 +1,176 @@
+"""Changes to the settings by dotted name: which the console may make, and what they come to."""
+
+import copy
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import psutil
+from pydantic import BaseModel, ValidationError
+
+from firmware_app.admin.console.refusals import at_fault, explained
+from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.settings import Settings
+from firmware_app.engines.preparation.manifest import read_voices
+from firmware_app.engines.preparation.receipts import Condition, examine
+from firmware_app.runtime.folders import models_folder
+from firmware_app.settings.loading import presets, settings_from
+
+Changes: TypeAlias = Mapping[str, Any]  # None removes the operator's choice
+
+# Listed, so that a new setting that names a file or a wire is out of reach until it is added.
+EDITABLE = (
+    *("persona", "look", "speaking", "answers", "conduct", "privacy", "social", "hours", "clock"),
+    *("retention", "touch", "directions", "links", "audio", "hearing", "control", "backup"),
+    *("display.rotation", "talk.visit_timeout_s", "console.session_hours", "models.voice"),
+)
+DRIVE_FOLDERS = ("/media", "/mnt", "/run/media")
+
+
+def is_under(name: str, *tables: str) -> bool:
+    return any(f"{name}.".startswith(f"{table}.") for table in tables)
+
+
+def values_of(settings: Settings) -> dict[str, Any]:
+    return flattened(settings.model_dump(mode="json"))
+
+
+def flattened(given: Changes) -> dict[str, Any]:
+    """Each table becomes its values. A list, or a table of the operator's own keys, is one."""
+
+    def values(name: str, value: object) -> Iterator[tuple[str, object]]:
+        if isinstance(value, dict) and _is_table(_kind_of(name)):
+            for key, inner in value.items():
+                yield from values(f"{name}.{key}", inner)
+        else:
+            yield name, value
+
+    return dict(pair for name, value in given.items() for pair in values(name, value))
+
+
+def nested(values: Changes, into: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    whole = copy.deepcopy(dict(into or {}))
+    for name, value in values.items():
+        *tables, key = name.split(".")
+        table = whole
+        for each in tables:
+            table = table.get(each, {}) if value is None else table.setdefault(each, {})
+        if value is None:
+            table.pop(key, None)
+        else:
+            table[key] = value
+    return whole
+
+
+def proposed(
+    given: Changes, chosen: Mapping[str, Any], data: Path
+) -> tuple[dict[str, Any], Settings]:
+    """The changes as they would be written, and the settings that result. Names every fault."""
+    present = values_of(settings_from(dict(chosen), data))
+    changes, faults = {}, {}
+    for name, value in flattened(given).items():
+        if fault := _fault(name, value, present):
+            faults[name] = fault
+        elif not (name == "models.voice" and value == present[name] and value not in read_voices()):
+            changes[name] = _trimmed(value)
+    try:
+        settings = settings_from(nested(changes, chosen), data)
+    except ValidationError as error:
+        refusal = explained(error.errors())
+        if not (fields := refusal.more.get("fields")):
+            raise refusal from error
+        raise at_fault(faults | fields) from error
+    if faults:
+        raise at_fault(faults)
+    return changes, settings
+
+
+def of_preset(name: str) -> dict[str, Any]:
+    """Drops the operator's own choice of whatever the preset has a say in."""
+    preset = flattened(presets()[name])
+    voice = preset.get("models.voice")
+    dropped = [each for each in (*preset, "persona.backstory") if is_under(each, *EDITABLE)]
+    changes = dict.fromkeys(dropped) | {"persona.preset": name}
+    return changes | {"models.voice": None if voice in voices_on_disk() else ""}
+
+
+def voices_on_disk() -> list[str]:
+    folder = models_folder()
+    return [
+        name for name, each in read_voices().items() if examine(folder, each) is Condition.READY
+    ]
+
+
+def drives() -> list[str]:
+    mounted = {each.mountpoint for each in psutil.disk_partitions(all=True)}
+    return sorted(at for at in mounted if any(map(Path(at).is_relative_to, DRIVE_FOLDERS)))
+
+
+def check_restorable(theirs: Changes, ours: Changes) -> None:
+    """A backup that comes through the console may name only the files that are named already."""
+    # A quoted key with a dot in it would hide the real one, and is no setting anyway.
+    theirs, ours = (flattened({k: v for k, v in t.items() if "." not in k}) for t in (theirs, ours))
+    patterns = {"models.talk": "", "models.hear": "", "models.voice": "|".join(read_voices())}
+    patterns["camera.source"] = r"\w+|/dev/[\w/.:-]+"  # a pipeline could read or write any file
+    for name, harmless in patterns.items():
+        value = theirs.get(name)
+        if value and value != ours.get(name) and not re.fullmatch(harmless, str(value)):
+            raise UsherError(
+                f"That backup sets {name} to something that cannot be set from the console. "
+                "Restore it on the kiosk, with `usher restore`."
+            )
+
+
+def _fault(name: str, value: object, present: Mapping[str, Any]) -> str | None:
+    if name not in present:
+        is_table = _is_table(_kind_of(name))
+        return "Please give names with their values." if is_table else "There is no such setting."
+    if not is_under(name, *EDITABLE):
+        return "This can be changed only in settings.toml, on the kiosk itself."
+    if value is None or value == present[name]:
+        return None
+    if _has_controls(value):
+        return "This has an invisible character in it. Please type it again."
+    if name == "models.voice" and value not in ("", *voices_on_disk()):
+        return "Please choose one of the voices that are on this kiosk."
+    if name == "persona.preset" and value not in ("", *presets()):
+        return f"Please choose from {', '.join(presets())}."
+    if name == "backup.folder" and value not in ("", *drives()):
+        return "Please plug the stick in, and then choose it from the list."
+    return None
+
+
+def _kind_of(name: str) -> object:
+    kind: Any = Settings
+    for key in name.split("."):
+        field = kind.model_fields.get(key) if _is_table(kind) else None
+        kind = field and field.annotation
+    return kind
+
+
+def _is_table(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, BaseModel)
+
+
+def _trimmed(value: object) -> object:
+    match value:
+        case str():
+            return value.strip().replace("\r\n", "\n")
+        case list():
+            return list(map(_trimmed, value))
+        case dict():
+            return {_trimmed(key): _trimmed(inner) for key, inner in value.items()}
+    return value
+
+
+def _has_controls(value: object) -> bool:
+    match value:
+        case str():
+            return any(unicodedata.category(c) == "Cc" and c not in "\t\r\n" for c in value)
+        case list():
+            return any(map(_has_controls, value))
+        case dict():
+            return _has_controls([*value, *value.values()])
+    return False

@@ -1,0 +1,119 @@
+"""The program that does one slow job for the console.
+
+It reads `[name, data folder, arguments]` on stdin. It writes lines of JSON: any number with `step`
+and `share`, and then one with `result` or `error`.
+"""
+
+import json
+import os
+import re
+import sys
+import tomllib
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from firmware_app.contracts.errors import UsherError
+
+Tell: TypeAlias = Callable[[str, float], None]
+NICENESS = 19
+
+# Each imports what it needs, after the priority has been lowered.
+
+
+def add(
+    data: Path,
+    tell: Tell,
+    folder: str,
+    names: list[str],
+    days: list[str | None],
+    dates: Literal["dmy", "mdy"] | None,
+    replace: bool,
+    now: str,
+) -> object:
+    from firmware_app.admin.knowledge import open_library
+    from firmware_app.contracts.knowledge import Validity
+    from firmware_app.runtime.clock import SystemClock
+
+    validity = Validity(*(date.fromisoformat(day) if day else None for day in days))
+    files = [Path(folder) / name for name in names]
+    with open_library(data, SystemClock(datetime.fromisoformat(now))) as library:
+        try:
+            added = library.add(files, validity, dates, tell, uploaded=True, replace=replace)
+        except UsherError as error:
+            raise UsherError(_for_the_page(str(error))) from error
+    return {"documents": [document.name for document in added]}
+
+
+def _for_the_page(said: str) -> str:
+    """The reader's advice is for the command line."""
+    said = re.sub(r"Add --dates .*", "Choose whether the day or the month comes first.", said)
+    said = said.replace("--dates dmy", "the day first").replace("--dates mdy", "the month first")
+    return said.replace("Put it beside the document", "Send it together with the document")
+
+
+def pack(data: Path, tell: Tell, file: str) -> None:
+    from firmware_app.admin.console import package
+
+    package.write(data, Path(file))
+
+
+def unpack(data: Path, tell: Tell, file: str) -> object:
+    from firmware_app.admin.console import package
+
+    return package.take_in(data, Path(file), tell)
+
+
+def back_up(data: Path, tell: Tell, file: str) -> None:
+    from firmware_app.admin.backups import making
+    from firmware_app.runtime.clock import SystemClock
+
+    making.back_up(data, Path(file), SystemClock())
+
+
+def restore(data: Path, tell: Tell, file: str) -> object:
+    from firmware_app.admin.backups import restoring
+    from firmware_app.admin.console.changes import check_restorable
+    from firmware_app.runtime.clock import SystemClock
+    from firmware_app.settings.loading import chosen_settings
+
+    tell("Checking the backup", 0.1)
+    text, theirs, ours = restoring.settings_in(Path(file)), {}, {}
+    with suppress(tomllib.TOMLDecodeError, RecursionError):  # a restore leaves such settings out
+        theirs = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    with suppress(UsherError):
+        ours = chosen_settings(data)
+    check_restorable(theirs, ours)
+    tell("Restoring", 0.4)
+    return {"notes": restoring.restore(data, Path(file), SystemClock())}
+
+
+ERRANDS: dict[str, Callable[..., object]] = {
+    each.__name__: each for each in (add, pack, unpack, back_up, restore)
+}
+
+
+def main() -> None:
+    os.nice(NICENESS)
+    with suppress(OSError):  # if memory runs out, this goes and the appliance stays
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    name, data, given = json.load(sys.stdin)
+
+    def say(**news: Any) -> None:
+        print(json.dumps(news), flush=True)
+
+    def tell(step: str, share: float) -> None:
+        say(step=step, share=round(share, 3))
+
+    try:
+        say(result=ERRANDS[name](Path(data), tell, **given))
+    except UsherError as error:
+        say(error=str(error))
+    except OSError as error:
+        say(error=f"The disk refused: {error.strerror}. Check that it is not full.")
+
+
+if __name__ == "__main__":
+    main()

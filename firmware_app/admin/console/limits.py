@@ -1,0 +1,24 @@
+"""How much the console takes in. Each limit is far above real use."""
+
+from firmware_app.admin.console.refusals import Refused
+
+JSON_BYTES = 1_000_000
+STRANGER_BYTES = 4_000
+UPLOAD_BYTES, UPLOAD_FILES = 120_000_000, 100
+PACKAGE_BYTES = 200_000_000  # zipped or not
+BACKUP_BYTES = 2_000_000_000
+MESSAGE_BYTES = 64_000
+SOCKETS = 40
+CONNECTIONS = 300
+_BY_PATH = {
+    "/api/documents": UPLOAD_BYTES,
+    "/api/import": PACKAGE_BYTES,
+    "/api/restore": BACKUP_BYTES,
+}
+
+
+def check_body(size_bytes: int, path: str) -> None:
+    most = _BY_PATH.get(path, JSON_BYTES if path.startswith("/api/") else STRANGER_BYTES)
+    if size_bytes > most:
+        limit = f"{most // 10**6:,} MB" if most >= 10**6 else f"{most // 1000} kB"
+        raise Refused(413, f"That is over the limit of {limit}. Please send less at a time.")

@@ -1,0 +1,142 @@
+"""Persona and knowledge as one zip file, for the next kiosk. It has no visitors and no secrets."""
+
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from firmware_app.admin.console import changes, limits
+from firmware_app.admin.console.refusals import Refused
+from firmware_app.admin.knowledge import ReadFile, Tell, check_name, open_library
+from firmware_app.contracts.documents import Passage
+from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.knowledge import Validity
+from firmware_app.engines.preparation.manifest import read_voices
+from firmware_app.modules.domain import pictures
+from firmware_app.modules.domain.ingest.limits import MARKUP_BYTES, PARAGRAPH_CHARACTERS, PASSAGES
+from firmware_app.settings.loading import chosen_settings, load_settings
+
+FORMAT, CONTENTS = 1, "usher.json"
+MAX_MEMBERS = 5_000
+# Directions, devices and hours belong to the kiosk where it stands.
+CARRIED = (
+    *("persona", "look", "speaking", "answers", "conduct", "privacy", "social", "links"),
+    *("touch.suggestions", "models.voice"),
+)
+_PICTURE = re.compile(rf"{pictures.FOLDER}/[0-9a-f]+\.[a-z]+")
+NOT_ONE = "That file is damaged, or is not an export of Usher's. Export it again."
+
+
+class Stamp(BaseModel):
+    format: int
+
+
+class Packed(BaseModel):
+    name: Annotated[str, Field(min_length=1, max_length=1000)]
+    validity: Validity
+    typed: bool
+    passages: Annotated[list[Passage], Field(min_length=1, max_length=PASSAGES)]
+
+
+class Contents(Stamp):
+    settings: dict[str, Any]  # by dotted name
+    documents: Annotated[list[Packed], Field(max_length=20_000)]
+
+
+def write(data: Path, file: Path) -> None:
+    values = changes.values_of(load_settings(data))
+    settings = {name: value for name, value in values.items() if changes.is_under(name, *CARRIED)}
+    if settings["models.voice"] not in ("", *read_voices()):
+        del settings["models.voice"]  # a file on this kiosk
+    with open_library(data) as library, library.editing():
+        documents = [
+            Packed(name=d.name, validity=d.validity, typed=d.typed, passages=passages)
+            for d, passages in library.contents()
+        ]
+        contents = Contents(format=FORMAT, settings=settings, documents=documents)
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            archive.writestr(CONTENTS, contents.model_dump_json(exclude_defaults=True))
+            for name in _pictures_of(contents):
+                archive.write(data / name, name)
+            _check_sizes(archive)
+
+
+def take_in(data: Path, file: Path, tell: Tell) -> dict[str, Any]:
+    """Stores the documents, if all is well. The settings are given back, for the editor to save."""
+    tell("Checking the file", 0.0)
+    contents, notes = _read(file), []
+    settings = {n: v for n, v in contents.settings.items() if changes.is_under(n, *CARRIED)}
+    if settings.get("models.voice", "") not in ("", *changes.voices_on_disk()):
+        settings["models.voice"] = ""
+        notes.append("Its voice is not on this kiosk, so the usual one is used.")
+    try:
+        changes.proposed(settings, chosen := chosen_settings(data), data)
+    except Refused as error:
+        names = ", ".join(error.more.get("fields", ()))[:200]
+        raise UsherError(f"That file has settings that cannot be used: {names}.") from error
+    preset = {name: value for name, value in settings.items() if name == "persona.preset"}
+    anyway = changes.values_of(changes.proposed(preset, chosen, data)[1])
+    settings = preset | {name: value for name, value in settings.items() if value != anyway[name]}
+    readings = [
+        ReadFile(
+            d.name, [replace(p, document=d.name) for p in d.passages], d.validity, d.typed, file
+        )
+        for d in contents.documents
+    ]
+    with open_library(data) as library:
+        library.store(readings, tell)
+    return {"documents": [d.name for d in contents.documents], "settings": settings, "notes": notes}
+
+
+def _read(file: Path) -> Contents:
+    """Puts the pictures beside the file."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            _check_sizes(archive)
+            text = _member(archive, CONTENTS)
+            if Stamp.model_validate_json(text).format > FORMAT:
+                raise UsherError("That file is from a newer Usher. Upgrade this one first.")
+            contents = Contents.model_validate_json(text)
+            (file.parent / pictures.FOLDER).mkdir()
+            for name in _pictures_of(contents):
+                if not _PICTURE.fullmatch(name):
+                    raise UsherError(NOT_ONE)
+                (file.parent / name).write_bytes(_member(archive, name))
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValidationError) as e:
+        raise UsherError(NOT_ONE) from e
+    for document in contents.documents:
+        check_name(document.name, document.typed)
+        if not all(0 < len(each.text) <= PARAGRAPH_CHARACTERS for each in document.passages):
+            raise UsherError(NOT_ONE)
+    return contents
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No further than its stated size: `read()` would unpack it all before it looked."""
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UsherError(NOT_ONE)
+    with archive.open(member) as opened:
+        return opened.read(member.file_size)
+
+
+def _check_sizes(archive: zipfile.ZipFile) -> None:
+    members = archive.infolist()
+    if (
+        len(members) > MAX_MEMBERS
+        or sum(each.file_size for each in members) > limits.PACKAGE_BYTES
+        or archive.getinfo(CONTENTS).file_size > MARKUP_BYTES
+    ):
+        raise UsherError(
+            f"An export holds up to {limits.PACKAGE_BYTES // 10**6} MB unzipped, of which "
+            f"{MARKUP_BYTES // 10**6} MB text, in {MAX_MEMBERS:,} files. Use a backup for more."
+        )
+
+
+def _pictures_of(contents: Contents) -> list[str]:
+    places = (each.place for document in contents.documents for each in document.passages)
+    return sorted({place.picture for place in places if place and place.picture})

@@ -1,0 +1,224 @@
+"""What was understood from the documents, and the answers and places that the operator types."""
+
+from collections import Counter
+from typing import Annotated, TypeAlias
+
+from fastapi import APIRouter, Request, Response
+from pydantic import AfterValidator, Field
+
+from firmware_app.admin.console.refusals import at_fault
+from firmware_app.admin.console.routes.common import (
+    At,
+    Json,
+    JsonRequest,
+    Limit,
+    Offset,
+    Sought,
+    as_csv,
+    body_of,
+)
+from firmware_app.admin.knowledge import MAX_TYPED_WORDS, MAX_WORDINGS, one_line, version_of
+from firmware_app.contracts.control import Module
+from firmware_app.contracts.documents import Kind, Passage, Place
+from firmware_app.contracts.knowledge import Document
+from firmware_app.language.en.words import words
+from firmware_app.modules.domain import editing
+from firmware_app.modules.domain.ingest.read import SUFFIXES
+
+router = APIRouter()
+
+
+def _worded(text: str) -> str:
+    if not 0 < len(words(text)) <= MAX_TYPED_WORDS:
+        raise ValueError(f"please use from 1 to {MAX_TYPED_WORDS} words")
+    return text
+
+
+def _worded_or_blank(text: str) -> str:
+    return text and _worded(text)
+
+
+Brief: TypeAlias = Annotated[str, Field(max_length=200), AfterValidator(one_line)]
+Name: TypeAlias = Annotated[Brief, AfterValidator(_worded)]
+Remark: TypeAlias = Annotated[Brief, AfterValidator(_worded_or_blank)]
+Typed: TypeAlias = Annotated[
+    str, Field(max_length=1000), AfterValidator(one_line), AfterValidator(_worded)
+]
+
+
+class Rewording(JsonRequest):
+    name: str
+    version: int
+    index: Annotated[int, Field(ge=0)]
+    text: Typed | None
+
+
+class Questions(JsonRequest):
+    questions: Annotated[list[str], Field(min_length=1, max_length=2000)]
+
+
+class Answer(JsonRequest):
+    questions: Annotated[list[Typed], Field(min_length=1, max_length=MAX_WORDINGS)]
+    answer: Typed
+    name: str | None = None
+    version: int | None = None
+
+
+class TypedPlace(JsonRequest):
+    name: Name
+    aliases: list[Name] = Field(default_factory=list, max_length=20)
+    kind: Remark = ""
+    where: Remark = ""
+    step_free_route: Remark = ""
+    document: str | None = None
+    version: int | None = None
+    was: str | None = None
+
+
+@router.get("/api/documents")
+def documents(site: At) -> Json:
+    listed = [_listed(each) for each in site.library.documents() if not each.typed]
+    return {"documents": listed, "endings": sorted(SUFFIXES)}
+
+
+@router.get("/api/document")
+def understood(
+    site: At, name: str, offset: Offset = 0, limit: Limit = 100, search: Sought = ""
+) -> Json:
+    document, passages = site.library.opened(name)
+    sought = search.strip().casefold()
+    found = [
+        (index, each)
+        for index, each in enumerate(passages)
+        if sought in f"{each.heading}\n{each.question}\n{each.text}".casefold()
+    ]
+    items = [
+        {"index": index, "editable": editing.can_be_reworded(passage)}
+        | {name: getattr(passage, name) for name in ("kind", "heading", "question", "text")}
+        for index, passage in found[offset : offset + limit]
+    ]
+    kinds = Counter(each.kind for each in passages)
+    return _listed(document) | {"kinds": kinds, "total": len(found), "items": items}
+
+
+@router.patch("/api/document")
+async def reword(site: At, request: Request) -> Json:
+    given = await body_of(request, Rewording)
+    document = await site.aside(
+        lambda: site.library.revise(
+            given.name, given.version, lambda old: editing.reworded(old, given.index, given.text)
+        )
+    )
+    return _listed(document) if document else {}
+
+
+@router.delete("/api/document")
+def remove(site: At, name: str, version: int) -> Json:
+    site.library.revise(name, version, lambda old: [])
+    return {}
+
+
+@router.get("/api/answers")
+def answers(site: At) -> Json:
+    return {"answers": [_answer(*each) for each in site.library.contents(typed=True)]}
+
+
+@router.put("/api/answers")
+async def teach(site: At, request: Request) -> Json:
+    given = await body_of(request, Answer)
+    replacing = _both(given.name, given.version)
+    taught = await site.aside(lambda: site.library.teach(given.questions, given.answer, replacing))
+    return _answer(*taught)
+
+
+@router.get("/api/places")
+def places(site: At) -> Json:
+    held = site.library.contents(typed=False, kinds=[Kind.PLACE])
+    return {"places": [_place(d, p, p.place) for d, found in held for p in found if p.place]}
+
+
+@router.put("/api/places")
+async def keep_place(site: At, request: Request) -> Json:
+    given = await body_of(request, TypedPlace)
+    place = Place(
+        given.name, tuple(given.aliases), given.kind.lower(), given.where, given.step_free_route
+    )
+    within, was = _both(given.document, given.version), given.was or given.name
+    document, passage = await site.aside(lambda: site.library.keep_place(place, within, was))
+    return _place(document, passage, passage.place or place)
+
+
+@router.delete("/api/places")
+def remove_place(site: At, document: str, version: int, name: str) -> Json:
+    site.library.revise(document, version, lambda old: editing.without_place(old, name))
+    return {}
+
+
+@router.get("/api/unanswered")
+async def unanswered(site: At, offset: Offset = 0, limit: Limit = 50) -> Json:
+    groups, is_unfinished = await site.grouper.groups(await site.store(Module.CONTROL).unanswered())
+    return {
+        "total": len(groups),
+        "grouping": is_unfinished,
+        "groups": [
+            {
+                "times": sum(times for _, times in group),
+                "questions": [{"question": question, "times": times} for question, times in group],
+            }
+            for group in groups[offset : offset + limit]
+        ],
+    }
+
+
+@router.get("/api/unanswered.csv")
+async def unanswered_csv(site: At) -> Response:
+    asked = await site.store(Module.CONTROL).unanswered()
+    rows = ({"question": question, "times": times} for question, times in asked)
+    return as_csv("unanswered.csv", ("question", "times"), rows)
+
+
+@router.post("/api/unanswered/dismiss")
+async def dismiss(site: At, request: Request) -> Json:
+    given = await body_of(request, Questions)
+    await site.store(Module.CONTROL).drop_unanswered(*given.questions)
+    return {}
+
+
+def _both(name: str | None, version: int | None) -> tuple[str, int] | None:
+    if name is None:
+        return None
+    if version is None:
+        raise at_fault({"version": "Please give the version that you are changing."})
+    return name, version
+
+
+def _listed(document: Document) -> Json:
+    return vars(document.validity) | {
+        "name": document.name,
+        "version": version_of(document),
+        "passages": len(document.ids),
+        "added": document.added,
+    }
+
+
+def _answer(document: Document, passages: list[Passage]) -> Json:
+    return {
+        "name": document.name,
+        "version": version_of(document),
+        "questions": [each.question for each in passages],
+        "answer": passages[0].text,
+    }
+
+
+def _place(document: Document, passage: Passage, place: Place) -> Json:
+    return {
+        "document": document.name,
+        "version": version_of(document),
+        "name": place.name,
+        "aliases": place.aliases,
+        "kind": place.object_class,
+        "where": place.where,
+        "step_free_route": place.step_free_route,
+        "has_picture": bool(place.picture),
+        "text": passage.text,
+    }

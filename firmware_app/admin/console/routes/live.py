@@ -1,0 +1,87 @@
+"""Talking to it, checking its devices, watching it and commanding it."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Request
+from pydantic import Field, TypeAdapter, ValidationError
+
+from firmware_app.admin.console.refusals import Refused, at_fault, explained
+from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of
+from firmware_app.contracts.commands import COMMANDS, Refusal
+from firmware_app.contracts.storage import Search
+from firmware_app.language.en import console_text
+
+router = APIRouter()
+TURNS_LISTED = 20
+_SEARCH = TypeAdapter(Search)
+
+
+class Talk(JsonRequest):
+    text: Annotated[str, Field(min_length=1, max_length=1000)]
+
+
+@router.post("/api/talk")
+async def talk(site: At, request: Request) -> Json:
+    if not (text := " ".join((await body_of(request, Talk)).text.split())):
+        raise at_fault({"text": "Please fill this in."})
+    return (await site.result(site.appliance.type_in_trial(text))).described()
+
+
+@router.post("/api/talk/end")
+async def end_visit(site: At) -> Json:
+    await site.result(site.appliance.end_trial())
+    return {}
+
+
+@router.get("/api/checks")
+async def checks(site: At) -> Json:
+    look = await site.result(site.appliance.look())
+    devices = site.health_history.devices(site.appliance.health())
+    return {
+        "microphone": devices["microphone"] | {"level_db": look["level_db"]},
+        "speaker": devices["speaker"],
+        "camera": devices["camera"] | {"people": len(look["people"])},
+    }
+
+
+@router.post("/api/checks/speaker")
+async def check_speaker(site: At) -> Json:
+    receipt = await site.result(site.appliance.say_aloud(console_text.SPEAKER_CHECK))
+    if not receipt["accepted"]:
+        raise Refused(409, receipt["reason"])
+    return {}
+
+
+@router.get("/api/look")
+async def look(site: At) -> Json:
+    return await site.result(site.appliance.look())
+
+
+@router.get("/api/status")
+async def status(site: At) -> Any:
+    return await site.ask("status")
+
+
+@router.post("/api/commands")
+async def command(site: At, request: Request) -> Any:
+    try:
+        given = COMMANDS.validate_json(await request.body())
+    except ValidationError as error:
+        refusal = explained(error.errors(), skip=1)
+        refusal.more |= {"accepted": False, "reason": str(refusal), "refusal": Refusal.MALFORMED}
+        raise refusal from error
+    receipt = await site.result(site.appliance.command(given.model_dump(mode="json")))
+    if not receipt["accepted"]:
+        reason = receipt["reason"]
+        raise Refused(409, reason, accepted=False, reason=reason, refusal=receipt["error"])
+    return receipt
+
+
+@router.get("/api/trace")
+async def trace(site: At, request: Request) -> Json:
+    given = {name: text for name, text in request.query_params.items() if text}
+    try:
+        search = _SEARCH.validate_python({"last": TURNS_LISTED} | given)
+    except ValidationError as error:
+        raise explained(error.errors()) from error
+    return {"turns": await site.ask("trace", vars(search))}

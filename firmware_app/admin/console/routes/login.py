@@ -1,0 +1,165 @@
+"""The first visit, logging in and out, and the guide's progress."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated, Literal, TypeAlias
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from pydantic import Field, ValidationError
+
+from firmware_app.admin.console.certificate import authority_to_trust
+from firmware_app.admin.console.files import own_folder, write_whole
+from firmware_app.admin.console.guard import cookie_name, cookie_of
+from firmware_app.admin.console.logins import Login
+from firmware_app.admin.console.password import is_the_code, is_the_password
+from firmware_app.admin.console.refusals import Refused
+from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of, to_save
+from firmware_app.admin.console.site import Site
+
+router = APIRouter()
+Tried: TypeAlias = Annotated[str, Field(min_length=1, max_length=200)]
+Chosen: TypeAlias = Annotated[str, Field(min_length=10, max_length=200)]
+WRONG_CODE = (
+    "That is not the code. It is on the kiosk's screen, and `usher console code` prints it."
+)
+WRONG_PASSWORD = "That is not the password."
+
+
+class Code(JsonRequest):
+    code: Tried
+
+
+class FirstPassword(Code):
+    password: Chosen
+
+
+class LoginAttempt(JsonRequest):
+    password: Tried
+
+
+class NewPassword(JsonRequest):
+    current: Tried
+    password: Chosen
+
+
+class Guide(JsonRequest):
+    done: list[Literal["persona", "documents", "devices", "try"]] = Field([], max_length=4)
+    finished: bool = False
+
+
+@router.get("/healthz")
+async def healthz(site: At) -> JSONResponse:
+    """A troubled part does not make it 503: Usher goes on without it, and a restart is no cure."""
+    body = {"ready": site.is_ready, "troubles": site.troubles.headlines()}
+    return JSONResponse(body, 200 if site.is_ready else 503)
+
+
+@router.get("/session")
+async def session(site: At, request: Request) -> Json:
+    return _described(site, site.logins.find(cookie_of(request)))
+
+
+@router.post("/setup/code")
+async def try_code(site: At, request: Request) -> Json:
+    await _check_code(site, request, (await body_of(request, Code)).code)
+    return {}
+
+
+@router.post("/setup")
+async def set_up(site: At, request: Request) -> JSONResponse:
+    given = await body_of(request, FirstPassword)
+    record = await _check_code(site, request, given.code)
+    return await _set_password(site, request, record, given.password)
+
+
+@router.post("/login")
+async def log_in(site: At, request: Request) -> JSONResponse:
+    given = await body_of(request, LoginAttempt)
+    if site.password.code:
+        raise Refused(409, "There is no password yet. Please load this page again.")
+    await _check(site, request, is_the_password, given.password, "password", WRONG_PASSWORD)
+    return _logged_in(site, request)
+
+
+@router.post("/api/logout")
+async def log_out(site: At, request: Request) -> JSONResponse:
+    site.logins.close(cookie_of(request))
+    response = JSONResponse({})
+    response.delete_cookie(cookie_name(request))
+    return response
+
+
+@router.post("/api/password")
+async def change_password(site: At, request: Request) -> JSONResponse:
+    given = await body_of(request, NewPassword)
+    record = await _check(site, request, is_the_password, given.current, "current", WRONG_PASSWORD)
+    return await _set_password(site, request, record, given.password)
+
+
+@router.get("/api/guide")
+def guide(site: At) -> Json:
+    with suppress(FileNotFoundError, ValidationError):
+        saved = (own_folder(site.data) / "guide.json").read_bytes()
+        return Guide.model_validate_json(saved).model_dump()
+    return Guide(done=[]).model_dump()
+
+
+@router.put("/api/guide")
+async def keep_guide(site: At, request: Request) -> Json:
+    given = await body_of(request, Guide)
+    path = own_folder(site.data) / "guide.json"
+    await site.aside(lambda: write_whole(path, given.model_dump_json().encode()))
+    return given.model_dump()
+
+
+@router.get("/api/certificate")
+def certificate(site: At) -> Response:
+    if not (authority := authority_to_trust(own_folder(site.data))):
+        raise Refused(404, "There is no certificate, since the console is not on the LAN.")
+    return Response(authority, 200, to_save("usher.crt"), "application/x-x509-ca-cert")
+
+
+async def _check_code(site: Site, request: Request, code: str) -> str:
+    if not site.password.code:
+        raise Refused(409, "A password has been set already. Please load this page again.")
+    return await _check(site, request, is_the_code, code, "code", WRONG_CODE)
+
+
+async def _check(
+    site: Site, request: Request, fits: Callable[[str, str], bool], given: str, field: str, no: str
+) -> str:
+    """Gives the record that it fits."""
+    address, record = request.client.host if request.client else "", site.password.record
+    site.logins.count_try(address)
+    is_right = await site.hashing.run(lambda: fits(record, given))
+    if not is_right or site.password.record != record:
+        raise Refused(422, no, fields={field: no})
+    site.logins.forgive(address)
+    return record
+
+
+async def _set_password(site: Site, request: Request, record: str, password: str) -> JSONResponse:
+    if not await site.hashing.run(lambda: site.password.replace(record, password)):
+        raise Refused(409, "Someone else has just set the password. Please load this page again.")
+    return _logged_in(site, request)
+
+
+def _logged_in(site: Site, request: Request) -> JSONResponse:
+    site.logins.close(cookie_of(request))
+    cookie, login = site.logins.open()
+    response = JSONResponse(_described(site, login))
+    response.set_cookie(
+        cookie_name(request),
+        cookie,
+        max_age=round(site.settings.console.session_hours * 3600),
+        secure=request.scope["scheme"] == "https",
+        httponly=True,
+        samesite="strict",
+    )
+    return response
+
+
+def _described(site: Site, login: Login | None) -> Json:
+    state = "in" if login else "setup" if site.password.code else "out"
+    return {"state": state, "csrf": login and login.csrf, "ready": site.is_ready}

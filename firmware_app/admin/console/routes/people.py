@@ -1,0 +1,46 @@
+"""Who is remembered, and the notice that tells visitors so."""
+
+import json
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from firmware_app.admin.console.refusals import Refused
+from firmware_app.admin.console.routes.common import At, Json, Limit, Offset, Sought, to_save
+from firmware_app.admin.console.site import Site
+from firmware_app.contracts.control import Module
+from firmware_app.language.en import console_text
+
+router = APIRouter()
+
+
+@router.get("/api/people")
+async def people(site: At, search: Sought = "", offset: Offset = 0, limit: Limit = 50) -> Json:
+    keep_days, store = site.settings.social.keep_days, site.store(Module.USER_STATE)
+    page = await store.visitor_page(keep_days, search.strip(), offset, limit)
+    return {"total": page.total, "people": page.visitors}
+
+
+@router.get("/api/person")
+async def export(site: At, id: str) -> Response:
+    held = json.dumps(await _about(site, "export", id), indent=2, ensure_ascii=False)
+    return Response(held, 200, to_save("visitor.json"), "application/json")
+
+
+@router.delete("/api/person")
+async def erase(site: At, id: str) -> Json:
+    await _about(site, "forget", id)
+    return {}
+
+
+@router.get("/api/notice")
+async def notice(site: At) -> Json:
+    title, sections = console_text.notice(site.settings)
+    return {"title": title, "sections": [{"heading": h, "lines": s} for h, s in sections.items()]}
+
+
+async def _about(site: Site, request: str, key: str) -> Any:
+    """The appliance does it, since it may hold them in memory too."""
+    if not await site.store(Module.USER_STATE).visitor(key):
+        raise Refused(404, "There is no such visitor. They may have been erased already.")
+    return await site.ask(request, key)

@@ -1,0 +1,144 @@
+"""The settings and the persona, with a sample of the voice and a picture of the face."""
+
+import io
+import json
+from typing import Annotated, Any
+
+import soundfile
+from fastapi import APIRouter, Request, Response
+from pydantic import ConfigDict, Field, ValidationError
+
+from firmware_app.admin.console import changes
+from firmware_app.admin.console.editor import CHANGED, SettingsVersion, version_of
+from firmware_app.admin.console.live_view import preview
+from firmware_app.admin.console.refusals import Refused, explained
+from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of
+from firmware_app.contracts.commands import Words
+from firmware_app.contracts.settings import Look, Persona
+from firmware_app.language.en import console_text
+from firmware_app.settings.loading import presets
+
+router = APIRouter()
+
+
+class Versioned(JsonRequest):
+    version: str
+
+
+class Change(Versioned):
+    changes: Annotated[dict[str, Any], Field(max_length=300)]
+
+
+class WholePersona(JsonRequest):
+    model_config = ConfigDict(extra="allow")
+    version: str | None = None
+
+
+class Sample(JsonRequest):
+    text: Words | None = None
+    changes: Annotated[dict[str, Any], Field(max_length=300)] = Field(default_factory=dict)
+
+
+@router.get("/api/settings")
+def settings(site: At) -> Json:
+    return site.editor.described()
+
+
+@router.patch("/api/settings")
+async def change(site: At, request: Request) -> Json:
+    given = await body_of(request, Change)
+    return await site.aside(lambda: site.editor.change(given.version, given.changes))
+
+
+@router.post("/api/settings/undo")
+async def undo(site: At, request: Request) -> Json:
+    given = await body_of(request, Versioned)
+    return await site.aside(lambda: site.editor.undo(given.version))
+
+
+@router.get("/api/persona")
+def persona(site: At) -> Json:
+    return _persona(site.editor.read())
+
+
+@router.put("/api/persona")
+async def replace_persona(site: At, request: Request) -> Json:
+    given = await body_of(request, WholePersona)
+    try:
+        wanted = Persona.model_validate({"preset": ""} | (given.model_extra or {}))
+    except ValidationError as error:
+        raise explained(error.errors(), under="persona") from error
+    values = changes.flattened({"persona": wanted.model_dump()})
+
+    def replace() -> Json:
+        with site.editor.lock:
+            now = site.editor.read()
+            is_blind = given.version is None and request.scope["by_token"]
+            if given.version != (current := _persona(now))["version"] and not is_blind:
+                raise Refused(409, CHANGED, current=current)
+            is_rebased = wanted.preset != current["preset"]  # the rest must not follow it
+            different = {n: v for n, v in values.items() if is_rebased or v != now.values[n]}
+            site.editor.change(now.version, different)
+            return _persona(site.editor.read())
+
+    return await site.aside(replace)
+
+
+@router.post("/api/persona/reset")
+async def reset_personality(site: At) -> Json:
+    await site.ask("reset")
+    return {}
+
+
+@router.get("/api/presets")
+def list_presets() -> Json:
+    return {
+        "presets": [
+            {"id": name, "look": each["look"], "voice": each.get("models", {}).get("voice", "")}
+            | each["persona"]
+            for name, each in presets().items()
+        ]
+    }
+
+
+@router.post("/api/presets/{preset}")
+async def choose_preset(site: At, request: Request, preset: str) -> Json:
+    given = await body_of(request, Versioned)
+    if preset not in presets():
+        raise Refused(404, f"There is no such persona. Choose from {', '.join(presets())}.")
+    return await site.aside(lambda: site.editor.change(given.version, changes.of_preset(preset)))
+
+
+@router.get("/api/voices")
+def voices() -> Json:
+    named = [{"id": name, "name": name.split("-")[1].title()} for name in changes.voices_on_disk()]
+    return {"voices": [{"id": "", "name": "The usual voice"}, *named]}
+
+
+@router.post("/api/voices/sample")
+async def voice_sample(site: At, request: Request) -> Response:
+    given = await body_of(request, Sample)
+    _, trial = await site.aside(
+        lambda: changes.proposed(given.changes, site.editor.read().chosen, site.data)
+    )
+    text = given.text or console_text.voice_sample(trial.persona.name)
+    speech = await site.result(site.appliance.voice_sample(text, trial))
+    file = io.BytesIO()
+    soundfile.write(file, speech.samples.clip(-1, 1), speech.rate, "PCM_16", format="WAV")
+    return Response(file.getvalue(), media_type="audio/wav")
+
+
+@router.get("/api/face.jpg")
+async def face_preview(site: At, request: Request) -> Response:
+    asked = {name: text for name, text in request.query_params.items() if name in Look.model_fields}
+    try:
+        look = Look.model_validate(site.settings.look.model_dump() | asked)
+    except ValidationError as error:
+        raise explained(error.errors(), under="look") from error
+    picture = await site.drawing.run(lambda: preview(look))
+    return Response(picture, media_type="image/jpeg")
+
+
+def _persona(edition: SettingsVersion) -> Json:
+    whole = edition.settings.persona.model_dump()
+    return whole | {"version": version_of(json.dumps(whole))}

@@ -1,0 +1,133 @@
+"""Whole files in and out: documents, backups, and the export for the next kiosk."""
+
+import shutil
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from fastapi.responses import FileResponse
+from starlette.types import Receive, Scope, Send
+
+from firmware_app.admin.backups.stored import kept
+from firmware_app.admin.console import changes, uploads
+from firmware_app.admin.console.jobs import Job
+from firmware_app.admin.console.refusals import Refused
+from firmware_app.admin.console.routes.common import At, Json, to_save
+from firmware_app.admin.console.site import Site
+
+router = APIRouter()
+BYTES = "application/octet-stream"
+
+
+class TemporaryDownload(FileResponse):
+    """Its folder goes once it is sent, or once the browser has given up."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            shutil.rmtree(Path(self.path).parent, ignore_errors=True)
+
+
+@router.post("/api/documents", status_code=202)
+async def upload(site: At, request: Request) -> Job:
+    async with _folder(site) as folder:
+        names, options = await uploads.take_form(request, folder)
+        held = {document.name for document in await site.aside(site.library.documents)}
+        if (taken := [name for name in names if name in held]) and not options.replace:
+            raise Refused(409, f"There is already a {taken[0]}. Replace it?", existing=taken)
+    given: Json = {"days": [options.first_day, options.last_day], "dates": options.dates}
+    given |= {"names": names, "replace": options.replace, "now": site.clock.local()}
+    return site.jobs.start(folder, lambda job: site.jobs.errand("add", job, folder=folder, **given))
+
+
+@router.get("/api/jobs/{job}")
+async def find_job(site: At, job: str) -> Job:
+    return site.jobs.find(job)
+
+
+@router.get("/api/backups")
+def backups(site: At) -> Json:
+    return {
+        "backups": [
+            {"name": b.name, "at": b.day, "bytes": b.size_bytes, "before_restore": b.before_restore}
+            for b in kept(site.data)
+        ],
+        "drives": changes.drives(),
+    }
+
+
+@router.get("/api/backups/{name}")
+def kept_backup(site: At, name: str) -> FileResponse:
+    return FileResponse(_kept(site, name), 200, to_save(name), BYTES)
+
+
+@router.post("/api/backup")
+async def back_up(site: At) -> FileResponse:
+    return await _made(site, "back_up", f"usher-{site.clock.local():%F}.usher")
+
+
+@router.get("/api/export")
+async def export(site: At) -> FileResponse:
+    """Not named .zip, which Safari would unpack on arrival."""
+    return await _made(site, "pack", f"usher-{site.clock.local():%F}.venue")
+
+
+@router.post("/api/restore", status_code=202)
+async def restore(site: At, request: Request, name: str = "") -> Job:
+    async def work(job: Job, file: Path) -> object:
+        return await site.jobs.errand("restore", job, file=file)
+
+    if name:
+        chosen = _kept(site, name)
+        return site.jobs.start(site.jobs.new_folder(), lambda job: work(job, chosen))
+    return await _taken(site, request, work)
+
+
+@router.post("/api/import", status_code=202)
+async def take_in(site: At, request: Request) -> Job:
+    async def work(job: Job, file: Path) -> object:
+        before = await site.aside(site.editor.read)
+        result = await site.jobs.errand("unpack", job, file=file)
+        settings = result.pop("settings")
+        try:
+            saved = await site.aside(lambda: site.editor.change(before.version, settings))
+        except Refused as error:
+            raise Refused(409, f"The documents are in, but not the persona. {error}") from error
+        return result | {"restart": saved["restart"]}
+
+    return await _taken(site, request, work)
+
+
+async def _taken(
+    site: Site, request: Request, work: Callable[[Job, Path], Awaitable[object]]
+) -> Job:
+    async with _folder(site) as folder:
+        await uploads.take_body(request, file := folder / "That file")  # as errors will name it
+    return site.jobs.start(folder, lambda job: work(job, file))
+
+
+async def _made(site: Site, errand: str, name: str) -> FileResponse:
+    async with _folder(site) as folder:
+        await site.jobs.errand(errand, file=folder / name)
+    return TemporaryDownload(folder / name, 200, to_save(name), BYTES)
+
+
+@asynccontextmanager
+async def _folder(site: Site) -> AsyncIterator[Path]:
+    """It stays unless something goes wrong."""
+    site.require_ready()
+    folder = site.jobs.new_folder()
+    try:
+        yield folder
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _kept(site: Site, name: str) -> Path:
+    for each in kept(site.data):
+        if each.name == name:
+            return each.path
+    raise Refused(404, "There is no such backup. It may have made way for a newer one.")

@@ -1,0 +1,1 @@
+"""Builds the process from the modules, engines and devices, and runs it."""

@@ -1,0 +1,170 @@
+"""The senses and the face, which outlast any one mind."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from firmware_app.app.sight_thread import SightThread
+from firmware_app.app.sleep_policy import PowerState
+from firmware_app.app.wiring import Mind
+from firmware_app.contracts.face import FPS, Activity, Frame
+from firmware_app.contracts.scene import Arrived, Locator, Person
+from firmware_app.contracts.screen import Screen
+from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.sound import Outlet
+from firmware_app.devices.microphone_switch import MicrophoneSwitch
+from firmware_app.modules.capture.sight.sight import SightCue
+from firmware_app.modules.capture.space.talker import STILL_MOUTH
+from firmware_app.modules.formation.face_state import FaceState
+from firmware_app.modules.formation.presenter import Presenter
+from firmware_app.modules.formation.touch.panel import Panel
+from firmware_app.runtime.kept_thread import Duty
+from firmware_app.runtime.loop import Pacing, run_at_rate
+from firmware_app.runtime.supervisor import Supervisor
+from firmware_app.runtime.troubles import TroubleList
+
+SHOWN_TROUBLES = ("microphone", "speaker", "camera")
+FRAME_S = 10.0  # a reactive loop that is still for longer has hung
+
+
+class Peripherals:
+    def __init__(
+        self,
+        face_state: FaceState,
+        panel: Panel,
+        speaker: Outlet | None,
+        supervisor: Supervisor,
+        troubles: TroubleList,
+    ) -> None:
+        self.face_state, self._panel, self._speaker = face_state, panel, speaker
+        self._supervisor, self._troubles = supervisor, troubles
+        self.board = MicrophoneSwitch(supervisor.clock) if speaker else None
+        self._mind: Mind | None = None
+        self._eyes: SightThread | None = None
+        self._locator: Locator | None = None
+        self._presenter: Presenter | None = None
+        self._is_eased = False
+        self.rest = PowerState()
+        self.notice = self.sleeping_words = ""
+        self.frame: Frame | None = None
+        self.pacing = Pacing()
+
+    @contextmanager
+    def joined(self, mind: Mind) -> Iterator[None]:
+        with ExitStack() as stack:
+            if (ear := mind.ear) and self.board:
+                hearing = Duty("hearing", ear.run, ear.close, essential=True)
+                stack.enter_context(self._supervisor.keeping(hearing))
+                self.board.plug(ear)
+                stack.callback(self.board.plug, None)
+            if self._presenter:
+                self._presenter.join(mind.kiosk)
+            self._mind = mind
+            stack.callback(setattr, self, "_mind", None)
+            self._arrange()
+            if self._eyes:
+                self._eyes.scan(True)
+                mind.senses.prioritise(mind.operator_state.orders.is_running, None)
+            for person in self.people or ():
+                if person.arrived:
+                    mind.notice(Arrived(person.track))
+            yield
+
+    def add_senses(self, eyes: SightThread | None, locator: Locator | None) -> None:
+        self._eyes, self._locator = eyes, locator
+        if eyes:
+            self.face_state.watch(eyes)
+        self._arrange()
+
+    def saw(self, cue: SightCue) -> None:
+        if mind := self._mind:
+            with suppress(RuntimeError):  # the dialogue loop has just closed
+                mind.notice(cue)
+
+    def hears_a_voice(self) -> bool:
+        return bool((mind := self._mind) and mind.ear and mind.ear.hears_a_voice())
+
+    @property
+    def people(self) -> tuple[Person, ...] | None:
+        """None while it cannot see."""
+        sighting = self._eyes.sighting if self._eyes else None
+        return sighting.people if sighting else None
+
+    def take_rest(self, rest: PowerState) -> None:
+        if rest != self.rest:
+            self.rest = rest
+            self._arrange()
+
+    def dress(self, settings: Settings) -> None:
+        """Not for the reactive loop or the dialogue: it may take a second."""
+        if self._speaker:
+            self._speaker.set_volume(settings.audio.volume)
+        if self._presenter:
+            self._presenter.restyle(settings)
+
+    def furnish(self, settings: Settings) -> None:
+        """Between one mind and the next."""
+        self._panel.configure(settings.touch)
+        self._panel.reset()
+
+    def presenter(self, screen: Screen, settings: Settings, mind: Mind) -> Presenter:
+        parts = self.face_state, screen, settings, self.board
+        self._presenter = Presenter(*parts, panel=self._panel, controls=mind.kiosk)
+        return self._presenter
+
+    def run_face(
+        self, presenter: Presenter, carry_on: Callable[[Frame], bool], rouse: Callable[[], None]
+    ) -> Pacing:
+        def step(now: float) -> bool:
+            pulse.beat()
+            if self.rest.asleep:
+                frame = presenter.doze(now, self.sleeping_words, rouse)
+            else:
+                trouble = self._troubles.headline(*SHOWN_TROUBLES)
+                frame = presenter.step(now, trouble, self.notice)
+            if frame and self._eyes and _is_making_a_reply(frame) != self._is_eased:
+                self._is_eased = not self._is_eased
+                self._eyes.ease_off(self._is_eased)
+            self.frame = frame
+            return frame is not None and carry_on(frame)
+
+        with self._supervisor.requiring("reactive loop", FRAME_S) as pulse:
+            self.pacing = Pacing()
+            return run_at_rate(self._supervisor.clock, FPS, step, self.pacing)
+
+    def sensed(self) -> dict[str, Any]:
+        people, frame = self.people, self.frame
+        return {
+            "state": (frame.activity if frame else Activity.IDLE).value,
+            "asleep": self.rest.asleep,
+            "muted": bool(self.board and self.board.state.muted),
+            "level_db": self.board.level_db if self.board else None,
+            "has_camera": people is not None,
+            "people": [
+                {
+                    "track": each.track,
+                    "bearing": round(float(each.bearing), 1),
+                    "distance_m": round(float(each.distance_m), 2),
+                    "facing": bool(each.facing),
+                    "speaking": bool(each.mouth > STILL_MOUTH),
+                }
+                for each in people or ()
+            ],
+        }
+
+    def _arrange(self) -> None:
+        is_sparing = self.rest.asleep or self.rest.hot
+        if self._eyes:
+            self._eyes.rest(is_sparing)
+        if mind := self._mind:
+            mind.senses.eyes = self._eyes
+            mind.senses.locator = self._locator
+            mind.control.is_sparing = is_sparing
+            if mind.ear:
+                mind.ear.is_asleep = self.rest.asleep
+
+
+def _is_making_a_reply(frame: Frame) -> bool:
+    """That begins at each pause, on a guess, and the wait is over at its first sound."""
+    is_silent = not (frame.ear and (frame.ear.voiced or frame.ear.held))
+    return is_silent and frame.activity in (Activity.LISTENING, Activity.THINKING)

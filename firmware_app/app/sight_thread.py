@@ -1,0 +1,158 @@
+"""Builds sight from a camera and the face models, and runs it on its own thread."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from firmware_app.contracts.camera import CameraDevice, FaceModels
+from firmware_app.contracts.hardware_settings import Camera
+from firmware_app.contracts.heartbeat import Heartbeat
+from firmware_app.contracts.runtime import Clock, Troubles
+from firmware_app.contracts.scene import CameraLost, HeadAngles, Sighting, unturned
+from firmware_app.devices.camera_watch import CameraWatch
+from firmware_app.modules.capture.sight.pace import Pace
+from firmware_app.modules.capture.sight.sight import Sight, SightCue
+from firmware_app.runtime.kept_thread import Duty
+from firmware_app.runtime.progress import BackOff
+from firmware_app.runtime.supervisor import Supervisor, kept
+
+log = logging.getLogger(__name__)
+
+NICENESS = 2
+FIRST_LOOK_S = 3.0  # a camera that takes longer comes into use after Usher is ready
+HANG_S = 30.0  # a look may have to wait for a slow camera to open, and then load the models
+FIRST_WAIT_S, LONGEST_WAIT_S, CALM_S = 1.0, 300.0, 600.0  # after a failure
+FAILED = "Sight has failed. The log says why; run `usher models` to check the face models."
+
+Post = Callable[[SightCue], object]
+
+
+class SightThread:
+    """The `Eyes` of a running appliance."""
+
+    def __init__(
+        self,
+        new_watch: Callable[[], CameraWatch],
+        new_sight: Callable[[CameraWatch, Post], Sight],
+        post: Post,
+        clock: Clock,
+    ) -> None:
+        self._new_watch, self._new_sight = new_watch, new_sight
+        self._post, self._clock = post, clock
+        self._watch: CameraWatch | None = None
+        self._sight: Sight | None = None
+        self._pace = Pace()
+        self._back_off = BackOff(FIRST_WAIT_S, LONGEST_WAIT_S, CALM_S)
+        self._roused = threading.Event()
+        self._closing = self._rests = False
+        self._scans = True
+        self.has_looked = threading.Event()
+
+    @property
+    def sighting(self) -> Sighting | None:
+        return sight.sighting if (sight := self._sight) and not self._rests else None
+
+    def between(self, start: float, end: float) -> Sequence[Sighting]:
+        return sight.between(start, end) if (sight := self._sight) else ()
+
+    def scan(self, on: bool) -> None:
+        self._scans = on
+
+    def ease_off(self, eased: bool) -> None:
+        """Leave the processor to a reply, and keep the tracks. Any thread may call this."""
+        self._pace.ease_off(self._clock.monotonic(), eased)
+        self._roused.set()
+
+    def rest(self, on: bool) -> None:
+        """Stop looking and release the camera: it is as if there were none. It never waits."""
+        self._rests = on
+        self._roused.set()
+
+    def run(self, pulse: Heartbeat) -> None:
+        """Each run has a camera watch and models of its own, which one that hung may still hold."""
+        watch = self._watch = self._new_watch()
+        sight = self._sight = self._new_sight(watch, lambda cue: pulse.abandoned or self._post(cue))
+        with closing(watch):
+            while not (self._closing or pulse.abandoned):
+                if self._rests:
+                    watch.reopen()
+                    sight.fail(None)
+                    self.has_looked.set()
+                    self._wait(None)
+                elif rest_s := self._pace.rest_s(self._clock.monotonic()):
+                    self._wait(rest_s)
+                else:
+                    pulse.beat()
+                    self._look(sight)
+                    pulse.rest()
+                    self.has_looked.set()
+
+    def give_up(self) -> None:
+        """A look has hung, so its last sighting must not stand."""
+        self._sight = None
+        if self._watch:
+            self._watch.close(wait=False)
+        self._post(CameraLost())
+
+    def close(self) -> None:
+        self._closing = True
+        self._roused.set()
+        if self._watch:
+            self._watch.close(wait=False)
+
+    def _wait(self, seconds: float | None) -> None:
+        self._roused.wait(seconds)
+        self._roused.clear()
+
+    def _look(self, sight: Sight) -> None:
+        began, was_seeing = time.thread_time(), self.sighting is not None
+        sight.scans = self._scans
+        try:
+            at = sight.look()
+        except Exception:
+            log.exception("Sight failed")
+            sight.fail(FAILED)
+            sight.unload()
+            now = self._clock.monotonic()
+            self._pace.looked(now + self._back_off.after_failure(now), 0.0, False)
+            return
+        work_s = time.thread_time() - began if was_seeing else 0.0  # loading is not paid back
+        anyone = bool(self.sighting and self.sighting.people)
+        # A frame is older than its arrival by the camera's own delay, which the pace must not see.
+        now = self._clock.monotonic()
+        self._pace.looked(now if at is None else max(at, now - work_s), work_s, anyone)
+
+
+@contextmanager
+def seeing(
+    camera: CameraDevice,
+    settings: Camera,
+    detector: Path,
+    clock: Clock,
+    troubles: Troubles,
+    post: Post,
+    head: HeadAngles = unturned,
+    supervisor: Supervisor | None = None,
+) -> Iterator[SightThread]:
+    """Yields after the first look. `post` is called on other threads, and must not block."""
+
+    def new_sight(watch: CameraWatch, tell: Post) -> Sight:
+        return Sight(settings, watch, partial(load_face_models, detector), troubles, tell, head)
+
+    eyes = SightThread(partial(CameraWatch, camera, clock), new_sight, post, clock)
+    duty = Duty(
+        "sight", eyes.run, eyes.close, hang_s=HANG_S, niceness=NICENESS, on_hang=eyes.give_up
+    )
+    with kept(duty, supervisor, clock, troubles):
+        eyes.has_looked.wait(FIRST_LOOK_S)
+        yield eyes
+
+
+def load_face_models(detector: Path) -> FaceModels:
+    from firmware_app.engines.faces.models import LiteFaceModels  # only once there is a camera
+
+    return LiteFaceModels(detector)

@@ -1,0 +1,70 @@
+"""Joins the touch controls to the mind: what each tap asks of it."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from firmware_app.contracts.hardware_settings import Touchscreen
+from firmware_app.contracts.panel import SLOW_PACE
+from firmware_app.contracts.runtime import Clock
+from firmware_app.language.en.memory.introductions import as_words
+from firmware_app.modules.control.cues import CallStaff, Cue, Cues, Repeat, Touched, Typed
+from firmware_app.modules.formation.reply_player import ReplyPlayer
+from firmware_app.modules.formation.touch.panel import Panel
+from firmware_app.runtime.worker import ThreadWorker
+
+TOUCH_EVERY_S = 2.0  # each one has the social mind think again, and a typist makes several a second
+PICTURES_NICENESS = 7
+
+
+@contextmanager
+def open_panel(settings: Touchscreen, data: Path) -> Iterator[Panel]:
+    with closing(ThreadWorker("pictures", PICTURES_NICENESS)) as worker:
+        yield Panel(settings, data, worker)
+
+
+class TouchInput:
+    """The `Controls` of the real appliance. Nothing here waits."""
+
+    def __init__(
+        self,
+        cues: Cues,
+        mouth: ReplyPlayer | None,
+        clock: Clock,
+    ) -> None:
+        self._cues = cues
+        self._mouth = mouth
+        self._clock = clock
+        self._touched_at = -math.inf
+
+    def touch(self, on_control: bool) -> None:
+        if (now := self._clock.monotonic()) - self._touched_at >= TOUCH_EVERY_S:
+            self._touched_at = now
+            self._cues.post(Touched(on_control))
+
+    def type(self, text: str) -> None:
+        self._cut_in(Typed(text, on_screen=True))
+
+    def enter_code(self, code: str) -> None:
+        self.type(as_words(code))
+
+    def repeat(self) -> None:
+        self._cut_in(Repeat())
+
+    def call_staff(self) -> None:
+        self._cut_in(CallStaff())
+
+    def set_volume(self, share: float) -> None:
+        if self._mouth:
+            self._mouth.deliver(replace(self._mouth.delivery, volume=share))
+
+    def set_slow(self, slow: bool) -> None:
+        if self._mouth:
+            self._mouth.deliver(replace(self._mouth.delivery, pace=SLOW_PACE if slow else 1.0))
+
+    def _cut_in(self, cue: Cue) -> None:
+        """A tap does not wait for a gap in the talk nearby: what is being heard is dropped."""
+        self._cues.cut_off_hearing(self._clock.monotonic())
+        self._cues.post(cue)

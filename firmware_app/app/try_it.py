@@ -1,0 +1,160 @@
+"""The console's Try it: a visit of the operator's own, with its own ear, voice and face.
+
+It is a second mind on the kiosk's engines and documents. It shares the kiosk's orders, alerts and
+log of replies, and nothing of the kiosk's visit, screen or sound.
+"""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TypeAlias, TypeVar
+
+from firmware_app.app.wiring import Mind, Parts, wake
+from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.face import Frame
+from firmware_app.contracts.runtime import Events
+from firmware_app.contracts.social import Social
+from firmware_app.contracts.speech import Samples
+from firmware_app.devices.playout import Playout
+from firmware_app.modules.formation.face_state import FaceState
+
+T = TypeVar("T")
+Sound: TypeAlias = Callable[[Samples, int], None]  # takes a block and its rate
+log = logging.getLogger(__name__)
+
+RATE = 22_050
+BLOCK_S, LONGEST_BLOCK_S = 0.04, 0.5
+BROWSER_DELAY_S = 0.03  # by which a browser plays a sound later than it shows a picture
+LOST = "Try it started afresh just then. Please try again."
+
+
+class TryIt:
+    """It wakes when it is used, and sleeps when its visit is over or the kiosk's mind goes."""
+
+    def __init__(self, parts: Parts, kiosk: Mind, new_social: Callable[[], Social]) -> None:
+        self._kiosks, self._parts, self._new_social = kiosk.operator_state, parts, new_social
+        self._face_state = FaceState(seed=0)
+        self._speaker = Playout(RATE, 1.0)
+        self._living: asyncio.Task[None] | None = None
+        self._awake: asyncio.Future[Mind] | None = None
+        self._mind: Mind | None = None
+        self._users = 0
+        self._on_sound: Sound | None = None
+        self._connecting = threading.Lock()
+
+    def frame(self) -> Frame:
+        """For one thread, which need not be the dialogue's."""
+        now, mind = self._parts.clock.monotonic(), self._mind
+        return (
+            self._face_state.frame(now, ear=mind.ear.state)
+            if mind and mind.ear
+            else self._face_state.frame(now)
+        )
+
+    @contextmanager
+    def connected(self, on_sound: Sound) -> Iterator[Sound]:
+        """A browser as its loudspeaker. Gives what takes the browser's microphone. Any thread."""
+        if not self._parts.speaker:
+            raise UsherError("This Usher is a typed chat, and has no voice.")
+        if not self._connecting.acquire(blocking=False):
+            raise UsherError("Another browser is talking to it by voice. Close that one first.")
+        self._on_sound = on_sound
+        try:
+            yield self._hear
+        finally:
+            self._on_sound = None
+            self._connecting.release()
+
+    async def with_mind(self, job: Callable[[Mind], Awaitable[T]]) -> T:
+        if not (self._living and self._awake) or self._living.done():
+            self._awake = asyncio.get_running_loop().create_future()
+            self._living = asyncio.create_task(self._live(self._awake))
+        living, awake = self._living, self._awake
+
+        async def when_awake() -> T:
+            return await job(await asyncio.shield(awake))
+
+        self._users += 1
+        doing = asyncio.create_task(when_awake())
+        try:
+            await asyncio.wait([doing, living], return_when=asyncio.FIRST_COMPLETED)
+            if not doing.done():
+                raise UsherError(LOST)
+            return doing.result()
+        finally:
+            self._users -= 1
+            doing.cancel()
+
+    async def close(self) -> None:
+        if self._living:
+            self._living.cancel()
+            await asyncio.wait([self._living])
+
+    def _hear(self, samples: Samples, rate: int) -> None:
+        if (mind := self._mind) and mind.ear:
+            mind.ear.hear(samples, rate)
+
+    async def _live(self, awake: asyncio.Future[Mind]) -> None:
+        try:
+            async with wake(await self._own_parts(), self._kiosks) as mind:
+                mind.control.is_sparing = True
+                if mind.ear:
+                    threading.Thread(target=mind.ear.run, name="trial hearing", daemon=True).start()
+                try:
+                    async with asyncio.TaskGroup() as group:
+                        running = group.create_task(mind.control.run(bool(self._parts.speaker)))
+                        awake.set_result(mind)
+                        self._mind = mind
+                        await self._play_while_used(mind)
+                        self._mind = self._awake = None
+                        running.cancel()
+                finally:
+                    self._mind = None
+                    if mind.ear:
+                        mind.ear.close()
+                    await mind.control.end_visit()
+        except Exception:
+            log.exception("Try it failed")
+
+    async def _own_parts(self) -> Parts:
+        parts, engines = self._parts, self._parts.engines
+        if (sound := engines.sound) and (load := sound.load_listening):
+            detector, canceller = await sound.voice.worker.run(load)
+            engines = replace(engines, sound=replace(sound, detector=detector, canceller=canceller))
+        return replace(
+            parts,
+            events=_marked(parts.events),
+            engines=engines,
+            storage=parts.storage.with_own_session(),
+            face_state=self._face_state,
+            speaker=self._speaker if parts.speaker else None,
+            social=self._new_social(),
+            subject=None,
+            panel=None,
+        )
+
+    async def _play_while_used(self, mind: Mind) -> None:
+        """It takes the place of a loudspeaker's callback, and keeps time as one does."""
+        clock, speaker = self._parts.clock, self._speaker
+        played_to = clock.monotonic()
+        while self._users or self._on_sound or mind.control.station.is_in_visit:
+            await asyncio.sleep(BLOCK_S)
+            now, is_speaking = clock.monotonic(), speaker.busy
+            played_to = max(played_to, now - LONGEST_BLOCK_S)
+            frames = int((now - played_to) * RATE)
+            played_to += frames / RATE
+            block = speaker.fill(frames, now + BROWSER_DELAY_S)
+            if (on_sound := self._on_sound) and mind.ear:
+                mind.ear.played(block, RATE)
+                if is_speaking:
+                    on_sound(block, RATE)
+
+
+def _marked(events: Events) -> Events:
+    def marked(event: str, at: float, **fields: object) -> None:
+        events(event, at, **fields, trial=True)
+
+    return marked

@@ -1,0 +1,184 @@
+"""Dates, ranges of dates and seasons, as people write them."""
+
+import re
+from calendar import monthrange
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from typing import Literal
+
+from firmware_app.contracts.errors import UsherError
+from firmware_app.language.en.spoken.vocabulary import MONTH_NAMES
+from firmware_app.language.en.written import weekdays
+from firmware_app.language.en.written.times import TO
+from firmware_app.language.en.written.weekdays import DAY
+
+Order = Literal["dmy", "mdy"]
+RECENT = timedelta(days=60)  # a date without a year may be this far past, and not next year's
+
+_FIXED = {"christmas eve": (12, 24), "christmas day": (12, 25), "boxing day": (12, 26)}
+_FIXED |= {"new years eve": (12, 31), "new years day": (1, 1)}
+MONTH = rf"(?:{'|'.join(MONTH_NAMES)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?![a-z])\.?"
+_NTH = r"\d{1,2}(?:st|nd|rd|th)?(?!\d|[:.]\d\d(?!\d)|\s?[ap]\.?m\b)"
+_YEAR = r"(?:,? ?(?:1[5-9]|20)\d\d(?![\d:]|\s?[-–]\s?\d{4}\b)|[-/](?:20)?\d\d(?![\d:]| ?[a-z]{3}))"
+_NUMERIC = r"\d{1,2}(?:/\d{1,2}/|-\d{1,2}-|\. ?\d{1,2}\. ?)(?:\d{4}|\d\d)(?![\d:]|\.\d)"
+_DATE = (
+    rf"(?:{DAY},? )?(?:\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}(?!\d)|20\d\d[01]\d[0-3]\d\b|{_NUMERIC}"
+    rf"|(?!24/7)\d{{1,2}}/\d{{1,2}}(?![\d/])"
+    rf"|(?:the )?{_NTH}(?: of |\.? |[-/])?{MONTH}(?:{_YEAR}| [23]\d$)?"
+    rf"|{MONTH}[ -](?:the )?{_NTH}(?:, [23]\d$|(?![-–]\d\d?\b){_YEAR})?"
+    r"|christmas (?:eve|day)|boxing day|new year['’]?s (?:eve|day))"
+    rf"(?: \({DAY}\))?"
+)
+DATES = (
+    rf"(?P<days>(?:(?:{DAY},? )?{_NTH}(?:, | and | & |{TO})){{1,6}})(?=(?:{DAY},? )?{_NTH} {MONTH})"
+    rf"(?P<closing>{_DATE})"
+    rf"|(?P<month>{MONTH}) (?P<low>{_NTH}){TO}(?P<high>{_NTH})(?! ?{MONTH})(?P<year>{_YEAR})?"
+    rf"|(?P<limit>(?:from|until|till|starting) )?(?P<first>{_DATE})(?:{TO}(?P<last>{_DATE}))?"
+    rf"|(?P<opening>{MONTH}(?: 20\d\d)?){TO}(?P<ending>{MONTH}(?: 20\d\d)?)"
+    rf"|(?:in|during|throughout) (?P<only>{MONTH}(?: 20\d\d)?)(?! ?\d|{TO})"
+)
+_NUMERIC_DATE = re.compile(rf"(?:{DAY},? )?(?<![\d./-]){_NUMERIC}|\b\d\d?/\d\d?$", re.I)
+
+
+class WrongDate(UsherError):
+    """It is written like a date, but there is no such day."""
+
+
+@dataclass(frozen=True)
+class Dates:
+    first: date | None
+    last: date | None
+    said: str  # "on Tuesday 4 May", "from April to October"
+    yearly: bool = False  # a season or a feast, which comes round again
+
+
+@dataclass(frozen=True)
+class Calendar:
+    today: date
+    order: Order | None = None  # the operator's word
+    hint: Order | None = None  # what the dates nearby show
+
+    def informed_by(self, texts: list[str]) -> "Calendar":
+        """Dates that can be read in only one order settle it for the rest, if they agree."""
+        shown: set[Order] = set()
+        for text in texts:
+            for found in _NUMERIC_DATE.finditer(text):
+                readings = self._readings(found[0], self.today - RECENT)
+                if len(readings) == 1 and found[0] != "24/7":
+                    shown.update(readings)
+        return replace(self, hint=shown.pop() if len(shown) == 1 else None) if shown else self
+
+    def dates_of(self, found: re.Match[str]) -> list[Dates]:
+        """Reads a match of DATES."""
+        if found["opening"] or found["only"]:
+            return [self._season(found["opening"] or found["only"], found["ending"])]
+        if found["month"]:
+            ends = (f"{found[n]} {found['month']}{found['year'] or ''}" for n in ("low", "high"))
+            return [self._range(*ends)]
+        if found["days"]:
+            month = re.sub(rf"^(?:{DAY},? )?{_NTH}", "", found["closing"], flags=re.I)
+            days = [day + month for day in re.findall(rf"(?:{DAY},? )?{_NTH}", found["days"], re.I)]
+            if re.search(rf"{TO}$", found["days"], re.I):
+                return [*map(self._single, days[:-1]), self._range(days[-1], found["closing"])]
+            return [self._single(day) for day in (*days, found["closing"])]
+        if found["last"]:
+            return [self._range(found["first"], found["last"])]
+        one = self._single(found["first"])
+        if not found["limit"]:
+            return [one]
+        if found["limit"].lower().startswith(("from", "starting")):
+            return [Dates(one.first, None, one.said.replace("on", "from", 1))]
+        return [Dates(None, one.last, one.said.replace("on", "until", 1))]
+
+    def _single(self, text: str) -> Dates:
+        day = self._day(text, self.today - RECENT)
+        feast = (day.month, day.day) in _FIXED.values() and not _parts(text)[0]
+        if feast and not re.search(r"\d", text):
+            return Dates(day, day, f"on {text}", feast)
+        return Dates(day, day, f"on {self._say(day, weekday=not feast)}", feast)
+
+    def _range(self, opening: str, closing: str) -> Dates:
+        dated = bool(_parts(opening)[0] or _parts(closing)[0])
+        if _parts(opening)[0]:
+            first = self._day(opening, self.today)
+            last = self._day(closing, first)
+        else:
+            last = self._day(closing, self.today - RECENT)
+            first = self._day(opening, last - timedelta(days=364))
+        if last < first:
+            raise WrongDate(f'"{opening}" is after "{closing}". Correct the dates.')
+        # A season comes round again, and so does a break over Christmas.
+        long = (last - first).days > 27 or (first.month, first.day) >= (12, 20)
+        ends = (self._say(day, weekday=not long, year=dated) for day in (first, last))
+        return Dates(first, last, "from {} to {}".format(*ends), long and not dated)
+
+    def _season(self, opening: str, closing: str | None) -> Dates:
+        (began, first, _), (year, last, _) = _parts(opening), _parts(closing or opening)
+        said = f"from {MONTH_NAMES[first - 1]} to" if closing else "in"
+        said += f" {MONTH_NAMES[last - 1]} {year or ''}"
+        wraps, yearly = last < first, not (began or year)
+        year = year or (began + wraps if began else self.today.year + (last < self.today.month))
+        end = date(year, last, monthrange(year, last)[1])
+        return Dates(date(began or year - wraps, first, 1), end, said.strip(), yearly)
+
+    def _day(self, text: str, earliest: date) -> date:
+        readings = self._readings(text, earliest)
+        if self.order and _is_numeric(text):
+            readings = {order: day for order, day in readings.items() if order == self.order}
+        if not readings:
+            order = f" with --dates {self.order}" if self.order and _is_numeric(text) else ""
+            weekday = ", or not on that weekday" if re.search(DAY, text, re.I) else ""
+            raise WrongDate(f'"{text}" is not a real date{order}{weekday}. Correct it.')
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        if self.hint:
+            return readings[self.hint]
+        either = " or ".join(self._say(day, weekday=False, year=False) for day in readings.values())
+        raise UsherError(
+            f'"{text}" could be {either}. Add --dates dmy (day first) or --dates mdy (month first).'
+        )
+
+    def _readings(self, text: str, earliest: date) -> dict[Order, date]:
+        year, month, day = _parts(text)
+        named = re.search(rf"\b{DAY}", text, re.I)
+        ways: dict[Order, tuple[int, int]] = {"dmy": (month, day)}
+        if _is_numeric(text):
+            ways["mdy"] = (day, month)
+        readings = {}
+        for order, (month, day) in ways.items():
+            days = []
+            for candidate in [year] if year else range(earliest.year - 1, earliest.year + 2):
+                with suppress(ValueError):
+                    days.append(date(candidate, month, day))
+            coming = [each for each in days if year or each >= earliest][:1]
+            if named:  # the weekday may show that it is the one gone by
+                past = [each for each in days if each < earliest][-1:]
+                coming = [d for d in coming + past if d.weekday() == weekdays.number(named[0])]
+            if coming:
+                readings[order] = coming[0]
+        return readings
+
+    def _say(self, day: date, weekday: bool = True, year: bool = True) -> str:
+        said = f"{weekdays.NAMES[day.weekday()]} " * weekday + f"{day.day} "
+        far = not self.today - RECENT <= day <= self.today + timedelta(days=305)
+        return said + MONTH_NAMES[day.month - 1] + f" {day.year}" * (year and far)
+
+
+def _is_numeric(text: str) -> bool:
+    return not re.search(rf"{MONTH}|^\D*(?:\d{{4}}|$)", text, re.I)
+
+
+def _parts(text: str) -> tuple[int, int, int]:
+    """Year, month and day, with 0 for what is left out. Figures are taken as day first."""
+    if feast := next((f for f in _FIXED if f in re.sub("['’]", "", text.lower())), None):
+        return 0, *_FIXED[feast]
+    if compact := re.search(r"(\d{4})(\d\d)(\d\d)", text):
+        return int(compact[1]), int(compact[2]), int(compact[3])
+    first, second, third, *_ = [*map(int, re.findall(r"\d+", text)), 0, 0, 0]
+    if name := re.search(MONTH, text, re.I):
+        month = [month[:3] for month in MONTH_NAMES].index(name[0][:3].title()) + 1
+        year, day = (first, 0) if first > 99 else (second, first)
+    else:
+        year, month, day = (first, second, third) if first > 99 else (third, second, first)
+    return year + 2000 * (0 < year < 100), month, day

@@ -1,0 +1,169 @@
+"""Opening hours: read from sentences, and made into sentences from rows and lines."""
+
+import re
+
+from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.language.en.spoken.rule import words
+from firmware_app.language.en.written import nouns
+from firmware_app.language.en.written.context import CAVEATS, LIMITING, Context, fact
+from firmware_app.language.en.written.dates import Dates, WrongDate
+from firmware_app.language.en.written.grammar import (
+    PREPOSITIONS,
+    be,
+    head_noun,
+    inline,
+    stems,
+    the,
+    tokens,
+    unstopped,
+)
+from firmware_app.language.en.written.schedule import (
+    Piece,
+    Slot,
+    pieces_of,
+    read_pieces,
+    scan,
+    slots_of,
+)
+from firmware_app.language.en.written.verbs import AUXILIARIES
+from firmware_app.language.en.written.weekdays import EVERY_DAY, Days
+
+_VERB = re.compile(
+    r"(?:(?: is| are|['’]re| will be| stays?| remains?)(?: also| now| only)?"
+    r" (?=(?:open|closed|shut)\b)"
+    r"|(?: also| only)? (?=(?:opens?|closes?)\b)"
+    r"|(?P<hours>(?:^| )(?:(?:opening|normal|regular|usual) )*(?:hours|(?<=opening )times) are )"
+    r"|(?P<offered> (?:is|are) (?:served|available|staffed) ))",
+    re.I,
+)
+_NOT_A_NAME = AUXILIARIES | words("""not never no usually sometimes often normally if when unless
+    some most many other it they this that these those which who but and there last please you
+    booking bookings registration application applications ticket tickets sales entries""")
+_NOT_OPENED = nouns.UNCOUNTED - nouns.FACILITIES | words("visiting hour meal")
+_LONGEST_NAME = 6
+
+
+def read_hours(sentence: str, context: Context) -> Passage | None:
+    """The sentence with its hours, if every word of it is understood."""
+    plain = re.sub(r"(?:(?<= is)|(?<=re)) not open\b", " closed", sentence)
+    verb = _VERB.search(plain)
+    if not verb or sentence.endswith("?") or context.limit:
+        return None
+    rest = re.sub(r"\bcloses?(?! at)\b", "closed", plain[verb.end() :], flags=re.I)
+    rest = re.sub(r"\bclosed (?:early )?at\b(?= \d| noon| mid)", "until", rest, flags=re.I)
+    try:
+        before = scan(sentence[: verb.start()], context.calendar)
+        after = scan(rest, context.calendar)
+    except WrongDate:
+        return None
+    lead = max((i + 1 for i, t in enumerate(before) if not isinstance(t.value, str)), default=0)
+    name = sentence[before[lead].start : verb.start()] if before[lead:] else ""
+    if any(token.is_other for token in (*before[:lead], *after)) or not _is_name(name):
+        return None
+    slots = slots_of(_in_season(pieces_of([*before, *after]), context))
+    when = [each for slot in _without_shut_days(slots) for each in slot.whens()]
+    if not _is_clear(slots) or (verb["offered"] and not all(w.start and w.end for w in when)):
+        return None
+    name = re.sub(r"^(?:the|our)\b ?|['’]s?$", "", name, flags=re.I)
+    if stems(name) <= {"we", "door"}:
+        subject = context.owner
+    else:
+        subject = "" if context.is_venue(name) and not verb["offered"] else name
+    return fact(sentence, Kind.HOURS, subject, when)
+
+
+def _is_name(name: str) -> bool:
+    found = set(tokens(name))
+    doubtful = found & (_NOT_A_NAME | PREPOSITIONS - {"of"}) or "," in name
+    return len(found) <= _LONGEST_NAME and not doubtful
+
+
+def _in_season(pieces: list[Piece], context: Context) -> list[Piece]:
+    if any(isinstance(piece, Dates) for piece in pieces):
+        return pieces
+    has_day = Slot(pieces).has_day
+    return [*(p for p in context.when if isinstance(p, Dates) or not has_day), *pieces]
+
+
+def _is_clear(slots: list[Slot]) -> bool:
+    for slot in slots:
+        # "Closed until 3 May" may or may not take in the 3rd.
+        if slot.closed and (not slot.has_day or any(not dates.first for dates in slot.dates)):
+            return False
+        if not slot.has_time or any(s.start == s.end and "24" not in s.said for s in slot.spans):
+            return False
+    return bool(slots)
+
+
+def _without_shut_days(slots: list[Slot]) -> list[Slot]:
+    """In "daily from 9 to 5, closed on Mondays", the first part does not hold on Mondays."""
+    shut = {day for s in slots if s.closed and s.days and not s.dates for day in s.days.numbers}
+    result = []
+    for slot in slots:
+        days = slot.days.numbers if slot.days else EVERY_DAY
+        if not slot.closed and days & shut and days - shut and (slot.days or not slot.dates):
+            others = [piece for piece in slot.pieces if not isinstance(piece, Days)]
+            slot = Slot([*others, Days(days - shut)])
+        result.append(slot)
+    return result
+
+
+def tell_hours(name: str, pieces: list[Piece], context: Context, note: str = "") -> list[Passage]:
+    """One sentence for each set of days. `name` is empty for whatever the headings name."""
+    slots = slots_of(_in_season(pieces, context))
+    if not _is_clear(slots):
+        return []
+    subject = _subject(name, context)
+    limit = "" if Slot(pieces).dates else context.limit
+    remarks = "; ".join(unstopped(inline(remark)) for remark in (limit, note) if remark)
+    told = []
+    for slot in _without_shut_days(slots):
+        times, days = slot.say_times(), slot.say_days()
+        opening = _opening(subject, "closed" if slot.closed else "open", context)
+        if times.startswith("at "):
+            opening = re.sub(" is open$", " opens", opening).replace(" are open", " open")
+        pause = "," if times and days[:1].isupper() else ""
+        text = " ".join(filter(None, (opening, times + pause, days, remarks and f"({remarks})")))
+        is_dated = any(dates.first and dates.last for dates in slot.dates)
+        certain = not (limit or stems(note) & (CAVEATS - LIMITING if is_dated else CAVEATS))
+        told.append(fact(text, Kind.HOURS, subject, slot.whens()) if certain else fact(text))
+    return told
+
+
+def quote_hours(name: str, days: str, times: str, context: Context) -> Passage:
+    """For days or times that only a person can follow: "Bank holidays", "dawn to dusk"."""
+    subject = _subject(name, context)
+    said = Slot(read_pieces(days, context.calendar)).say_days()
+    days, times = said or inline(days), unstopped(inline(times))
+    if not said and tokens(days) and tokens(days)[0] not in PREPOSITIONS | {"every", "daily"}:
+        is_season = stems(days) & words("summer winter spring autumn fall season term")
+        days = f"{'in' if is_season else 'on'} {days}"
+    limit = f" ({inline(context.limit)})" if context.limit else ""
+    if times.lower() in ("closed", "shut"):
+        return fact(f"{_opening(subject, 'closed', context)} {days}{limit}")
+    times = re.sub(r"^open |(?<=[\dm]) ?([-–]) ?(?=\d)", lambda m: " to " if m[1] else "", times)
+    if re.match(r"(?:\d[\d:. apm]*|dawn|sunrise|noon) (?:to|until|till) ", times, re.I):
+        times = f"from {times}"
+    if [*tokens(times), ""][0] in PREPOSITIONS:
+        return fact(f"{_opening(subject, 'open', context)} {times} {days}".strip() + limit)
+    if context.is_visiting:
+        return fact(f"{_opening(subject, 'open', context)}: {times} {days}".strip())
+    whose = f"the hours for {the(subject)}" if subject else "our hours"
+    return fact(f"{whose} {days}".strip() + f"{limit} are: {times}")
+
+
+def _subject(name: str, context: Context) -> str:
+    subject = re.sub(r"^(?:the|our) ", "", name or context.owner, flags=re.I)
+    return "" if subject and context.is_venue(subject) else subject
+
+
+def _opening(subject: str, state: str, context: Context) -> str:
+    if context.is_visiting:
+        whose = "" if "visiting" in stems(subject) else f" for {the(subject)}"
+        return f"visiting hours{whose} are" if state == "open" else f"there is no visiting{whose}"
+    if not subject:
+        return f"we are {state}"
+    said = the(subject)
+    if state == "open" and head_noun(subject) in _NOT_OPENED:
+        return f"{said} {be(said)}"
+    return f"{said} {be(said)} {state}"

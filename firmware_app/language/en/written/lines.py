@@ -1,0 +1,234 @@
+"""Facts from lines that are not sentences: "Adult £8", "Mon-Fri: 9-5", "4 May - Quiz, 7pm"."""
+
+import re
+
+from firmware_app.contracts.documents import Kind, Passage, Place
+from firmware_app.language.en.written import nouns
+from firmware_app.language.en.written.columns import Role, role_of
+from firmware_app.language.en.written.context import CAVEATS, LIMITING, Context, bare, fact
+from firmware_app.language.en.written.dates import Dates
+from firmware_app.language.en.written.events import event_name, is_history, tell_event
+from firmware_app.language.en.written.grammar import be, head_noun, stems, the, tokens, unstopped
+from firmware_app.language.en.written.hours import quote_hours, tell_hours
+from firmware_app.language.en.written.labels import split_pair, tell_note
+from firmware_app.language.en.written.places import is_address, is_place, tell_place
+from firmware_app.language.en.written.prices import AMOUNT, FREE, costs, read_price, tell_price
+from firmware_app.language.en.written.schedule import (
+    Piece,
+    Shut,
+    Slot,
+    pieces_of,
+    read_pieces,
+    scan,
+)
+from firmware_app.language.en.written.subjects import is_command, is_sentence
+from firmware_app.language.en.written.weekdays import DAY, Days
+
+_ENDS_IN_PRICE = re.compile(
+    rf"(?P<item>[^\t]{{1,60}}?)[ ,]+(?P<price>(?:(?:from )?(?:{AMOUNT})|{FREE})"
+    r"(?: (?:per|an?|each)\b[\w ]*|/\w+| \(.*\))?)\.?",
+    re.I,
+)
+_BREAK = re.compile(r"\t|[,;|·•()]| [-–—] |:(?!\d)|(?<=[a-z]{2})\. ")
+_ENTANGLED = re.compile(
+    r"\b(?:first|second|third|fourth|last|1st|2nd|3rd|4th|next|no|not|other|alternate|for|by|before|after)\W*$",
+    re.I,
+)
+_SMALL_PRINT = re.compile(
+    r"©|^copyright \W*\d|all rights reserved|^(?:back to top|skip to )"
+    r"|^\W*(?:exported|generated|last (?:updated|modified))\b|^# \w+:",
+    re.I,
+)
+_ENTRY = re.compile(
+    rf"[£$€\t@]|\d[:.]\d\d|\d ?[ap]m|\d{{3}} ?\d{{3}}|: \S|^no |{DAY}\W+(?:closed|\d+ ?[-–] ?\d+$)"
+    rf"|^(?:closed|open) (?:on )?(?:{DAY}|daily)|\w (?:{FREE})$",
+    re.I,
+)
+_LONGEST = 30
+
+
+def read_line(line: str, context: Context) -> list[Passage]:
+    """Nothing, if the line is not a price, opening hours, an event or a place."""
+    if len(line.split()) > _LONGEST:
+        return []
+    label, value = split_pair(line) or ("", "")
+    if is_sentence(value or line) and not (label and read_pieces(label, context.calendar)):
+        return []
+    return (
+        _price(line, label, value, context)
+        or _closure(line, context)
+        or _hours(line, label, value, context)
+        or _event(line, label, context)
+        or _place(label, value, context)
+    )
+
+
+def _price(line: str, item: str, value: str, context: Context) -> list[Passage]:
+    parts = re.split(r"[,;] | / ", line)
+    if not item and parts[1:] and all(map(_ENDS_IN_PRICE.fullmatch, parts)):
+        each = [_price(part, "", "", context) for part in parts]
+        return [told[0] for told in each] if all(each) else []
+    if not item and (found := _ENDS_IN_PRICE.fullmatch(line)):
+        item, value = found["item"], found["price"]
+        if (
+            is_command(item)
+            or re.search(AMOUNT, item)
+            or (value[0].isalpha() and not context.is_prices)
+        ):
+            return []
+    price = read_price(value)
+    if not price or Slot(pieces_of(scan(item, context.calendar))).spans:
+        return []
+    if role_of(item) is Role.PRICE and (topic := context.owner or context.topic):
+        return [fact(costs(the(topic), price), Kind.PRICE, topic)]
+    if head_noun(item) in ("fee", "charge", "price", "cost", "rate", "deposit", "fine"):
+        said = the(item)
+        return [fact(f"{said} {be(said)} {price}", Kind.PRICE, item)]
+    return [tell_price(item, price, context)]
+
+
+def _hours(line: str, label: str, value: str, context: Context) -> list[Passage]:
+    body, note = re.findall(r"(.*?)(?: \(([^()]*)\))?\.?$", line)[0]
+    if pieces := read_pieces(line, context.calendar):
+        note = ""
+    elif not (pieces := read_pieces(body, context.calendar)) and label:
+        return _labelled_hours(label, value, context)
+    slot = Slot(pieces)
+    if not slot.has_time or not (slot.has_day or context.is_hours or "open" in stems(line)):
+        return []
+    is_part = head_noun(context.owner) in nouns.PLACES
+    if context.is_hours or slot.closed or is_part or "open" in stems(line):
+        return tell_hours("", pieces, context, note)
+    if context.topic and (context.is_events or not all(span.end for span in slot.spans)):
+        return tell_event(context.topic, pieces, "", context, note)
+    return tell_hours("", pieces, context, note)
+
+
+def _labelled_hours(label: str, value: str, context: Context) -> list[Passage]:
+    body, note = re.findall(r"(.*?)(?: \(([^()]*)\))?\.?$", value)[0]
+    if pieces := read_pieces(value, context.calendar):
+        note = ""
+    else:
+        pieces = read_pieces(body, context.calendar)
+    slot, name = Slot(pieces), context.without_when(label)
+    own = pieces_of(scan(label, context.calendar))
+    if not slot.has_time:
+        if context.is_visiting and name and role_of(label) is Role.OTHER:
+            return [quote_hours(name, "", value, context)]
+        is_day = read_pieces(label, context.calendar) or role_of(label) is Role.HOURS
+        if is_day and (context.is_hours or not own):
+            return [quote_hours("", label if own else "", value, context)]
+        return []
+    if stems(label) & LIMITING and not Slot(own).dates and not (name and context.is_events):
+        return [
+            quote_hours(
+                name, "" if name else label, f"{value} ({label})" if name else value, context
+            )
+        ]
+    ranged = slot.closed or all(span.end for span in slot.spans)
+    is_part = head_noun(name) in nouns.PLACES - nouns.EVENTS or "hour" in stems(label)
+    if not ranged or (name and not (is_part or context.is_hours or not slot.has_day)):
+        return []
+    if name and not is_part and (context.is_events or context.when) and not context.is_hours:
+        return []
+    return tell_hours(name, [*own, *pieces], context, note)
+
+
+def _event(line: str, label: str, context: Context) -> list[Passage]:
+    pieces, texts = _parts(line, context)
+    slot = Slot(pieces)
+    if (
+        not pieces
+        or not texts
+        or is_history(pieces, context)
+        or role_of(texts[0]) is not Role.OTHER
+    ):
+        return []
+    title, *others = texts
+    if stems(title) & {"updated", "revised", "printed", "exported", "issued", "valid", "created"}:
+        return []
+    if others and not (slot.has_day or context.when or context.is_events):
+        return []
+    dated = any(dates.first and dates.last for dates in slot.dates)
+    if not (
+        context.is_events
+        or (slot.spans and (label or slot.has_day or context.when))
+        or (dated and label)
+    ):
+        return []
+    placed = re.fullmatch(r"(.+) (?:in|at) (.+)", title)
+    if placed and is_place(placed[2]) and not (any(map(is_place, others)) or is_sentence(title)):
+        title, others = placed[1], [placed[2], *others]
+    where = next((text for text in others if is_place(text)), "")
+    rest = [text for text in others if text != where]
+    prices = [text for text in rest if read_price(text)]
+    notes = ", ".join(text for text in rest if text not in prices)
+    caveat = notes if stems(notes) & CAVEATS else ""
+    told = tell_event(title, pieces, re.sub(r"^(?:in|at) (?:the )?", "", where), context, caveat)
+    if told:
+        name = event_name(title)
+        told += [fact(costs(name, read_price(text)), Kind.PRICE, title) for text in prices]
+        if notes and not caveat:
+            told.append(fact(tell_note(name, notes), subject=title))
+    return told
+
+
+def _parts(line: str, context: Context) -> tuple[list[Piece], list[str]]:
+    """When it is, and the other phrases of the line. Nothing, if they are entangled."""
+    pieces: list[Piece] = []
+    masked = line
+    found = [token for token in scan(line, context.calendar) if not isinstance(token.value, str)]
+    for token, piece in zip(found, pieces_of(found), strict=True):
+        before, after = masked[: token.start], line[token.end :]
+        if _ENTANGLED.search(before):
+            return [], []
+        # In "Sunday Stories, 14 March" the weekday is part of the name.
+        has_date = any(isinstance(t.value, Dates | Days) for t in found if t.start > token.end + 1)
+        is_name = isinstance(piece, Days) and re.match(r" [A-Z][a-z]", after) and has_date
+        if not (is_name or re.search(r"\bage[sd]?\W*$", before, re.I)):
+            pieces.append(piece)
+            masked = before + "\t" * (token.end - token.start) + masked[token.end :]
+    masked = re.sub(r"\b(?:on|every|each|from|at|and|&)(?: every)? (?=\t)", "", masked, flags=re.I)
+    texts = [unstopped(part.strip(" -–—")) for part in _BREAK.split(masked)]
+    return pieces, [text for text in texts if tokens(text)]
+
+
+def _place(label: str, value: str, context: Context) -> list[Passage]:
+    if role_of(label) is Role.WHERE and label.isalpha() and is_place(value):
+        label = context.topic
+    elif not is_address(value) or role_of(label) is not Role.OTHER or is_address(label):
+        return []
+    return [tell_place(Place(label, where=unstopped(value)))] if label else []
+
+
+def read_heading(heading: str) -> list[Passage]:
+    """A heading such as "Fossils (Room 2, first floor)" says where something is."""
+    found = re.fullmatch(r"(.+?) ?(?:\((.+)\)|(?: [-–—]|[:,]) (.+))", heading)
+    if not found or "?" in heading:
+        return []
+    name, where = bare(found[1]), found[2] or found[3]
+    if is_address(name) and not is_address(where):
+        name, where = where, name
+    if not is_address(where) or is_sentence(name) or re.search(r"\d:\d", heading):
+        return []
+    return [tell_place(Place(name, where=where))]
+
+
+def is_small_print(line: str) -> bool:
+    return len(line.split()) <= _LONGEST and bool(_SMALL_PRINT.search(line))
+
+
+def _closure(line: str, context: Context) -> list[Passage]:
+    """Under a heading such as "Closures", a day needs no other word."""
+    if not context.is_closures:
+        return []
+    pieces, texts = _parts(line, context)
+    slot, note = Slot(pieces), ", ".join(texts)
+    if not slot.has_day or slot.spans or stems(note) & (nouns.PLACES | {"open", "reopen"}):
+        return []
+    return tell_hours("", [Shut(), *pieces] if not slot.closed else pieces, context, note)
+
+
+def is_entry(line: str) -> bool:
+    """Whether it gives a price, a time or the like, and so is no heading, however it looks."""
+    return bool(_ENTRY.search(line))

@@ -1,0 +1,203 @@
+"""Prices: read from cells and lines, and made into sentences."""
+
+import re
+from decimal import Decimal
+
+from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.contracts.errors import UsherError
+from firmware_app.language.en.spoken.rule import table, words
+from firmware_app.language.en.written import grammar, nouns
+from firmware_app.language.en.written.context import LIMITING, Context, fact
+from firmware_app.language.en.written.grammar import a, head_noun, inline, is_plural, stems, tokens
+from firmware_app.language.en.written.weekdays import DAY
+
+_SIGNS = table("gbp=£, pound=£, pounds=£, usd=$, dollar=$, dollars=$, eur=€, euro=€, euros=€")
+_CURRENCY = (
+    r"(?:US|CA?|AU?|NZ)?\$|[£€¥₹]|(?<![a-z])(?:GBP|USD|EUR|CAD|AUD|NZD|CHF|SEK|NOK|DKK|JPY|INR|ZAR"
+    r"|kr|pounds?|dollars?|euros?)(?![a-z])"
+)
+_NUMBER = r"\d{1,3}(?:[,.' ]\d{3})+(?:[.,]\d\d?)?(?!\d)|\d+(?:[.,]\d+|[.,]-)?"
+AMOUNT = rf"(?:{_CURRENCY}) ?(?:{_NUMBER})|(?:{_NUMBER}) ?(?:{_CURRENCY})|\b\d\d?[p¢](?!\w)"
+FREE = r"free(?: of charge| entry| admission)?|no charge|no cost|complimentary|gratis"
+_PRICE = re.compile(
+    rf"(?P<lead>(?:from|up to|about|only) )?(?:(?P<free>{FREE})(?![\w-])|(?P<amount>{AMOUNT}))"
+    r"(?P<tail>.*)",
+    re.I,
+)
+# In "from 12.50" or "5 per day", where the header has the currency.
+_BEFORE_BARE_FIGURE = re.compile(
+    r"^(?:(?:from|up to|about|only) )?"
+    rf"(?=(?:{_NUMBER})(?:$| ?[-–] ?(?:{_NUMBER})$| ?/ ?[a-z]| (?:per|each|pp)\b))",
+    re.I,
+)
+_FIXED = re.compile(
+    rf"\b(?:costs?|is|are) (?:{FREE}|(?P<amount>(?:{_CURRENCY}) ?"
+    r"(?P<figure>\d+(?:,\d{3})*(?:\.\d\d)?)))(?: each| per person)?\.$",
+    re.I,
+)
+_AFTER_FREE = grammar.PREPOSITIONS | words("if when but and all")
+_PRICE_WORDS = r"\b(?:prices?|costs?|fees?|charges?|rates?|amount|tariff)\b"
+_PERIODS = table("hourly=an hour, daily=a day, weekly=a week, monthly=a month, annual=a year")
+_SOLD = ("ticket", "pass", "membership", "fare", "permit", "subscription", "admission", "entry")
+_SIZES = words("""small medium large regular single double twin standard deluxe superior family
+    annual monthly weekly daily day return full half premium basic life individual joint""")
+_AGES = re.compile(r"(?:under|over|aged?s?)[ -]\d+s?\b|\d+ ?(?:\+|and (?:over|under))", re.I)
+_DURATION = re.compile(
+    r"(?:up to |over |first |each )?[\d–\- to]+ ?(?:hours?|hrs?|min\w*|days?)\b", re.I
+)
+
+
+def currency_in(text: str) -> str:
+    found = re.search(_CURRENCY, text, re.I)
+    return found[0] if found else ""
+
+
+def read_price(cell: str, currency: str | None = None) -> str:
+    """As it is said: "£8", "free", "from €3 each". A bare figure counts if `currency` is given."""
+    cell = grammar.unstopped(cell)
+    if currency is not None and re.fullmatch(_NUMBER, cell):
+        return _amount(cell, currency)
+    if currency:
+        cell = _BEFORE_BARE_FIGURE.sub(lambda lead: lead[0] + currency, cell)
+    found = _PRICE.fullmatch(cell)
+    if not found:
+        return ""
+    tail = re.sub(r"^ ?/ ?(?=[a-z])", " per ", found["tail"]).rstrip("*")
+    tail = re.sub(rf"^ ?[-–] ?(?={AMOUNT}|\d)", " to ", re.sub(r"^ ?pp\b", " per person", tail))
+    if found["free"]:
+        is_price = not tail[1:2].isalpha() or tail[0] != " " or tokens(tail)[0] in _AFTER_FREE
+        return f"free{tail}" if is_price else ""
+    amount = found["amount"]
+    if sign := currency_in(amount):
+        amount = _amount(amount.replace(sign, "").strip(), sign)
+    return (found["lead"] or "").lower() + amount + tail
+
+
+def _amount(figure: str, currency: str) -> str:
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", figure):
+        raise UsherError(
+            f'the price "{figure}" could be in thousands or not. '
+            "Write it with two decimal places, or with no point."
+        )
+    parts = re.fullmatch(r"(.*?)(?:[.,](\d\d?|\d{4,}|-|(?<=^0.)\d+))?", figure)
+    assert parts
+    value = Decimal(re.sub(r"\D", "", parts[1]) + "." + (parts[2] or "0").replace("-", "0"))
+    if not value:
+        return "free"
+    said = (f"{value:,.2f}" if value >= Decimal("0.01") else str(value)).removesuffix(".00")
+    sign = _SIGNS.get(currency.lower(), currency)
+    return f"{said} {sign}" if sign.isalpha() else sign + said
+
+
+def tell_price(
+    item: str, price: str, context: Context, sort: str = "", column: str = "", note: str = ""
+) -> Passage:
+    """`sort` heads the column of items, and `column` heads the column of this price."""
+    name = item_name(item, sort, context)
+    text = " ".join(filter(None, (costs(name, price), price_condition(column))))
+    if context.owner and not (stems(context.owner) - {"the"}) & stems(f"{text} {sort}"):
+        word = "at" if head_noun(context.owner) in nouns.PLACES - nouns.UNCOUNTED else "for"
+        text = f"{word} {grammar.the(context.owner)}, {text}"
+    if context.limit:
+        text += f" ({inline(context.limit)})"
+    elif context.when and not context.is_events:
+        text += f" ({context.heading})"
+    note = grammar.unstopped(inline(note))
+    return fact(f"{text} ({note})" if note else text, Kind.PRICE, item)
+
+
+def fixed_price(sentence: str) -> tuple[str, Decimal] | None:
+    """As written and as a number, if the sentence ends in one price and no condition on it."""
+    if not (found := _FIXED.search(sentence)):
+        return None
+    return found["amount"] or "", Decimal((found["figure"] or "0").replace(",", ""))
+
+
+def costs(name: str, price: str) -> str:
+    if name.startswith("the price "):
+        return f"{name} is {price}"
+    if re.match(rf"(?:from |up to |about |only )?(?:{AMOUNT}|[\d,.]+$)", price, re.I):
+        return f"{name} {'cost' if is_plural(name) else 'costs'} {price}"
+    if re.match(r"free|included|not |sold |by |on |available", price, re.I):
+        return f"{name} {grammar.be(name)} {price[0].lower()}{price[1:]}"
+    return f"the price of {name} is: {inline(price)}"
+
+
+def _is_people(item: str) -> bool:
+    return bool(_AGES.match(item)) or head_noun(_core(item)) in nouns.PEOPLE
+
+
+def _core(item: str) -> str:
+    """Without an age or a remark: "Child" of "Child under 12"."""
+    return re.split(r" ?[(\d]| (?:under|over|aged?s?)\b", item)[0]
+
+
+def _people(item: str) -> str:
+    if _AGES.match(item):
+        plural = re.search(r"\ds\b|^ages", item, re.I)
+        return item[0].lower() + item[1:] if plural else f"anyone {item[0].lower()}{item[1:]}"
+    core = _core(item)
+    return inline(item) if is_plural(core) or head_noun(core) == "staff" else a(item)
+
+
+def item_name(item: str, sort: str, context: Context) -> str:
+    """What is bought: "Adult" under "Tickets" is "an adult ticket"."""
+    sold = [
+        n
+        for text in (sort, context.heading, *context.headings[::-1])
+        for n in _SOLD
+        if n in stems(text)
+    ]
+    noun = sold[0] if sold else next((n for n in _SOLD if n in context.words), "")
+    owner = (
+        grammar.the(context.owner) if context.owner and not stems(context.owner) & {noun} else ""
+    )
+    core = item.partition("(")[0].rstrip()
+    brackets = item.removeprefix(core)
+    if _is_people(item):
+        where = f" for {owner}" if owner else ""
+        if noun in nouns.PURCHASES and core.isalpha() and not is_plural(core):
+            return a(f"{core.lower()} {noun}") + brackets + where
+        if noun in nouns.PURCHASES:
+            return f"{a(noun)} for {_people(item)}{where}"
+        return f"{noun + where if noun else owner or 'the price'} for {_people(item)}"
+    if _DURATION.match(item) and (hired := context.owner or context.without_when(context.heading)):
+        return f"{grammar.the(hired)} for {inline(item)}"
+    if re.match(rf"per |{DAY}|week(?:day|end)s?$", item, re.I) and (owner or noun):
+        return f"{owner or (a(noun) if noun in nouns.PURCHASES else noun)} {price_condition(item)}"
+    kind = min(stems(sort) & nouns.PURCHASES or stems(context.heading) & {"room"}, default=noun)
+    if kind and set(tokens(core)) <= _SIZES:
+        return a(f"{core.lower()} {kind}") + brackets
+    if (
+        kind in stems(sort)
+        and core.isalpha()
+        and not is_plural(core)
+        and core.lower() not in nouns.COMMON
+    ):
+        return a(f"{core} {kind}") + brackets
+    if owner and set(tokens(core)) <= _SIZES:
+        return f"{owner} ({inline(item)})"
+    return a(item) if head_noun(item) in nouns.PURCHASES and item[0].isalpha() else inline(item)
+
+
+def price_condition(column: str) -> str:
+    """What a price column's name adds: "for members", "per night", "online"."""
+    text = re.sub(rf"(?:\bin )?(?:{_CURRENCY})|{_PRICE_WORDS}", "", column, flags=re.I)
+    text = inline(
+        " ".join(re.sub(r"\(\s*\)|^\W*\(|\)(?<!\d\))\s*$", "", text).split()).strip(" ,-/")
+    )
+    text += ")" * (text.count("(") - text.count(")"))
+    found = tokens(text)
+    if not found or found in (["admission"], ["entry"], ["ticket"], ["fare"]):
+        return ""
+    if text in _PERIODS:
+        return _PERIODS[text]
+    if _is_people(text):
+        return f"for {_people(text)}"
+    if found[0] in grammar.PREPOSITIONS | words("online each daily weekly monthly annually"):
+        return text
+    if re.match(rf"{DAY}|week(?:day|end)", text, re.I):
+        return f"on {text}" + "s" * (text in ("weekday", "weekend"))
+    if stems(text) & LIMITING or set(found) <= _SIZES | words("advance early bird late"):
+        return f"({text})"
+    return f"for {text}"

@@ -1,0 +1,218 @@
+"""Finds the days, dates and times in a text, and works out which times go with which days."""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import date
+from itertools import pairwise
+
+from firmware_app.contracts.documents import When
+from firmware_app.language.en.spoken.rule import any_of, words
+from firmware_app.language.en.spoken.vocabulary import LABELS
+from firmware_app.language.en.written import weekdays
+from firmware_app.language.en.written.dates import DATES, MONTH, Calendar, Dates
+from firmware_app.language.en.written.grammar import listed
+from firmware_app.language.en.written.times import SPAN, Span, span_of
+from firmware_app.language.en.written.weekdays import DAYS, EVERY_DAY, Days, days_of
+
+CLOSED = "closed"
+YEARS_AHEAD = 5  # for how long a season or a feast is repeated
+
+_DATES, _DAYS, _SPAN = (re.compile(pattern, re.I) for pattern in (DATES, DAYS, SPAN))
+_WORD = re.compile(r"[£$€]?[^\W_]+(?:['’][^\W_]+)?")
+# The figure in "Day 1 - 11 May" or "Room 2, 4 May" is part of a name.
+_NUMBERED = re.compile(
+    rf"{any_of(LABELS | words('day week part session'))} \d+\b"
+    rf"(?![-–:./]\d| ?[ap]\.?m\b| to \d| ?(?:{MONTH}|hours)| [-–] \d+(?::|[ap]m|$))",
+    re.I,
+)
+_MEASURED = re.compile(
+    r" ?(?:hours?|hrs?|min\w*|days?|weeks?|months?|years?|yrs|people|players|%)(?!\w)", re.I
+)
+_EXCEPT = re.compile(r"(?:except|excluding|apart from)\b", re.I)
+_FILLERS = words("""open opens and on at from every each the is are also then but only again stay
+    stays late later early weekly all year round day we it morning mornings afternoon afternoons
+    evening evenings inclusive""")
+
+
+@dataclass(frozen=True)
+class Shut:
+    exception: bool = False
+
+
+Piece = Dates | Days | Span | Shut
+
+
+@dataclass(frozen=True)
+class Token:
+    value: Piece | str
+    start: int
+    end: int
+
+    @property
+    def is_other(self) -> bool:
+        """A word that says something besides when."""
+        return isinstance(self.value, str) and self.value not in _FILLERS
+
+
+@dataclass
+class Slot:
+    """Some days, and the times that go with them."""
+
+    pieces: list[Piece] = field(default_factory=list)
+
+    @property
+    def dates(self) -> list[Dates]:
+        return [piece for piece in self.pieces if isinstance(piece, Dates)]
+
+    @property
+    def spans(self) -> list[Span]:
+        return [piece for piece in self.pieces if isinstance(piece, Span)]
+
+    @property
+    def days(self) -> Days | None:
+        found = [piece for piece in self.pieces if isinstance(piece, Days)]
+        if len(found) > 1:
+            return Days(frozenset(day for days in found for day in days.numbers))
+        return found[0] if found else None
+
+    @property
+    def closed(self) -> bool:
+        return any(isinstance(piece, Shut) for piece in self.pieces)
+
+    @property
+    def has_day(self) -> bool:
+        return bool(self.days or self.dates)
+
+    @property
+    def has_time(self) -> bool:
+        return bool(self.spans) or self.closed
+
+    def say_days(self, form: str = "on {}s") -> str:
+        dates = re.sub(r"(,| and) on ", r"\1 ", listed([dates.said for dates in self.dates]))
+        if not self.days or (self.dates and all(d.first == d.last for d in self.dates)):
+            return dates
+        return f"{weekdays.say(self.days, form)} {dates}".strip()
+
+    def say_times(self) -> str:
+        return listed([span.said for span in self.spans])
+
+    def whens(self, repeat: bool = True) -> list[When]:
+        numbers = self.days.numbers if self.days else EVERY_DAY
+        days = () if numbers == EVERY_DAY else tuple(sorted(numbers))
+        limits = [
+            (_later(dates.first, years), _later(dates.last, years))
+            for dates in self.dates
+            for years in range(YEARS_AHEAD if dates.yearly and repeat else 1)
+        ]
+        return [
+            When(() if first and first == last else days, first, last, start, end, self.closed)
+            for first, last in limits or [(None, None)]
+            for start, end in [(span.start, span.end) for span in self.spans] or [(None, None)]
+        ]
+
+
+def _later(day: date | None, years: int) -> date | None:
+    if not day or not years:
+        return day
+    if day.month == 2 and day.day >= 28:
+        return date.fromordinal(date(day.year + years, 3, 1).toordinal() - 1)
+    return day.replace(year=day.year + years)
+
+
+def scan(text: str, calendar: Calendar) -> list[Token]:
+    text = re.sub(r"(?<=\d{4}-\d\d-\d\d)T(?=\d)", " ", text)
+    found: list[Token] = []
+    position = 0
+    while word := _WORD.search(text, position):
+        start, position, plain = word.start(), word.end(), word[0].lower()
+        values: list[Piece | str] = [Shut() if plain in ("closed", "shut") else plain]
+        if match := _DATES.match(text, start):
+            values, position = [*calendar.dates_of(match)], match.end()
+        elif match := _NUMBERED.match(text, start):
+            values, position = [match[0].lower()], match.end()
+        elif match := _DAYS.match(text, start):
+            values, position = [days_of(match)], match.end()
+        elif (match := _SPAN.match(text, start)) and (span := span_of(match)):
+            # "From 4 May" is not from four o'clock.
+            is_date = match["at"] and _DATES.match(text, match.start("at"))
+            is_amount = _MEASURED.match(text, match.end()) and not re.search(r"\d{3}|:", match[0])
+            if not (is_date or is_amount):
+                values, position = [span], match.end()
+        elif match := _EXCEPT.match(text, start):
+            values, position = [Shut(exception=True)], match.end()
+        found += [Token(value, start, position) for value in values]
+    return found
+
+
+def read_pieces(text: str, calendar: Calendar) -> list[Piece]:
+    """The pieces of a text that says when and nothing else; otherwise none."""
+    found = scan(text, calendar)
+    return [] if any(token.is_other for token in found) else pieces_of(found)
+
+
+def pieces_of(found: list[Token]) -> list[Piece]:
+    return [token.value for token in found if not isinstance(token.value, str)]
+
+
+def slots_of(pieces: list[Piece]) -> list[Slot]:
+    """Pairs days with times, whichever comes first. None at all if any is left in doubt."""
+    slots: list[Slot] = []
+    for piece in _simplified(pieces):
+        last = slots[-1] if slots else None
+        taken = last and (
+            (last.closed or (last.has_time and isinstance(piece, Shut)))
+            if isinstance(piece, Span | Shut) and not (last.spans and isinstance(piece, Span))
+            else type(piece) in map(type, last.pieces) and type(last.pieces[-1]) is not type(piece)
+        )
+        if last and not taken:
+            last.pieces.append(piece)
+        else:
+            slots.append(Slot([piece]))
+    if len(slots) < 2:
+        return slots
+    for earlier, later in reversed(list(pairwise(slots))):
+        if not (later.has_day and later.has_time) and len(earlier.pieces) > 1:
+            later.pieces.insert(0, earlier.pieces.pop())
+    opening, *others = slots
+    if not (opening.has_time and (opening.has_day or opening.spans)):
+        return []
+    if not all(slot.has_day and slot.has_time for slot in others):
+        return []
+    if opening.closed and any(Shut(exception=True) in slot.pieces for slot in others):
+        return []
+    return slots if all(_share(a, b) for a, b in pairwise(slots)) else []
+
+
+def _share(earlier: Slot, later: Slot) -> bool:
+    """A leading season holds for all that follows; so do the days, when only the season changes."""
+    if len(earlier.spans) == len(later.spans) == 1 and not later.spans[0].start:
+        late = later.spans[0]  # "from 9 to 5 on weekdays, and until 8 on Saturdays"
+        later.pieces[later.pieces.index(late)] = replace(late, start=earlier.spans[0].start)
+    seasons = [[d for d in slot.dates if d.first != d.last] for slot in (earlier, later)]
+    if seasons[0] and not later.dates:
+        later.pieces[:0] = seasons[0]
+        return isinstance(earlier.pieces[0], Dates)
+    if all(seasons) and earlier.days and not later.days and not later.closed:
+        later.pieces.append(earlier.days)
+    return not (seasons[1] and later.days and not earlier.dates)
+
+
+def _simplified(pieces: list[Piece]) -> list[Piece]:
+    """Joins "opens at 9" to "closes at 5", and takes "except Monday" out of the days before."""
+    result: list[Piece] = []
+    excepting = False
+    for piece, following in pairwise([*pieces, None]):
+        last = result[-1] if result else None
+        if isinstance(last, Days) and piece == Shut(True) and isinstance(following, Days):
+            excepting = True
+        elif excepting and isinstance(last, Days) and isinstance(piece, Days):
+            result[-1] = Days(last.numbers - piece.numbers)
+            if not last.numbers - piece.numbers:
+                return []
+        elif isinstance(last, Span) and isinstance(piece, Span) and not (last.end or piece.start):
+            said = f"from {last.said.partition(' ')[2]} to {piece.said.partition(' ')[2]}"
+            result[-1] = replace(last, end=piece.end, said=said)
+        elif piece and not (isinstance(piece, Shut) and piece == last):
+            result.append(piece)
+            excepting = False
+    return result

@@ -1,5 +1,0 @@
-"""Written English as a person would say it."""
-
-from firmware_app.language.spoken.pronouncer import Pronouncer
-
-__all__ = ["Pronouncer"]

@@ -1,0 +1,145 @@
+"""PDF: lines of text with their sizes and positions, and ruled tables, page by page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import pdfplumber
+from pdfminer.pdfdocument import PDFEncryptionError
+from pdfplumber.page import Page
+from pdfplumber.table import Table as RuledTable
+from pdfplumber.utils.clustering import cluster_objects
+from pdfplumber.utils.exceptions import PdfminerException
+from pdfplumber.utils.text import extract_text, extract_words
+
+from firmware_app.contracts.errors import UsherError
+from firmware_app.modules.domain.ingest import limits
+from firmware_app.modules.domain.ingest.blocks import Block, Row, Table
+from firmware_app.modules.domain.ingest.formats.pdf_flow import Line, blocks_of
+from firmware_app.modules.domain.ingest.formats.source import parsing
+
+Mark = dict[str, Any]  # a character or a word, as pdfplumber describes it
+_SPACE = 0.15  # of the font size: a wider gap parts two words
+_TAB = 1.2  # and a gap wider than this parts two columns
+_SCAN_CHARACTERS = 40  # a scanner may stamp a few on each page
+_COLUMN_LINES = 4
+
+
+def read(path: Path) -> list[Block]:
+    with parsing("a PDF"):
+        try:
+            with pdfplumber.open(path) as pdf:
+                limits.check(len(pdf.pages), limits.PAGES, "pages")
+                pages, scans = [], 0
+                for page in pdf.pages:
+                    scans += len(page.chars) < _SCAN_CHARACTERS and bool(page.images)
+                    pages.append(list(_page(page)))
+                    page.close()  # or every page's characters stay in memory
+        except PdfminerException as error:
+            if isinstance(error.args[0], PDFEncryptionError):
+                raise UsherError("it has a password. Save a copy without one.") from error
+            raise
+    text = "".join(line.text for page in pages for line in page if isinstance(line, Line))
+    if not any(pages) or scans > 0.8 * len(pages):
+        raise UsherError(
+            "it has pictures of pages but no text, as a scan does. "
+            "Add the original document, or run text recognition (OCR) on it first."
+        )
+    if 20 * len(re.findall(r"\(cid:\d+\)|\ufffd", text)) > len(text):
+        raise UsherError("its fonts do not say which letters they show. Add the original document.")
+    return blocks_of(pages)
+
+
+def _page(page: Page) -> Iterator[Line | Table]:
+    chars = [char for char in page.chars if char["upright"]]
+    tables = [t for t in page.find_tables() if len(t.rows) > 1 and len(t.columns) > 1]
+    placed: list[tuple[float, Table]] = []
+    for table in tables:
+        inside = [char for char in chars if _within(char, table.bbox)]
+        chars = [char for char in chars if not _within(char, table.bbox)]
+        placed.append((table.bbox[1], _table(table, inside, f"page {page.page_number}")))
+    placed.sort(key=lambda pair: pair[0])
+    words = extract_words(chars, x_tolerance_ratio=_SPACE, return_chars=True)
+    rows = [sorted(row, key=lambda w: w["x0"]) for row in cluster_objects(words, "bottom", 3)]
+    for row in _reading_order(rows, page.width):
+        while placed and placed[0][0] < row[0]["top"]:
+            yield placed.pop(0)[1]
+        yield _line(row, page)
+    yield from (table for _, table in placed)
+
+
+def _within(mark: Mark, box: tuple[float, float, float, float]) -> bool:
+    x, y = (mark["x0"] + mark["x1"]) / 2, (mark["top"] + mark["bottom"]) / 2
+    return bool(box[0] <= x < box[2] and box[1] <= y < box[3])
+
+
+def _table(table: RuledTable, chars: list[Mark], at: str) -> Table:
+    texts = {
+        box: extract_text([c for c in chars if _within(c, box)], x_tolerance_ratio=_SPACE)
+        for box in table.cells
+    }
+    lefts, tops = (sorted({box[side] for box in texts}) for side in (0, 1))
+    grid = [[""] * len(lefts) for _ in tops]
+    for (left, top, right, bottom), text in texts.items():
+        for row in (n for n, y in enumerate(tops) if top <= y < bottom):
+            for column in (n for n, x in enumerate(lefts) if left <= x < right):
+                # In a cell the margin breaks most lines; a line of times is an entry of its own.
+                grid[row][column] = re.sub(r"(?<![\dm])\n|\n(?![\dA-Z])", " ", text)
+    return Table(tuple(Row(tuple(cells), at) for cells in grid))
+
+
+def _reading_order(rows: list[list[Mark]], width: float) -> list[list[Mark]]:
+    """Where prose is set in columns, each is read to its end before the next."""
+    starts = Counter(
+        round(word["x0"])
+        for row in rows
+        for before, word in pairwise(row)
+        if word["x0"] - before["x1"] > word["height"] and word["x0"] > width / 4
+    )
+    for gutter in sorted(x - 2 for x, count in starts.items() if count >= 2):
+        ordered: list[list[Mark]] = []
+        band: list[list[Mark]] = []
+        split = False
+        for row in [*rows, []]:
+            if row and not any(w["x0"] < gutter and w["x1"] > gutter - 4 for w in row):
+                band.append(row)
+                continue
+            left = [part for r in band if (part := [w for w in r if w["x0"] < gutter])]
+            right = [part for r in band if (part := [w for w in r if w["x0"] >= gutter])]
+            if _is_prose(left) and _is_prose(right):
+                band, split = left + _reading_order(right, width), True
+            ordered += [*band, row] if row else band
+            band = []
+        if split:
+            return ordered
+    return rows
+
+
+def _is_prose(rows: list[list[Mark]]) -> bool:
+    """Unlike a table's cells, wrapped lines are long, and some begin in mid-sentence."""
+    running = sum(row[0]["text"][0].islower() for row in rows)
+    return (
+        len(rows) >= _COLUMN_LINES
+        and sum(map(len, rows)) > 3 * len(rows)
+        and 6 * running >= len(rows)
+    )
+
+
+def _line(row: list[Mark], page: Page) -> Line:
+    chars = [char for word in row for char in word["chars"]]
+    size = Counter(round(char["size"] * 2) / 2 for char in chars).most_common(1)[0][0]
+    gaps = [word["x0"] - before["x1"] for before, word in pairwise(row)]
+    justified = len(gaps) > 2 and max(gaps) < 1.5 * min(gaps)
+    text = row[0]["text"] + "".join(
+        ("\t" if gap > _TAB * size and not justified else " ") + word["text"]
+        for gap, word in zip(gaps, row[1:], strict=True)
+    )
+    bold = all(
+        re.search("bold|black|heavy", c["fontname"], re.I) for c in chars if c["text"].isalnum()
+    )
+    top = row[0]["bottom"] - size
+    in_margin = not 0.1 < (top - page.bbox[1]) / page.height < 0.88
+    return Line(text, size, bold, row[0]["x0"], row[-1]["x1"], top, page.page_number, in_margin)

@@ -1,0 +1,180 @@
+"""Finds the structure that people make by hand: typed bullets, capitals, tabs, line breaks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from firmware_app.language.en.written.grammar import calm, has_stop
+from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
+from firmware_app.language.en.written.subjects import is_sentence
+from firmware_app.modules.domain.ingest import limits
+from firmware_app.modules.domain.ingest.blocks import (
+    MINOR,
+    Block,
+    Heading,
+    Item,
+    Paragraph,
+    Row,
+    Table,
+)
+from firmware_app.modules.domain.ingest.wrapping import (
+    BULLET,
+    HEADING_WORDS,
+    cell_text,
+    could_head,
+    is_title,
+    lines_of,
+    one_line,
+    unwrapped,
+)
+
+QUESTION = MINOR + 2  # the level of a question that is not a real heading
+_GAP = re.compile(r" *(?:\t|(?:\. ?){4,}|…{2,}|(?<![.!?:,;]) {2,}| {3,}| \| )[\t |]*")
+_RULED = re.compile(r"[-=_*~+|:\s]+")
+
+
+def tidy(blocks: list[Block]) -> list[Block]:
+    """Afterwards each text is one line, with single spaces."""
+    result: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            rows = (Row(tuple(map(cell_text, row.cells)), row.at) for row in block.rows)
+            result.append(replace(block, rows=tuple(rows)))
+            continue
+        limits.check(len(block.text), limits.PARAGRAPH_CHARACTERS, "characters in a paragraph")
+        if isinstance(block, Paragraph):
+            result += _paragraph(block)
+        elif isinstance(block, Heading):
+            result += _heading(block)
+        else:
+            result += _item(block)
+    return _with_answers_ended(list(_with_tables(list(_with_headings(result)))))
+
+
+def _heading(heading: Heading) -> Iterator[Block]:
+    *before, last = lines_of(heading.text) or [""]
+    if before and has_stop(before[-1]):  # text that runs straight into an underlined heading
+        yield from _paragraph(Paragraph("\n".join(before), heading.at))
+        before = []
+    text = _unmarked(one_line(" ".join([*before, last])))
+    if text.endswith(".") and is_sentence(text) and len(text.split()) > HEADING_WORDS:
+        yield Paragraph(text, heading.at)
+    else:
+        yield replace(heading, text=calm(text).rstrip(":"))
+
+
+def _unmarked(text: str) -> str:
+    mark = QUESTION_MARK.match(text)
+    return text[mark.end() :].strip() if mark else text
+
+
+def _item(item: Item) -> Iterator[Block]:
+    first = [*lines_of(item.text), ""][0]
+    if QUESTION_MARK.match(first) or ANSWER_MARK.match(first) or first.endswith("?"):
+        yield from _paragraph(Paragraph(item.text, item.at))
+        return
+    lines = [_with_tabs(line) for line in lines_of(item.text)]
+    for index, line in enumerate(map(_without_tabs, unwrapped([*filter(None, lines)]))):
+        # A line typed straight under a list is not part of its last item.
+        yield Paragraph(line, item.at) if index else replace(item, text=line)
+
+
+def _paragraph(paragraph: Paragraph) -> Iterator[Block]:
+    at = paragraph.at
+    lines = [_with_tabs(line) for line in lines_of(paragraph.text) if not _RULED.fullmatch(line)]
+    lines = [line for line in lines if line]
+    if lines and paragraph.bold and not QUESTION_MARK.match(lines[0]) and could_head(lines[0]):
+        title = calm(lines.pop(0).rstrip(":"))
+        yield Heading(title, QUESTION if is_question(title) else MINOR + 1, at)
+    entries = unwrapped(lines)
+    if entries[1:] and is_title(entries[0]) and not (entries[0].isupper() or is_title(entries[1])):
+        yield Heading(entries.pop(0), MINOR + 1, at)
+    for entry in entries:
+        yield from _entry(entry, at)
+
+
+def _entry(text: str, at: str) -> Iterator[Block]:
+    bullet, answered = BULLET.match(text), ANSWER_MARK.match(text)
+    body = text[bullet.end() :] if bullet else text
+    if QUESTION_MARK.match(text) or (body.endswith("?") and not answered and ". " not in body):
+        question, mark, answer = _unmarked(one_line(body)).partition("? ")
+        yield Heading(calm(question + mark.strip()), QUESTION, at)
+        if answer:
+            yield from _entry(answer, at)
+    elif answered:
+        yield Paragraph(calm(one_line(text[answered.end() :])), at)
+    elif bullet:
+        yield Item(_without_tabs(body), at, numbered=bool(bullet["number"]))
+    elif text.isupper() and could_head(text):
+        yield Heading(calm(text.rstrip(":")), MINOR, at)
+    else:
+        yield Paragraph(calm(text), at)
+
+
+def _with_tabs(line: str) -> str:
+    """Each gap between columns becomes one tab. Two spaces within a sentence are a slip."""
+    if BULLET.match(line):
+        line = re.sub(r"^(\S{1,3})\s+", r"\1 ", line)
+    if is_sentence(line) or line[0].islower():
+        line = re.sub(r"(?<! )  (?! )", " ", line)
+    return re.sub(" +", " ", _GAP.sub("\t", line)).strip("|\t ")
+
+
+def _without_tabs(line: str) -> str:
+    return one_line(re.sub(r":?\t", ": ", line, count=1).replace("\t", ", "))
+
+
+def _with_headings(blocks: list[Block]) -> Iterator[Block]:
+    """A few words alone, before prose, a list or a table, are a heading."""
+    for index, block in enumerate(blocks):
+        before, after = blocks[max(index - 1, 0)], blocks[min(index + 1, len(blocks) - 1)]
+        if isinstance(block, Paragraph) and after is not block and is_title(block.text):
+            listed = any(
+                isinstance(b, Paragraph)
+                and b is not block
+                and (is_title(b.text) or b.text.endswith(":"))
+                for b in (before, after)
+            )
+            answers = isinstance(before, Heading) and is_question(before.text)
+            if not index and (
+                isinstance(after, Heading)
+                or (isinstance(after, Paragraph) and is_title(after.text))
+            ):
+                block = Heading(block.text, 0, block.at)
+            elif not (listed or answers or (isinstance(after, Heading) and after.level < QUESTION)):
+                block = Heading(block.text, MINOR + 1, block.at)
+        yield block
+
+
+def _with_tables(blocks: list[Block]) -> Iterator[Block]:
+    """Lines that tabs or runs of spaces part are the rows of a table."""
+    for tabbed, run in groupby(blocks, lambda b: isinstance(b, Paragraph) and "\t" in b.text):
+        group = list(run)
+        lines = [block for block in group if isinstance(block, Paragraph)]
+        if tabbed and len(lines) > 1:
+            rows = (
+                Row(tuple(cell_text(c).rstrip(":") for c in p.text.split("\t")), p.at)
+                for p in lines
+            )
+            yield Table(tuple(rows))
+        elif tabbed:
+            gap = " " if is_sentence(lines[0].text) or ":\t" in lines[0].text else ": "
+            yield replace(lines[0], text=lines[0].text.replace("\t", gap, 1).replace("\t", " "))
+        else:
+            yield from group
+
+
+def _with_answers_ended(blocks: list[Block]) -> list[Block]:
+    """Nothing marks the end of the last typed answer, so it is one paragraph and its list."""
+    starts = [index for index, block in enumerate(blocks) if isinstance(block, Heading)]
+    asked = {i for i, b in enumerate(blocks) if isinstance(b, Heading) and b.level == QUESTION}
+    ends = set()
+    for start, stop in pairwise([*starts, len(blocks)]):
+        if start in asked and stop not in asked:
+            ends.update([i for i in range(start + 2, stop) if isinstance(blocks[i], Paragraph)][:1])
+    return [
+        part
+        for index, block in enumerate(blocks)
+        for part in ([Heading("", QUESTION), block] if index in ends else [block])
+    ]

@@ -1,0 +1,150 @@
+"""Reads what stands under one heading: paragraphs, lists with their lead-ins, and tables."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.language.en.sentences import count_words, split_sentences
+from firmware_app.language.en.written import lists
+from firmware_app.language.en.written.columns import Role, role_of
+from firmware_app.language.en.written.context import Context, bare, fact
+from firmware_app.language.en.written.grammar import has_stop, sentence
+from firmware_app.language.en.written.labels import split_pair
+from firmware_app.language.en.written.questions import is_question
+from firmware_app.language.en.written.subjects import is_command, is_sentence
+from firmware_app.modules.domain.ingest.blocks import Block, Item, Paragraph, Row, Table, pointing
+from firmware_app.modules.domain.ingest.prose import (
+    SHORT_WORDS,
+    classified,
+    from_answer,
+    from_text,
+)
+from firmware_app.modules.domain.ingest.tables.meaning import from_record, from_table
+
+
+def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage]]:
+    if is_question(context.heading):
+        yield from _answer(blocks, context)
+        return
+    record, blocks = _record(blocks, context)
+    yield from record
+    lead = before = ""
+    runs = _runs(blocks)
+    for index, run in enumerate(runs):
+        block = run[0]
+        if isinstance(block, Table):
+            named = (*context.headings, lists.label_of(lead)) if lead else context.headings
+            yield from from_table(block, replace(context, headings=named))
+        elif isinstance(block, Item):
+            yield from _list([item for item in run if isinstance(item, Item)], lead, context)
+        else:
+            *body, lead = split_sentences(block.text) or [""]
+            if not (
+                lead.endswith(":")
+                and runs[index + 1 :]
+                and not isinstance(runs[index + 1][0], Paragraph)
+            ):
+                body, lead = [*body, lead], ""
+            with pointing(block.at):
+                told = from_text(" ".join(body), context, before)
+            before = told[-1].text if told else ""
+            yield told
+            continue
+        lead = before = ""
+
+
+def _runs(blocks: list[Block]) -> list[list[Block]]:
+    """Each list as one run. Short lines after a colon are a list, though they have no bullets."""
+    runs: list[list[Block]] = []
+    listing = False
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            if listing and not has_stop(block.text) and not block.text.endswith(":"):
+                block = Item(block.text, block.at)
+            else:
+                listing = block.text.endswith(":")
+        if isinstance(block, Item) and runs and isinstance(runs[-1][0], Item):
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    return runs
+
+
+def _list(items: list[Item], lead: str, context: Context) -> Iterator[list[Passage]]:
+    texts = [item.text for item in items]
+    flat = len({item.depth for item in items}) == 1
+    is_steps = items[0].numbered and is_command(texts[0]) and not context.is_rules
+    if flat and is_steps and count_words(" ".join(texts)) <= 2 * SHORT_WORDS:
+        opening = lead or bare(context.heading)
+        steps = " ".join(map(sentence, texts))
+        yield [fact(f"{opening.rstrip(':')}: {steps}" if opening else steps)]
+        return
+    if flat and lead and lists.belong_together(lead, texts):
+        yield [classified(lists.join_all(lead, texts), context)]
+        return
+    told: list[Passage] = []
+    parents: list[Item] = []
+    for item, after in zip(items, [*items[1:], items[-1]], strict=True):
+        parents = [parent for parent in parents if parent.depth < item.depth]
+        leads = [text.rstrip(":") for text in (lead, *(p.text for p in parents)) if text]
+        if after.depth > item.depth and not (has_stop(item.text) or split_pair(item.text)):
+            parents.append(item)
+            continue
+        text = item.text
+        if (
+            not leads
+            and has_stop(text)
+            and not split_pair(text)
+            and len(split_sentences(text)) == 1
+        ):
+            text = text if is_sentence(text) and not context.is_rules else text.removesuffix(".")
+        with pointing(item.at):
+            told += from_text(text, context, lead=", ".join(leads))
+    yield told
+
+
+def _answer(blocks: list[Block], context: Context) -> Iterator[list[Passage]]:
+    question = context.heading
+    outer = replace(context, headings=context.headings[:-1])
+    prose = [run[0] for run in _runs(blocks) if isinstance(run[0], Paragraph)]
+    if len(prose) == len(blocks):
+        with pointing(prose[0].at):
+            answer = from_answer(question, " ".join(sentence(p.text) for p in prose), outer)
+        yield answer
+        return
+    lead, *items = blocks
+    texts = [item.text for item in items if isinstance(item, Item) and not is_sentence(item.text)]
+    told = [passage for facts in from_section(blocks, outer) for passage in facts]
+    typed = [passage for passage in told if passage.kind not in (Kind.TEXT, Kind.RULE)]
+    if (
+        isinstance(lead, Paragraph)
+        and lead.text.endswith(":")
+        and len(texts) == len(items)
+        and not typed
+    ):
+        whole = lists.join_all(lead.text, texts)
+    else:
+        whole = " ".join(passage.text for passage in told)
+    answers = [whole] if count_words(whole) <= SHORT_WORDS else [p.text for p in told]
+    yield [*(replace(fact(text, Kind.FAQ), question=question) for text in answers if text), *typed]
+
+
+def _record(blocks: list[Block], context: Context) -> tuple[list[list[Passage]], list[Block]]:
+    """Lines such as "Date: ..." and "Place: ..." describe the event that their heading names."""
+    fields: dict[int, tuple[str, str]] = {}
+    for index, block in enumerate(blocks):
+        pair = split_pair(block.text) if isinstance(block, Paragraph | Item) else None
+        if pair and role_of(pair[0]) is not Role.OTHER:
+            fields[index] = pair
+    roles = [role_of(label) for label, _ in fields.values()]
+    if Role.DAY not in roles or len(set(roles)) < len(roles):
+        return [], blocks
+    first = blocks[min(fields)]
+    labels, values = zip(*fields.values(), strict=True)
+    at = "" if isinstance(first, Table) else first.at
+    told = from_record(Row(labels), Row(values, at), context)
+    return (
+        ([told], [b for index, b in enumerate(blocks) if index not in fields])
+        if told
+        else ([], blocks)
+    )

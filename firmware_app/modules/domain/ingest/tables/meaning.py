@@ -1,0 +1,116 @@
+"""Makes passages from a table, row by row, in the way that suits what it holds."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from firmware_app.contracts.documents import Passage
+from firmware_app.language.en.sentences import count_words
+from firmware_app.language.en.written.columns import Role
+from firmware_app.language.en.written.context import Context, bare, fact
+from firmware_app.language.en.written.events import is_history, tell_history
+from firmware_app.language.en.written.grammar import sentence
+from firmware_app.language.en.written.labels import row_name, tell_directory
+from firmware_app.language.en.written.places import join_places
+from firmware_app.language.en.written.prices import item_name, tell_price
+from firmware_app.modules.domain.ingest.blocks import Row, Table, pointing
+from firmware_app.modules.domain.ingest.prose import from_answer, from_text
+from firmware_app.modules.domain.ingest.tables.kinds import Holds, Survey, loose_pieces
+from firmware_app.modules.domain.ingest.tables.places import place_row
+from firmware_app.modules.domain.ingest.tables.record import DAY_ROLES, TIME_ROLES, Record
+from firmware_app.modules.domain.ingest.tables.timed import event_row, grid_row, hours_row
+
+_SAMPLE_ROWS = 30
+_REMARK_WORDS = 12  # a longer note is a sentence of its own
+
+
+def from_table(table: Table, context: Context) -> Iterator[list[Passage]]:
+    header, *rows = table.rows
+    calendar = context.calendar.informed_by([cell for row in rows for cell in row.cells])
+    context = replace(context, calendar=calendar)
+    survey = Survey([Record(header, row) for row in rows[:_SAMPLE_ROWS]], context)
+    holds, day = survey.holds(), ""
+    for row in rows:
+        record = Record(header, row)
+        # A programme names each day once, and leaves the cells below it empty.
+        if record.roles[0] in DAY_ROLES:
+            record.cells[0] = day = record.cells[0] or day
+        with pointing(row.at):
+            told = _row(record, holds, survey, context)
+        yield told
+
+
+def from_record(labels: Row, values: Row, context: Context) -> list[Passage]:
+    """The event that a heading names and "Label: value" lines describe, if it is one."""
+    record = Record(labels, values)
+    named = bare(context.heading) if context.without_when(context.heading) else ""
+    title = record.take(Role.EVENT, Role.NAME) or named
+    days = loose_pieces(record.cells[record.roles.index(Role.DAY)], context)
+    if not title or not days or is_history(days, context) or Role.HOURS in record.roles:
+        return []
+    with pointing(values.at):
+        return event_row(record, context, title)
+
+
+def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list[Passage]:
+    match holds:
+        case Holds.ANSWERS:
+            return _answer_row(record, context)
+        case Holds.PAIRS:
+            label, *values = [cell for cell in record.cells if cell] or [""]
+            value = ", ".join(dict.fromkeys(values))
+            return from_text(f"{label.rstrip(':')}: {value}" if value else label, context)
+        case Holds.GRID:
+            return grid_row(record, context)
+        case Holds.EVENTS:
+            return event_row(record, context)
+        case Holds.HOURS:
+            is_named = record.roles[0] is Role.OTHER and 0 not in survey.timed
+            return hours_row(record, context, record.pop(0) if is_named else "")
+        case Holds.PLACES:
+            return place_row(record, context)
+        case Holds.PRICES:
+            return _price_row(record, survey, context)
+        case Holds.HISTORY:
+            return [fact(tell_history(*record.cells))] if all(record.cells) else []
+        case Holds.DIRECTORY:
+            where, what = join_places([(record.headers[0], record.cells[0])]), record.cells[1]
+            return [fact(tell_directory(where, what))] if all(record.cells) else []
+        case Holds.OTHER:
+            return _plain_row(record)
+
+
+def _answer_row(record: Record, context: Context) -> list[Passage]:
+    question, answer = record.take(Role.QUESTION), record.take(Role.ANSWER)
+    if len(record.cells) == 2:
+        rest = [cell for cell in record.cells if cell]
+        question = question or (rest.pop(0) if rest else "")
+        answer = answer or "".join(rest)
+    return from_answer(question, sentence(answer), context) if answer else []
+
+
+def _price_row(record: Record, survey: Survey, context: Context) -> list[Passage]:
+    prices = []
+    for column in survey.priced:
+        price, cell = record.price(column, survey.currency), record.pop(column)
+        prices += [(record.headers[column], price or cell)] * bool(cell)
+    order = (Role.NAME, Role.EVENT, Role.OTHER, Role.PLACE, Role.KIND, *Role)
+    filled = [n for n, cell in enumerate(record.cells) if cell]
+    if not filled:
+        return []
+    column = min(filled, key=lambda n: order.index(record.roles[n]))
+    item, sort = record.pop(column), record.headers[column]
+    kinds = [kind for _, kind in record.take_all(Role.KIND)]
+    context = replace(context, headings=(*context.headings, *kinds)) if kinds else context
+    notes = [n for n in filled if record.roles[n] is Role.NOTE]
+    short = [record.pop(n) for n in notes if count_words(record.cells[n]) <= _REMARK_WORDS]
+    note = "; ".join(filter(None, (record.take(*DAY_ROLES, *TIME_ROLES), *short)))
+    told = [tell_price(item, price, context, sort, name, note) for name, price in prices]
+    return told + record.leftovers(item_name(item, sort, context), item)
+
+
+def _plain_row(record: Record) -> list[Passage]:
+    column = record.column(Role.NAME, Role.EVENT)
+    if column is None or not record.cells[column]:
+        column = next((n for n, cell in enumerate(record.cells) if cell), 0)
+    name = record.pop(column)
+    return record.leftovers(row_name(record.headers[column], name), name) if name else []

@@ -1,0 +1,190 @@
+"""Speaks a Final Response clause by clause, and knows how much of it was heard."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from firmware_app.contracts.engines import Voice
+from firmware_app.contracts.panel import Delivery
+from firmware_app.contracts.response import Clause, FinalResponse, Origin
+from firmware_app.contracts.runtime import Clock, Events, Worker
+from firmware_app.contracts.settings import Speaking
+from firmware_app.contracts.sound import Playback, Speaker, Yielding
+from firmware_app.contracts.speech import Speech
+from firmware_app.language.en import phrases
+from firmware_app.language.en.sentences import ends_sentence, split_clauses, stands_alone
+from firmware_app.language.en.spoken import Pronouncer
+from firmware_app.modules.formation.face.lips import LipTrack
+from firmware_app.modules.formation.face_state import FaceState, Line
+from firmware_app.modules.formation.speech_cache import SpeechCache
+from firmware_app.modules.formation.synthesis import Synthesis
+
+POLL_S = 0.01
+PATIENCE_S = 0.2  # for the model's next sentence; after more, the visitor would take the turn
+LONGEST_WAIT_S = 0.3  # for the rest of a sentence
+WHOLE_REPLY_WORDS = 4
+
+
+@dataclass(frozen=True)
+class SpeechOutput:
+    voice: Voice
+    worker: Worker
+    speaker: Speaker
+
+
+@dataclass(frozen=True, eq=False)
+class _Queued:
+    clause: Clause
+    playback: Playback
+    speech: Speech
+
+
+class ReplyPlayer:
+    def __init__(
+        self,
+        speech_output: SpeechOutput,
+        face_state: FaceState,
+        settings: Speaking,
+        clock: Clock,
+        events: Events,
+    ) -> None:
+        self._speech_output = speech_output
+        self._face_state = face_state
+        self._pronouncer = Pronouncer(settings.pronunciations)
+        self._pace = settings.pace
+        self._clock = clock
+        self._events = events
+        self._sounding: _Queued | None = None
+        self._stopped_at: float | None = None
+        self._has_reply = False
+        self._synthesis = Synthesis(speech_output.voice, speech_output.worker, self._pronouncer)
+        self.speech_cache = SpeechCache(self._synthesis.whole)
+        self.delivery = Delivery()
+
+    def deliver(self, delivery: Delivery) -> None:
+        """As this visitor has asked, by touch or in words."""
+        self.delivery = delivery
+        self._speech_output.speaker.set_share(delivery.volume)
+
+    def rehearse(self, texts: Sequence[str]) -> None:
+        self.speech_cache.rehearse(texts, self._pace * self._face_state.state.pace)
+
+    def give_way(self, yielding: Yielding) -> None:
+        if not self._has_reply:  # it has just ended, and nothing would lift a stop again
+            return
+        is_stopped = yielding is Yielding.STOPPED
+        self._speech_output.speaker.give_way(yielding)
+        self._face_state.hold(is_stopped)
+        self._stopped_at = self._clock.monotonic() if is_stopped else None
+
+    async def speak(self, response: FinalResponse) -> bool:
+        """False if any clause had to go unvoiced."""
+        queued: asyncio.Queue[_Queued | None] = asyncio.Queue()
+        interrupted = self._has_reply = True
+        failures = self._synthesis.failures
+        try:
+            async with asyncio.TaskGroup() as group:
+                voiced = group.create_task(self._voice(response, queued))
+                await self._follow(queued, response)
+                voiced.cancel()  # if it is still waiting for words, they come too late
+            interrupted = False
+        finally:
+            self._has_reply = False
+            if response.committed.is_set():
+                self._end(response, interrupted)
+        return self._synthesis.failures == failures
+
+    def _end(self, response: FinalResponse, interrupted: bool) -> None:
+        now = self._clock.monotonic()
+        if interrupted and (item := self._sounding) and item.playback.starts_at is not None:
+            response.played[-1] = self._cut(item, now - item.playback.starts_at)
+        ended_at = self._stopped_at if interrupted and self._stopped_at is not None else now
+        self._sounding = self._stopped_at = None
+        self.speech_cache.free.clear()  # until it is idle, the model's reading comes first
+        self._speech_output.speaker.silence()
+        self._face_state.end_reply(said := response.played_text)
+        if said:
+            self._events(
+                "said", ended_at, text=said, initiated=response.initiated, interrupted=interrupted
+            )
+
+    def _cut(self, item: _Queued, position_s: float) -> Clause:
+        """The clause up to the word that was being said."""
+        starts = item.speech.word_starts_s
+        words = item.clause.text.split()
+        share = sum(start <= position_s for start in starts) / len(starts)
+        text = " ".join(words[: max(1, round(share * len(words)))])
+        return Clause(text, self._pronouncer.spoken(text))
+
+    async def _voice(self, response: FinalResponse, queued: asyncio.Queue[_Queued | None]) -> None:
+        """Synthesise each clause while the one before plays, and its end while its start does."""
+        caption = ""
+        async for text in response:
+            if opens := not caption:
+                self._events("first_clause", self._clock.monotonic())
+            caption = f"{caption} {text}".lstrip()
+            delivery = self.delivery.adjusted(response.adjustment if opens else None)
+            pace = self._pace * self._face_state.coming_state.pace * delivery.pace
+            rehearsed = self.speech_cache.get(text, pace)
+            stretches = self._synthesis.growing(text, pace)
+            speech = rehearsed or await anext(stretches)
+            trimmed = Speech.without_lead_in if opens else lambda speech: speech
+            if opens:
+                self._events("voiced", self._clock.monotonic(), cached=bool(rehearsed))
+                await response.committed.wait()
+                if response.adjustment:
+                    self.deliver(delivery)
+                self._face_state.set_state(self._face_state.coming_state)
+            playback = self._speech_output.speaker.play(speech := trimmed(speech))
+            clause = Clause(text, self._pronouncer.spoken(text))
+            lips = LipTrack(speech.phonemes)
+            self._face_state.add_line(Line(caption, lips, playback, spoken=clause.spoken))
+            queued.put_nowait(_Queued(clause, playback, speech))
+            if not rehearsed:
+                async for speech in stretches:
+                    self._speech_output.speaker.extend(playback, trimmed(speech))
+        queued.put_nowait(None)
+        self.speech_cache.free.set()
+
+    async def _follow(self, queued: asyncio.Queue[_Queued | None], response: FinalResponse) -> None:
+        """Report each clause as played once it begins to sound, and return after the last."""
+        while item := await queued.get():
+            started_at = await self._reach(item.playback, 0.0)
+            if not response.played:
+                self._events("speaking", started_at)
+            response.played.append(item.clause)
+            self._sounding = item
+            await self._reach(item.playback, item.speech.duration_s)
+            if queued.empty() and _could_end(response):
+                await asyncio.sleep(PATIENCE_S)
+                if _could_end(response):
+                    return
+            elif queued.empty() and _hangs(response):
+                await asyncio.sleep(LONGEST_WAIT_S)
+                if _hangs(response):
+                    if not stands_alone(response.text):
+                        for clause in split_clauses(phrases.SENTENCE_ENDING):
+                            response.add(clause, Origin.PUBLIC)
+                    response.close()
+
+    async def _reach(self, playback: Playback, position_s: float) -> float:
+        """Wait until the playback is at a position, and give the time at which it started."""
+        while True:
+            starts_at = playback.starts_at
+            if starts_at is None:
+                await asyncio.sleep(POLL_S)
+            elif (wait_s := starts_at + position_s - self._clock.monotonic()) > 0:
+                await asyncio.sleep(max(wait_s, 0.001))
+            else:
+                return starts_at
+
+
+def _hangs(response: FinalResponse) -> bool:
+    """All that has been written has been played, and it stops at a comma."""
+    return response.played_text == response.text and response.text.endswith(",")
+
+
+def _could_end(response: FinalResponse) -> bool:
+    """All that has been written has been played, and it makes a reply."""
+    said = response.played_text
+    return said == response.text and ends_sentence(said) and len(said.split()) >= WHOLE_REPLY_WORDS

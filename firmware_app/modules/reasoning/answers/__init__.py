@@ -1,0 +1,1 @@
+"""One handler for each kind of thing that a visitor may want. The router orders them."""

@@ -1,0 +1,66 @@
+"""Safe conduct in public: what gets a settled response, and what may never be said."""
+
+import itertools
+from functools import cached_property
+
+import numpy as np
+
+from firmware_app.contracts.conduct import Concern
+from firmware_app.contracts.knowledge import Embedder, Vectors
+from firmware_app.contracts.percepts import Percept
+from firmware_app.contracts.response import Move, Scripted
+from firmware_app.contracts.runtime import Worker
+from firmware_app.contracts.settings import Conduct
+from firmware_app.language.en import phrases
+from firmware_app.language.en.conduct.forbidden import is_forbidden, mentions, talk_of
+from firmware_app.language.en.words import plain
+
+TOPIC_LIKENESS = 0.4  # from this cosine on, the words are about a banned topic
+_REFUSED = (Concern.ABUSE, Concern.HARMFUL, Concern.INSTRUCTION)
+
+
+class SafetyAnswers:
+    def __init__(self, settings: Conduct, embedder: Embedder, worker: Worker) -> None:
+        self._settings = settings
+        self._embedder = embedder
+        self._worker = worker
+        self._lines = {key: itertools.cycle(lines) for key, lines in phrases.FOR_CONCERNS.items()}
+        self._for_banned = itertools.cycle(phrases.BANNED_TOPIC)
+        if settings.banned_topics:  # embedded now, so that the first visitor does not wait for them
+            worker.start(lambda: self._topics)
+
+    def emergency_reply(self, kind: Concern | None) -> Scripted:
+        kindness = [next(self._lines[kind])] if kind is Concern.SELF_HARM else []
+        return Scripted(" ".join([*kindness, self._settings.emergency_message]), Move.ALERT)
+
+    async def respond(self, percept: Percept) -> Scripted | None:
+        """The settled response that these words need, if they need one."""
+        if (concern := percept.concern) and concern in _REFUSED:
+            return Scripted(next(self._lines[concern]), Move.REFUSE, to_abuse=percept.abusive)
+        if self._names_banned_topic(percept.text) or await self._means_banned_topic(percept.text):
+            return Scripted(next(self._for_banned), Move.REFUSE)
+        return (
+            Scripted(next(self._lines[concern]), Move.CHAT)
+            if concern is Concern.ASKS_IF_AI
+            else None
+        )
+
+    def forbids(self, text: str) -> bool:
+        """Whether Usher itself must not say this. Any thread may ask."""
+        return is_forbidden(text) or self._names_banned_topic(text)
+
+    def _names_banned_topic(self, text: str) -> bool:
+        return any(mentions(text, topic) for topic in self._settings.banned_topics)
+
+    async def _means_banned_topic(self, text: str) -> bool:
+        def likeness() -> float:
+            [vector] = self._embedder.embed([plain(text)])
+            # Not `@`: that wakes the BLAS threads, which spin while the voice wants the cores.
+            return float(np.einsum("td,d->t", self._topics, vector).max())
+
+        has_topics = bool(self._settings.banned_topics)
+        return has_topics and await self._worker.run(likeness) >= TOPIC_LIKENESS
+
+    @cached_property
+    def _topics(self) -> Vectors:
+        return self._embedder.embed([talk_of(each) for each in self._settings.banned_topics])

@@ -1,0 +1,144 @@
+"""The language model's part: social talk, each clause checked before it is heard."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from firmware_app.contracts.errors import EngineLost
+from firmware_app.contracts.intents import Intent
+from firmware_app.contracts.prompt import Message, Prompt
+from firmware_app.contracts.response import FinalResponse, Move, Origin, Scripted
+from firmware_app.contracts.settings import Settings
+from firmware_app.language.en import phrases, prompt_text
+from firmware_app.language.en.asking.forms import is_question
+from firmware_app.language.en.conduct.claims import takes_a_name, unsourced
+from firmware_app.language.en.sentences import (
+    ends_sentence,
+    split_clauses,
+    split_sentences,
+    stands_alone,
+)
+from firmware_app.modules.reasoning.checked import checked_clauses
+from firmware_app.modules.reasoning.clauses import clauses
+from firmware_app.modules.reasoning.llm import Continue, LlmRunner
+from firmware_app.modules.reasoning.request import Request
+
+WISH_TOKENS = 24
+SHORTEST_TOKENS, SHORTEST_WORDS = 5, 3
+SELF_EVIDENT_WORDS = 4  # a sentence this short may be said twice in a visit
+_MOVES = {
+    Intent.GREETING: Move.GREET,
+    Intent.FAREWELL: Move.GREET,
+    Intent.JOKE: Move.JOKE,
+    Intent.NEWS: Move.MARVEL,
+}
+
+
+def move_for(request: Request, last: Scripted | None) -> Move:
+    """After a joke, "another one" asks for a joke."""
+    if request.wants(Intent.MORE) and last and last.move is Move.JOKE:
+        return Move.JOKE
+    usual = Move.CHAT if "?" in request.words or is_question(request.words) else Move.TAKE_INTEREST
+    return _MOVES.get(request.reading.intent, usual)
+
+
+class SmallTalk:
+    def __init__(self, llm: LlmRunner, settings: Settings, forbids: Callable[[str], bool]) -> None:
+        self._llm = llm
+        self._settings = settings
+        self._forbids = forbids
+        self._own = f"{settings.persona.name} {settings.persona.role} {settings.persona.backstory}"
+        self._fixed = {move: itertools.cycle(lines) for move, lines in phrases.SMALL_TALK.items()}
+
+    async def reply(
+        self,
+        prompt: Prompt,
+        move: Move,
+        response: FinalResponse,
+        length: float,
+        asks_back: bool,
+    ) -> None:
+        """It goes on from what the response already holds. `length` is a share of the usual."""
+        talk, opening = self._settings.talk, response.text
+        soft_tokens = max(SHORTEST_TOKENS, round(length * talk.reply_tokens))
+        refuses = self._check(prompt, fiction=move is Move.JOKE)
+
+        def compose(go_on: Continue) -> Iterator[str]:
+            def write(begun: str) -> Iterator[str]:
+                spent, pieces = len(begun.split()), go_on(f"{opening} {begun}".strip())
+                return clauses(pieces, max(1, soft_tokens - spent), talk.max_reply_tokens - spent)
+
+            said = ""
+            for clause in checked_clauses(write, refuses):
+                may_stop = ends_sentence(said) and len(said.split()) >= SHORTEST_WORDS
+                if may_stop and not (asks_back or move is Move.JOKE) and is_question(clause):
+                    return
+                if (
+                    soft_tokens == SHORTEST_TOKENS
+                    and move is not Move.JOKE
+                    and stands_alone(f"{said} {clause}")
+                ):
+                    yield f"{clause.rstrip(',')}."
+                    return
+                said = f"{said} {clause}"
+                yield clause
+
+        if not self._settings.conduct.operator_text_only:
+            with suppress(EngineLost):
+                await self._llm.generate(prompt.messages, compose, response)
+        if response.text == opening:
+            self.reply_by_rote(move, response)
+        elif not ends_sentence(response.text):
+            response.add(phrases.SENTENCE_ENDING)
+
+    def reply_by_rote(self, move: Move, response: FinalResponse) -> None:
+        line = next(self._fixed.get(move, self._fixed[Move.TAKE_INTEREST]))
+        for clause in split_clauses(line):
+            response.add(clause, Origin.PUBLIC)
+
+    async def draft_greeting(self, messages: Sequence[Message]) -> str:
+        """One call to the model. Empty if what it wrote may not be said."""
+        if self._settings.conduct.operator_text_only:
+            return ""
+        cued = (*messages, Message("system", prompt_text.DRAFT_CUE))
+        try:
+            text = await self._llm.draft(cued, prompt_text.GREETING_GRAMMAR)
+        except EngineLost:
+            return ""
+        refused = (
+            self._forbids(each) or unsourced(each, self._own) for each in split_sentences(text)
+        )
+        return text if text.endswith("?") and not any(refused) else ""
+
+    async def follow_fact(self, prompt: Prompt, fact: str, response: FinalResponse) -> None:
+        """Add one line of character while the fact is being spoken, or nothing."""
+        refuses = self._check(prompt, fiction=False)
+
+        def compose(go_on: Continue) -> Iterator[str]:
+            pieces = itertools.chain(
+                [phrases.AFTER_A_FACT], go_on(f"{fact} {phrases.AFTER_A_FACT}")
+            )
+            for wish in split_sentences(" ".join(clauses(pieces, 1, WISH_TOKENS)))[:1]:
+                if len(wish.split()) > len(phrases.AFTER_A_FACT.split()) and not refuses(wish):
+                    yield wish
+
+        if not self._settings.conduct.operator_text_only:
+            with suppress(EngineLost):
+                await self._llm.generate(prompt.messages, compose, response)
+
+    def _check(self, prompt: Prompt, fiction: bool) -> Callable[[str], bool]:
+        persona = self._settings.persona
+        known = " ".join(prompt.sections.get(name, "") for name in ("profile", "mental_model"))
+        turns = prompt.messages[1 + 2 * len(persona.examples) :]
+        heard = " ".join(turn.content for turn in turns if turn.role == "user")
+        said = " ".join(turn.content for turn in turns if turn.role == "assistant")
+
+        def refuses(sentence: str) -> bool:
+            repeats = len(sentence.split()) > SELF_EVIDENT_WORDS and sentence in said
+            if self._forbids(sentence) or (repeats and ends_sentence(sentence)):
+                return True
+            if takes_a_name(sentence, self._own) and not fiction:
+                return True
+            return unsourced(sentence, f"{self._own} {known} {heard}", fiction) is not None
+
+        return refuses

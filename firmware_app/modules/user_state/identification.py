@@ -1,0 +1,174 @@
+"""Settles who is speaking at each turn, and takes the turns that are about that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from firmware_app.contracts.identity import (
+    Claim,
+    Identity,
+    Proof,
+    Recognition,
+    SpeakerCheck,
+    Step,
+    Utterance,
+    VoiceMeter,
+    Voiceprint,
+    Want,
+)
+from firmware_app.contracts.response import Scripted, Showing, Trust
+from firmware_app.contracts.runtime import Clock, Worker
+from firmware_app.contracts.speech import Samples
+from firmware_app.language.en.memory import consent, replies
+from firmware_app.language.en.memory.introductions import name_claimed, requests, sound_of
+from firmware_app.language.en.memory.requests import NEED_PROOF, Asked, asked_in
+from firmware_app.modules.user_state import trust, voices
+from firmware_app.modules.user_state.enrolled import EnrolledVisitors
+from firmware_app.modules.user_state.enrolling import Enrolling
+from firmware_app.modules.user_state.returning import Returning
+from firmware_app.modules.user_state.steps import ENROLLING, Means, Outcome
+
+STEP_S = 120.0  # from the question's start: the consent is said, perhaps repeated, and then read
+
+
+@dataclass(frozen=True)
+class Measuring:
+    meter: VoiceMeter
+    worker: Worker
+
+
+class Identification:
+    def __init__(
+        self,
+        register: EnrolledVisitors,
+        recognition: Recognition,
+        measuring: Measuring | None,
+        forbids: Callable[[str], bool],
+        clock: Clock,
+        *,
+        has_screen: bool,
+        has_one_typist: bool,
+    ) -> None:
+        """A typed chat has one typist for a whole visit, whereas anyone may step up to a kiosk."""
+        is_on = recognition != "off"
+        self._measuring = measuring if is_on else None
+        self._meter = meter = self._measuring.meter if self._measuring else None
+        self._means = Means(voice=meter is not None, code=is_on and has_screen)
+        self._always = recognition == "always"
+        self._has_one_typist = has_one_typist
+        self._register = register
+        self._clock = clock
+        self._enrolling = Enrolling(register, self._means, meter, forbids)
+        self._returning = Returning(register, self._means, meter)
+
+    def step_of(self, identity: Identity) -> Step | None:
+        return identity.step if self._clock.monotonic() <= identity.step_ends_at else None
+
+    async def measure(
+        self, identity: Identity, voice: Samples, words: str, after: str
+    ) -> Voiceprint | None:
+        """Only where the setting allows it for these words. It changes nothing."""
+        if not (measuring := self._measuring):
+            return None
+        step = self.step_of(identity)
+        to_keep = bool(step and step.by_voice and step.want in (Want.NAME, Want.SPEECH))
+        is_wanted = to_keep or (step and step.want in (Want.WHO, Want.PROOF))
+        is_checked = self._always or identity.voices
+        if is_wanted or is_checked or requests(words, "recognise") or name_claimed(words, after):
+            return await measuring.worker.run(lambda: measuring.meter.measure(voice))
+        return None
+
+    async def receive(self, identity: Identity, said: Utterance) -> SpeakerCheck:
+        if not (self._means.voice or self._means.code):
+            return _speaker_check(Outcome(consent.NO_CODES)) if said.code else SpeakerCheck()
+        now, evidence = self._clock.monotonic(), trust.evidence_in(identity, said.voiceprint)
+        if said.is_spoken:
+            trusted = trust.in_spoken(identity, said, evidence, self._meter, now)
+        elif self._has_one_typist and identity.claim:
+            trusted = Trust.PROVED
+        else:
+            trusted = trust.in_typed(identity, said, now)
+        if not said.percept.text:  # the Repeat button, which leaves an open question open
+            return SpeakerCheck(trust=trusted)
+        outcome = await self._take(identity, said, trusted)
+        if not outcome and evidence and self._always and not identity.claim:
+            outcome = await self._returning.guess(evidence, identity.guessed)
+        if not outcome:
+            return SpeakerCheck(trust=trusted)
+        identity.step, identity.step_ends_at = outcome.step, now + STEP_S
+        if known := outcome.known:
+            proof = Proof.VOICE if outcome.voiceprint else Proof.CODE
+            voiceprint = outcome.voiceprint or known.voiceprint
+            claim = Claim(known.visitor_id, known.name, proof, now, voiceprint)
+            is_another = identity.subject != known.visitor_id
+            identity.claim, trusted = trust.claimed(claim, said, now), Trust.PROVED
+            if voiceprint:
+                identity.voices[known.visitor_id] = identity.claim
+            identity.put_off = "" if is_another else identity.put_off
+            if identity.put_off:  # it takes a tap, since someone else may have asked for it
+                outcome = Outcome(consent.ASK_AGAIN, showing=Showing(choices=(identity.put_off,)))
+        return _speaker_check(outcome, trusted)
+
+    async def other_records(self, claim: Claim) -> list[str]:
+        """Those under the same name and in the same voice, from enrolling more than once."""
+        meter, own = self._meter, claim.voiceprint
+        if not (meter and own):
+            return []
+        return [
+            each.visitor_id
+            for each in await self._register.voices(claim.name)
+            if each.voiceprint and voices.match(meter, {each: each.voiceprint}, own)
+        ]
+
+    async def _take(self, identity: Identity, said: Utterance, trusted: Trust) -> Outcome | None:
+        words, step, identity.step = said.percept.text, self.step_of(identity), None
+        if said.code:
+            return await self._returning.by_code(said.code)
+        put_off, identity.put_off = identity.put_off, ""
+        name, claim = name_claimed(words, said.after), identity.claim
+        if step and not (step.want is Want.CONSENT and name):
+            if step.want not in ENROLLING and self._means.code and requests(words, "code"):
+                return self._returning.ask_for_code()
+            flow = self._enrolling if step.want in ENROLLING else self._returning
+            if outcome := await flow.go_on(step, said):
+                return outcome
+        if said.percept.abusive:
+            return None
+        is_known = claim and trusted is not Trust.DOUBTED and sound_of(name) == sound_of(claim.name)
+        if name and not is_known:
+            return await self._returning.begin(said, name)
+        if self._means.code and requests(words, "code"):
+            return self._returning.ask_for_code()
+        asked, _ = asked_in(words) or (None, "")
+        wants_code = self._means.code and requests(words, "new_code")
+        if claim and (wants_code or asked in NEED_PROOF):
+            # A new code shuts out whoever has the old one, so a proof for something else is none.
+            by_voice = said.is_spoken and claim.proof is Proof.VOICE
+            is_for_it = by_voice or words == put_off or self._has_one_typist
+            if trusted is not Trust.PROVED or (wants_code and not is_for_it):
+                identity.claim, identity.put_off = claim.doubted(), words
+                return self._ask_for_proof(claim, said)
+            if wants_code:
+                code = await self._register.replace_code(claim.visitor_id)
+                return Outcome(consent.NEW_CODE, showing=Showing(code=code))
+        elif wants_code:
+            return Outcome(consent.LOST_CODE if self._means.voice else consent.ASK_THE_STAFF)
+        to_remember = asked is Asked.REMEMBER_ME or requests(words, "remember")
+        if claim and trusted is not Trust.DOUBTED:
+            return (
+                Outcome(replies.WILL_REMEMBER) if to_remember and asked is not Asked.NAME else None
+            )
+        if asked is Asked.FORGET_ALL:
+            return Outcome(consent.TO_FORGET, showing=Showing(keypad=self._means.code))
+        if requests(words, "recognise"):
+            return await self._returning.begin(said, "")
+        return self._enrolling.begin(said) if to_remember else None
+
+    def _ask_for_proof(self, claim: Claim, said: Utterance) -> Outcome:
+        by_voice = self._means.voice and claim.voiceprint is not None
+        text = consent.prove_it(by_voice, self._means.code, was_spoken=said.is_spoken)
+        return Outcome(text, showing=Showing(keypad=self._means.code))
+
+
+def _speaker_check(outcome: Outcome, trusted: Trust = Trust.NONE) -> SpeakerCheck:
+    reply = Scripted(outcome.text, outcome.move, off_record=True, showing=outcome.showing)
+    return SpeakerCheck(reply, outcome.after_answer, trusted)

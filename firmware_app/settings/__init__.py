@@ -1,0 +1,1 @@
+"""Reads settings.toml over the defaults, and sorts out what a change needs."""

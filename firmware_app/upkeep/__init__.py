@@ -1,1 +1,0 @@
-"""What an appliance that is left to itself decides and does between visits."""

@@ -1,0 +1,170 @@
+"""A mind that fails, or whose settings change, is replaced. On virtual time."""
+
+import asyncio
+from contextlib import nullcontext
+from functools import partial
+
+import pytest
+
+from firmware_app.app.dialogue_loop import MAX_FAILURES, DialogueLoop
+from firmware_app.app.startup import social_mind
+from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.storage import Search
+from firmware_app.modules.control.control import Control
+from firmware_app.modules.control.cues import Touched, Typed
+from firmware_app.runtime.troubles import TroubleList
+from tests import virtual
+
+
+class Kept:
+    def __init__(self, rig):
+        self.rig, self.troubles = rig, TroubleList()
+
+    def play(self, visit):
+        rig = self.rig
+
+        async def whole(storage):
+            parts = rig.parts(storage)
+            self.dialogue = DialogueLoop(
+                parts,
+                partial(social_mind, clock=rig.clock, storage=storage, engines=parts.engines),
+                lambda mind: nullcontext(),
+                self.troubles,
+            )
+            self.living = asyncio.create_task(self.dialogue.run())
+            speaking = asyncio.create_task(self._speak())
+            await self.dialogue.awake()
+            result = await visit()
+            self.dialogue.close()
+            await asyncio.wait([self.living])
+            speaking.cancel()
+            return result
+
+        with rig.storage() as storage:
+            return virtual.run(rig.clock, whole(storage))
+
+    async def _speak(self):
+        while True:
+            self.rig.speaker.fill(self.rig.speaker.rate // 10, self.rig.clock.now)
+            await asyncio.sleep(0.1)
+
+    async def type(self, text):
+        def give(mind):
+            mind.cues.add(typed := Typed(text))
+            return asyncio.wrap_future(typed.reply)
+
+        return await self.dialogue.with_mind(give)
+
+
+@pytest.fixture
+def kept(rig):
+    return Kept(rig)
+
+
+@pytest.fixture
+def touch_kills(monkeypatch):
+    take = Control._take
+
+    async def failing(self, cue):
+        if isinstance(cue, Touched):
+            raise RuntimeError("injected")
+        await take(self, cue)
+
+    monkeypatch.setattr(Control, "_take", failing)
+
+
+def test_a_dialogue_that_dies_is_started_again(kept, touch_kills):
+    async def visit():
+        first = kept.dialogue.mind
+        first.cues.add(Touched())
+        with pytest.raises(UsherError, match="afresh"):
+            await kept.type("Hello")
+        assert "conversation" in kept.troubles.current
+        reply = await kept.type("Hello")
+        assert kept.dialogue.mind is not first
+        return reply
+
+    assert kept.play(visit).text
+    assert not kept.troubles.current
+
+
+@pytest.mark.parametrize(("between_s", "gives_up"), [(10, True), (700, False)])
+def test_it_gives_up_only_when_a_new_mind_is_no_cure(kept, touch_kills, between_s, gives_up):
+    async def visit():
+        for _ in range(MAX_FAILURES):
+            (await kept.dialogue.awake()).cues.add(Touched())
+            await asyncio.sleep(between_s)
+
+    kept.play(visit)
+    assert bool(kept.living.exception()) is gives_up
+
+
+def test_a_change_lets_the_reply_end_and_keeps_orders_counts_and_trace(kept, rig):
+    async def visit():
+        await kept.dialogue.mind.briefing.command({"command": "deny", "what": "point"})
+        replying = asyncio.create_task(kept.type("Hello there, how are you?"))
+        await asyncio.sleep(0.3)
+        rig.change("persona", name="Wren")
+        async with kept.dialogue.interlude():
+            assert kept.dialogue.mind is None
+            kept.dialogue.settings = rig.settings
+            waiting = asyncio.create_task(kept.type("Tell me a joke"))
+            await asyncio.sleep(1)
+        assert not (await replying).interrupted
+        assert (await waiting).text
+        operator_state = kept.dialogue.mind.operator_state
+        assert operator_state.orders.standing.denied == {"point"}
+        assert len(await operator_state.control_store.turns(Search(last=5))) == 1
+
+    kept.play(visit)
+    assert "Wren" in rig.last_prompt()
+    assert "how are you" not in " ".join(rig.history())
+
+
+def test_a_mind_wakes_after_an_interlude_that_failed(kept):
+    async def visit():
+        with pytest.raises(UsherError, match="no good"):
+            async with kept.dialogue.interlude():
+                raise UsherError("no good")
+        return await kept.type("Hello")
+
+    assert kept.play(visit).text
+
+
+def test_an_outside_agents_tools_follow_the_mind(kept):
+    async def visit():
+        talk = kept.dialogue.lasting("usher", kept.dialogue.mind.tools["usher"][0])
+        async with kept.dialogue.interlude():
+            pass
+        return await talk(words="Hello")
+
+    assert kept.play(visit).text
+
+
+def test_each_turn_is_counted_with_its_gap(rig):
+    async def visit():
+        await rig.say("Hello there")
+        await rig.type("Hello again")
+        await rig.mind.control.end_visit()
+        today = rig.clock.local().date()
+        return await rig.mind.operator_state.control_store.daily_counts(today, today)
+
+    (counts,) = rig.play(visit).values()
+    (gap_ms,) = rig.all("gap", "ms")
+    assert gap_ms == pytest.approx(
+        1000 * (rig.all("speaking", "t")[0] - rig.all("paused", "t")[0]), abs=2
+    )
+    assert (counts["turns"], counts["gaps"], counts["gap_ms"]) == (2, 1, gap_ms)
+    assert rig.all("replied") == rig.all("said")
+
+
+def test_while_sparing_it_rehearses_and_drafts_nothing(rig):
+    async def visit():
+        rig.mind.control.is_sparing = True
+        await asyncio.sleep(300)
+        spared = set(rig.all("directive", "goal"))
+        rig.mind.control.is_sparing = False
+        await asyncio.sleep(300)
+        return set(rig.all("directive", "goal")) - spared
+
+    assert {"Rehearse", "DraftGreeting"} <= rig.play(visit)

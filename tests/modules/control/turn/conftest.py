@@ -1,0 +1,8 @@
+import pytest
+
+from tests.modules.control.turn.rig import Hall
+
+
+@pytest.fixture
+def hall(rig):
+    return Hall(rig)

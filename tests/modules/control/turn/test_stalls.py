@@ -1,0 +1,43 @@
+import asyncio
+
+import pytest
+
+from firmware_app.contracts.goals import Speak
+from firmware_app.contracts.response import FinalResponse
+from firmware_app.language.en import phrases
+from tests.rig import WORD_S
+
+
+@pytest.mark.parametrize(
+    ("first", "next_after_s", "heard"),
+    [
+        ("That is very kind.", 5, "That is very kind."),
+        ("Oh!", 5, "Oh! More words follow."),
+        ("That is very kind,", 0.1, "That is very kind, More words follow."),
+        ("That is very kind,", 5, "That is very kind,"),
+        ("When you go,", 5, f"When you go, {phrases.SENTENCE_ENDING}"),
+    ],
+)
+def test_words_that_come_late_are_left_out_if_there_is_a_reply_without_them(
+    rig, first, next_after_s, heard
+):
+    async def visit():
+        response = FinalResponse()
+        response.committed.set()
+        response.add(first)
+        speaking = asyncio.create_task(rig.mind.control._direct(Speak(response), 60))
+        await asyncio.sleep(WORD_S * len(first.split()) + next_after_s)
+        response.add("More words follow.")
+        response.close()
+        assert (await speaking).outcome == "achieved"
+        return response.played_text
+
+    assert rig.play(visit) == heard
+
+
+@pytest.mark.parametrize("has_time", [True, False])
+def test_news_that_the_model_has_had_no_time_to_read_waits_a_turn(rig, monkeypatch, has_time):
+    if not has_time:
+        monkeypatch.setattr(rig.thinking, "start", lambda job: None)
+    rig.play(lambda: rig.say("I like kites."))
+    assert ("You feel" in rig.last_prompt()) == has_time

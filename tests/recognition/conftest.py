@@ -1,8 +1,0 @@
-import pytest
-
-from tests.recognition.front import Front
-
-
-@pytest.fixture
-def front(rig):
-    return Front(rig)

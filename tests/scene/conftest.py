@@ -1,8 +1,0 @@
-import pytest
-
-from tests.scene.concourse import Concourse
-
-
-@pytest.fixture
-def hall(rig):
-    return Concourse(rig)

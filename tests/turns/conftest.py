@@ -1,8 +1,0 @@
-import pytest
-
-from tests.turns.hall import Hall
-
-
-@pytest.fixture
-def hall(rig):
-    return Hall(rig)
