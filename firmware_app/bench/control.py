@@ -94,7 +94,7 @@ def _between_directives_ms(steps: Sequence[dict[str, Any]]) -> float:
     """Up to the answer's, the time in which no module was at work on the turn."""
     idle_ms = reached_ms = 0.0
     for step in steps:
-        if step.get("goal") in ("Understand", "BuildPrompt", "Answer"):
+        if step.get("goal") in ("Understand", "OpenDialogue", "Answer"):
             idle_ms += max(0, step["at_ms"] - reached_ms)
             reached_ms = step["at_ms"] + step.get("ms", 0)
     return idle_ms

@@ -14,7 +14,7 @@ from firmware_app.contracts.face import Activity
 from firmware_app.contracts.identity import SpeakerCheck, Utterance, Voiceprint
 from firmware_app.contracts.knowledge import Suggested
 from firmware_app.contracts.percepts import Percept
-from firmware_app.contracts.prompt import Message, Prompt
+from firmware_app.contracts.prompt import Dialogue, Message
 from firmware_app.contracts.response import Aside, Decision, FinalResponse, Move
 from firmware_app.contracts.social import Initiatives
 from firmware_app.contracts.sound import Yielding
@@ -61,7 +61,9 @@ class Understand(Goal[Percept], instruction=Instruction.GLA, module=Module.CAPTU
 
 
 @dataclass(frozen=True)
-class BuildPrompt(Goal[Prompt], instruction=Instruction.PKQ, module=Module.PROMPTING):
+class OpenDialogue(Goal[Dialogue], instruction=Instruction.PKQ, module=Module.PROMPTING):
+    """Reasoning asks for the PC-Prompt over MCP, if it needs the language model."""
+
     percept: Percept
     subject_id: str | None
     in_haste: bool = False  # the model is behind with its reading
@@ -139,7 +141,7 @@ class SpeakFirst(Goal[Decision], instruction=Instruction.PCE, module=Module.REAS
 
 @dataclass(frozen=True)
 class Answer(Goal[Decision], instruction=Instruction.GII, module=Module.REASONING):
-    prompt: Prompt
+    dialogue: Dialogue
     response: FinalResponse
     speaker_check: SpeakerCheck = SpeakerCheck()  # noqa: RUF009 (frozen)
     with_model: bool = True

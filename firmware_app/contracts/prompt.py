@@ -38,15 +38,18 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Prompt:
-    dialogue_id: str
+class Dialogue:
+    """One turn, as the modules refer to it over MCP."""
+
+    id: str
     percept: Percept
+    sections: dict[str, str]  # what a prompt would hold, if the turn came to need one
+
+
+@dataclass(frozen=True)
+class Prompt:
     messages: tuple[Message, ...]
     sections: dict[str, str]
-
-    @property
-    def words(self) -> str:
-        return self.percept.text
 
 
 @dataclass(frozen=True)

@@ -173,7 +173,10 @@ class Reply:
 
 
 class FinalResponse:
-    """Reasoning adds clauses while formation is speaking the first. Dialogue thread only."""
+    """Only reasoning writes it, while formation is speaking its first clause.
+
+    Control decides whether it is heard, and formation reports its progress. Dialogue thread only.
+    """
 
     def __init__(self, initiated: bool = False) -> None:
         self.initiated = initiated  # nobody asked for it
@@ -189,6 +192,7 @@ class FinalResponse:
         self.opened = asyncio.Event()  # by its first clause
         self.committed = asyncio.Event()  # until then it is a guess, to be neither heard nor kept
         self.played: list[Clause] = []  # formation's progress, which outlives a cancelled goal
+        self.stalled = asyncio.Event()  # formation has waited too long for the rest of a sentence
 
     def add(self, clause: str, origin: Origin = Origin.FREE) -> None:
         if not self._is_closed:
@@ -208,7 +212,6 @@ class FinalResponse:
                 self.add(clause, origin)
 
     def close(self) -> None:
-        """Formation closes it too, if a clause is so late that it must be left out."""
         self._is_closed = True
         self._waiting.put_nowait(None)
 

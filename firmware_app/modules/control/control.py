@@ -24,7 +24,6 @@ from firmware_app.modules.control.cues import (
     Wake,
 )
 from firmware_app.modules.control.station import Station
-from firmware_app.modules.control.turn.listening import UNDERSTAND_DEADLINE_S
 from firmware_app.modules.control.turn.turn import Turns
 from firmware_app.modules.control.visit.lifecycle import Visits
 
@@ -186,7 +185,7 @@ class Control:
     async def _type(self, typed: Typed) -> None:
         """The words are read first, since an emergency is taken even where others are not."""
         station, visit = self.station, self.station.visit
-        percept = (await self._direct(goals.Understand(typed.text), UNDERSTAND_DEADLINE_S)).result
+        percept = (await station.understand(goals.Understand(typed.text))).result
         is_emergency = percept and percept.is_emergency
         is_a_persons = (station.is_in_visit or visit.identity.subject) and not visit.is_agents
         if not (is_emergency or station.is_running):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from firmware_app.contracts import goals
 from firmware_app.contracts.addressing import Conversation
+from firmware_app.contracts.control import Status
+from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Showing
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
@@ -16,6 +18,8 @@ from firmware_app.modules.control.outbox import Outbox
 from firmware_app.modules.control.turn.floor import Floor
 from firmware_app.modules.control.turn.tracing import Tracer
 from firmware_app.modules.control.visit.visit import Visit
+
+UNDERSTAND_DEADLINE_S = 20.0
 
 
 @dataclass(eq=False)
@@ -30,6 +34,7 @@ class Station:
     cues: Cues
     visit: Visit = field(default_factory=Visit)
     is_hearing: bool = False
+    understood_at: float = 0.0  # when the last words began to be
     has_seen: bool = False  # anyone, ever
     attended: int | None = None  # the only track that it attends to
 
@@ -59,6 +64,10 @@ class Station:
         if not self.floor.taken:
             return self.visit.conversation
         return replace(self.visit.conversation, replied_at=math.inf, sounding=bool(self.floor.said))
+
+    async def understand(self, goal: goals.Understand) -> Status[Percept]:
+        self.understood_at = self.clock.monotonic()
+        return await self.dispatcher.direct(goal, UNDERSTAND_DEADLINE_S)
 
     async def attend(self, track: int | None) -> None:
         self.attended = track

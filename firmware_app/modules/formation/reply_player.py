@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 from firmware_app.contracts.engines import Voice
 from firmware_app.contracts.panel import Delivery
-from firmware_app.contracts.response import Clause, FinalResponse, Origin
+from firmware_app.contracts.response import Clause, FinalResponse
 from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.settings import Speaking
 from firmware_app.contracts.sound import Playback, Speaker, Yielding
 from firmware_app.contracts.speech import Speech
-from firmware_app.language.en import phrases
-from firmware_app.language.en.sentences import ends_sentence, split_clauses, stands_alone
+from firmware_app.language.en.sentences import ends_sentence
 from firmware_app.language.en.spoken import Pronouncer
 from firmware_app.modules.formation.face.lips import LipTrack
 from firmware_app.modules.formation.face_state import FaceState, Line
@@ -162,10 +161,7 @@ class ReplyPlayer:
             elif queued.empty() and _hangs(response):
                 await asyncio.sleep(LONGEST_WAIT_S)
                 if _hangs(response):
-                    if not stands_alone(response.text):
-                        for clause in split_clauses(phrases.SENTENCE_ENDING):
-                            response.add(clause, Origin.PUBLIC)
-                    response.close()
+                    response.stalled.set()
 
     async def _reach(self, playback: Playback, position_s: float) -> float:
         """Wait until the playback is at a position, and give the time at which it started."""

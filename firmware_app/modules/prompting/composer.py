@@ -55,6 +55,14 @@ class Composer:
         self._count_tokens = count_tokens
         self._count_text = count_text
 
+    def notes(
+        self, context: PromptContext, history: Sequence[Exchange], with_news: bool
+    ) -> tuple[Notes, dict[str, str]]:
+        """What the history keeps of a turn's sections, and their texts, with no prompt laid out."""
+        texts = render(self._sections, context)
+        lines = self._lines_ahead(texts)
+        return Notes(frozenset(lines), _news(lines, history) if with_news else ""), texts
+
     def compose(
         self,
         context: PromptContext,

@@ -1,4 +1,4 @@
-"""Prompting's goals and MCP tools: build the PC-Prompt, rebuild it, and resolve references."""
+"""Prompting's goals and MCP tools: open a dialogue, build the PC-Prompt, and resolve references."""
 
 import uuid
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Any
 from firmware_app.contracts import goals
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.percepts import Percept
-from firmware_app.contracts.prompt import Message, Prompt, PromptContext, Question
+from firmware_app.contracts.prompt import Dialogue, Message, Prompt, PromptContext, Question
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.state import Stance, UserState
 from firmware_app.contracts.storage import Category, Scope, Store
@@ -17,7 +17,7 @@ from firmware_app.modules.prompting.references import resolve
 
 
 @dataclass(frozen=True)
-class _Dialogue:
+class _Opened:
     """Open from the visitor's words until the reply has been played."""
 
     id: str
@@ -33,22 +33,26 @@ class Prompting:
         self._clock = clock
         # If the model has had no time to read what has changed in the sections, as after an
         # interruption, that waits for the next turn.
-        self._is_foreseen = False
+        self._is_prefilled = False
         self._notes = Notes()  # those of the prompt last composed
         self.sections: dict[str, str] = {}  # likewise
-        self.tools = (self.restructure, self.resolve)
+        self.tools = (self.build_prompt, self.resolve)
 
     async def pursue(self, goal: Goal[Any]) -> object:
         match goal:
-            case goals.BuildPrompt(percept, subject_id, in_haste):
-                self._is_foreseen &= not in_haste
-                opened = _Dialogue(uuid.uuid4().hex, percept, subject_id)
+            case goals.OpenDialogue(percept, subject_id, in_haste):
+                self._is_prefilled &= not in_haste
+                opened = _Opened(uuid.uuid4().hex, percept, subject_id)
                 self._store.note(Category.REFERENCES, opened, Scope.TEMPORARY)
-                return await self.restructure(opened.id, UserState(), Stance.FRIENDLY)
+                context = self._context(subject_id, UserState(), Stance.FRIENDLY)
+                self._notes, self.sections = self._composer.notes(
+                    context, self._history(), self._is_prefilled
+                )
+                return Dialogue(opened.id, percept, self.sections)
             case goals.BuildPromptPrefix(subject_id):
-                return self._foresee(subject_id)
+                return self._prefix(subject_id)
             case goals.AddToHistory(played, initiated):
-                dialogue, self._is_foreseen = self._open(), False
+                dialogue, self._is_prefilled = self._open(), False
                 words = dialogue.percept.text if dialogue and not initiated else ""
                 if played and (words or initiated):
                     meant = dialogue.meant if dialogue and words else ""
@@ -61,14 +65,14 @@ class Prompting:
         context = PromptContext(None, self._clock.local(), UserState(), Stance.FRIENDLY)
         self._composer.compose(context, [], None)
 
-    async def restructure(self, dialogue_id: str, user_state: UserState, stance: Stance) -> Prompt:
-        """Build the PC-Prompt again for this User State and stance."""
+    async def build_prompt(self, dialogue_id: str, user_state: UserState, stance: Stance) -> Prompt:
+        """Build the PC-Prompt for this User State and stance."""
         dialogue = self._dialogue(dialogue_id)
         percept = dialogue.percept
         context = self._context(dialogue.subject_id, user_state, stance)
-        made = self._composer.compose(context, self._history(), percept.text, self._is_foreseen)
+        made = self._composer.compose(context, self._history(), percept.text, self._is_prefilled)
         self._notes, self.sections = made.notes, made.sections
-        return Prompt(dialogue.id, percept, made.messages, made.sections)
+        return Prompt(made.messages, made.sections)
 
     async def resolve(self, dialogue_id: str, question: str) -> Question:
         """Find the earlier words that a question's "it" or "and for...?" refers to."""
@@ -79,18 +83,18 @@ class Prompting:
         )
         return resolved
 
-    def _foresee(self, subject_id: str | None) -> tuple[Message, ...]:
+    def _prefix(self, subject_id: str | None) -> tuple[Message, ...]:
         context = self._context(subject_id, UserState(), Stance.FRIENDLY)
         made = self._composer.compose(context, self._history(), None)
         self._store.keep_newest(Category.HISTORY, made.exchanges_kept)
-        self._is_foreseen, self._notes, self.sections = True, made.notes, made.sections
+        self._is_prefilled, self._notes, self.sections = True, made.notes, made.sections
         return made.messages
 
-    def _open(self) -> _Dialogue | None:
-        opened = self._store.notes(Category.REFERENCES, _Dialogue, Scope.TEMPORARY)
+    def _open(self) -> _Opened | None:
+        opened = self._store.notes(Category.REFERENCES, _Opened, Scope.TEMPORARY)
         return opened[-1] if opened else None
 
-    def _dialogue(self, dialogue_id: str) -> _Dialogue:
+    def _dialogue(self, dialogue_id: str) -> _Opened:
         """An outside client knows no id, and gives "" for whichever is open."""
         if not (dialogue := self._open()) or dialogue_id not in (dialogue.id, ""):
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)

@@ -1,4 +1,4 @@
-"""Runs the language model on the deliberation thread, its only owner."""
+"""Runs the language model on its own thread, which is its only owner."""
 
 import asyncio
 import threading
@@ -70,7 +70,7 @@ class LlmRunner:
         compose: Callable[[Continue], Iterator[str]],
         response: FinalResponse,
     ) -> None:
-        """Run `compose` beside the model, adding each of its clauses to the response at once."""
+        """Run `compose` beside the model, adding each clause at once, until the reply stalls."""
         self.cancel()
         cancel = self._stop_writing = threading.Event()
         loop = asyncio.get_running_loop()
@@ -86,7 +86,13 @@ class LlmRunner:
             for clause in compose(lambda begun: self._talker.reply(messages, begun, cancel.is_set)):
                 loop.call_soon_threadsafe(deliver, clause, self._talker.tokens_read - before)
 
+        writing = asyncio.ensure_future(self._worker.run(job))
+        stalled = asyncio.create_task(response.stalled.wait())
         try:
-            await self._worker.run(job)
+            await asyncio.wait([writing, stalled], return_when=asyncio.FIRST_COMPLETED)
+            if writing.done():
+                writing.result()
         finally:
             cancel.set()
+            writing.cancel()
+            stalled.cancel()

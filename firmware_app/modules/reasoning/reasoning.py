@@ -10,7 +10,7 @@ from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Differently, Goal, GoalFailed, Reason
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
 from firmware_app.contracts.percepts import Percept
-from firmware_app.contracts.prompt import Prompt
+from firmware_app.contracts.prompt import Dialogue, Prompt
 from firmware_app.contracts.response import Decision, FinalResponse, Move, Origin, Scripted, Trust
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.settings import Settings
@@ -149,43 +149,61 @@ class Reasoning:
         return _decision(decided)
 
     async def _answer(self, goal: goals.Answer) -> Decision | Differently:
-        prompt, response = goal.prompt, goal.response
-        user_state = await self._refine(prompt)
-        reply_style, closing = await self._manner(goal, user_state)
+        dialogue, response = goal.dialogue, goal.response
+        user_state = await self._refine(dialogue)
+        style, closing = await self._manner(goal, user_state)
         request = replace(
-            await self._request(prompt.percept, response),
-            dialogue_id=prompt.dialogue_id,
+            await self._request(dialogue.percept, response),
+            dialogue_id=dialogue.id,
             speaker_check=goal.speaker_check,
             awaits_staff=goal.awaits_staff,
         )
         scripted = await self._router.answer(request)
         decided = scripted or Scripted("", move_for(request, self._replies.last))
         move, off_record = decided.move, _is_off_record(decided)
-        prompt = await self._in_manner(prompt, user_state, move)
-        aside = None if off_record else aside_after(request, user_state, move, reply_style)
+        own_state = await self._align(dialogue.id, move, user_state)
+        aside = None if off_record else aside_after(request, user_state, move, style)
         asks_too = closing and closing.text.endswith("?") and (off_record or decided.offers)
         if asks_too or decided.off_record:
             closing = None
+
+        is_greeted = bool(aside and style.welcome and only_greets(request.words))
+        told = briefly(scripted, style) if scripted else None
+        if told:
+            needs_model = not (aside or closing) and _is_worth_a_wish(told, dialogue.percept, style)
+        else:
+            needs_model = not is_greeted
+        prompt = None
+        if needs_model and goal.with_model:
+            prompt = await self._partners.prompting.ask(
+                "build_prompt",
+                Prompt,
+                dialogue_id=dialogue.id,
+                user_state=user_state,
+                stance=own_state.stance,
+            )
+
         self._begin(decided, response)
         response.showing = shown(closing, scripted)
         if not off_record:
-            say(reply_style.welcome, response, Origin.PERSONAL)
-        if scripted:
-            decided = briefly(scripted, reply_style)
-            embellishes = goal.with_model and not (aside or closing)
-            await self._tell(prompt, decided, reply_style, response, embellishes)
-        else:
-            asks_back = reply_style.asks_back and not aside
-            if not goal.with_model:
-                self._small_talk.reply_by_rote(move, response)
-            elif not (aside and reply_style.welcome and only_greets(prompt.words)):
-                await self._small_talk.reply(prompt, move, response, reply_style.length, asks_back)
-            await self._record(prompt, "", response)
+            say(style.welcome, response, Origin.PERSONAL)
+        if told:
+            say(told.text, response, told.origin)
+        elif prompt:
+            asks_back = style.asks_back and not aside
+            await self._small_talk.reply(prompt, move, response, style.length, asks_back)
+        elif not goal.with_model:
+            self._small_talk.reply_by_rote(move, response)
+        # A known visitor's question may be about them, and the log would outlast their erasure.
+        await self._record(dialogue, "" if style.identified else decided.unanswered, response)
+        if told and prompt:
+            await self._small_talk.follow_fact(prompt, told.text, response)
         if aside and not response.text.endswith("?"):
-            say(aside.text, response, origin_of(aside, reply_style.identified))
+            say(aside.text, response, origin_of(aside, style.identified))
         if closing:
             say(closing.text, response, closing.origin)
-        decision = replace(_decision(decided), sections=prompt.sections, aside=aside)
+        sections = (prompt or dialogue).sections
+        decision = replace(_decision(told or decided), sections=sections, aside=aside)
         return Differently(_SHORTFALLS[move], decision) if move in _SHORTFALLS else decision
 
     async def _answer_plainly(self, percept: Percept, response: FinalResponse) -> Differently:
@@ -215,7 +233,7 @@ class Reasoning:
     ) -> tuple[ReplyStyle, Scripted | None]:
         """How much to say, and any step of an introduction that is to follow the answer."""
         reply_style, step = (
-            await self._personal.reply_style(goal.prompt.dialogue_id),
+            await self._personal.reply_style(goal.dialogue.id),
             goal.speaker_check.reply,
         )
         if (
@@ -237,55 +255,26 @@ class Reasoning:
         response.showing, response.adjustment = decided.showing, decided.adjustment
         self._replies.note(response, decided)
 
-    async def _tell(
-        self,
-        prompt: Prompt,
-        scripted: Scripted,
-        reply_style: ReplyStyle,
-        response: FinalResponse,
-        embellishes: bool,
-    ) -> None:
-        say(scripted.text, response, scripted.origin)
-        # A known visitor's question may be about them, and the log would outlast their erasure.
-        await self._record(prompt, "" if reply_style.identified else scripted.unanswered, response)
-        shows_feeling = prompt.percept.first_pass.feeling in _WORTH_A_WISH
-        is_short = len(scripted.text.split()) <= SHORT_FACT_WORDS * min(1.0, reply_style.length)
-        if embellishes and scripted.move is Move.INFORM and shows_feeling and is_short:
-            await self._small_talk.follow_fact(prompt, scripted.text, response)
-
-    async def _record(self, prompt: Prompt, unanswered: str, response: FinalResponse) -> None:
+    async def _record(self, dialogue: Dialogue, unanswered: str, response: FinalResponse) -> None:
         """All that outlasts the turn is written here, since until now it may have been a guess."""
         await response.committed.wait()
-        dialogue, partners = prompt.dialogue_id, self._partners
+        partners = self._partners
         with contextlib.suppress(GoalFailed):
-            await partners.user_state.ask("keep", Noted, dialogue_id=dialogue)
+            await partners.user_state.ask("keep", Noted, dialogue_id=dialogue.id)
             if unanswered:
                 await partners.domain.ask(
-                    "unanswered", Noted, dialogue_id=dialogue, question=unanswered
+                    "unanswered", Noted, dialogue_id=dialogue.id, question=unanswered
                 )
 
-    async def _refine(self, prompt: Prompt) -> UserState:
+    async def _refine(self, dialogue: Dialogue) -> UserState:
         with contextlib.suppress(GoalFailed):  # a reply matters more than its manner
             return await self._partners.user_state.ask(
                 "refine",
                 UserState,
-                dialogue_id=prompt.dialogue_id,
-                first_pass=prompt.percept.first_pass,
+                dialogue_id=dialogue.id,
+                first_pass=dialogue.percept.first_pass,
             )
         return UserState()
-
-    async def _in_manner(self, prompt: Prompt, user_state: UserState, move: Move) -> Prompt:
-        """Settle the A-User State, and have the prompt rebuilt if it should reflect a feeling."""
-        own_state = await self._align(prompt.dialogue_id, move, user_state)
-        if user_state.feeling is Feeling.NEUTRAL:
-            return prompt
-        return await self._partners.prompting.ask(
-            "restructure",
-            Prompt,
-            dialogue_id=prompt.dialogue_id,
-            user_state=user_state,
-            stance=own_state.stance,
-        )
 
     async def _align(
         self, dialogue_id: str, move: Move, visitor: UserState | None = None
@@ -295,6 +284,12 @@ class Reasoning:
                 "align", AUserState, dialogue_id=dialogue_id, move=move, visitor=visitor
             )
         return AUserState()
+
+
+def _is_worth_a_wish(told: Scripted, percept: Percept, style: ReplyStyle) -> bool:
+    """A short fact gets a line of character after it, for someone who has shown a feeling."""
+    is_short = len(told.text.split()) <= SHORT_FACT_WORDS * min(1.0, style.length)
+    return told.move is Move.INFORM and percept.first_pass.feeling in _WORTH_A_WISH and is_short
 
 
 def _is_off_record(decided: Scripted) -> bool:

@@ -26,7 +26,6 @@ from firmware_app.modules.control.cues import Cue
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.visit.visit import Answered
 
-UNDERSTAND_DEADLINE_S = 20.0
 LEAST_TALK_S = 1.0  # without words to go by, anything shorter may be a cough or an echo
 LISTENING_GRACE_S = 2.0  # capture cuts speech itself; this covers a microphone that goes dead
 # Other talk gives way to a visitor and to the making of a reply, but it may be an emergency.
@@ -130,7 +129,7 @@ class Listening:
         for _ in range(round(LONGEST_YIELD_S / POLL_S)):
             if self._floor.taken and not self._floor.said:
                 await asyncio.sleep(POLL_S)
-        return (await self._direct(goal, UNDERSTAND_DEADLINE_S)).result
+        return (await self._station.understand(goal)).result
 
     def _opened(self, began: SpeechBegan) -> _Utterance:
         floor, last = self._floor, self._station.visit.answered
@@ -203,7 +202,7 @@ class Listening:
         over = self._floor.said if utterance.over_reply else None
         span = Utterance(utterance.began_at, utterance.paused_at, by_button=utterance.by_button)
         goal = goals.Understand(np.concatenate(utterance.parts), over, utterance.voiced_s, span)
-        status = await self._direct(goal, UNDERSTAND_DEADLINE_S)
+        status = await self._station.understand(goal)
         utterance.percept = status.result
         if status.result and not status.result.addressed:  # as if nothing had been said
             return replace(status, result=None, reason=Reason.INSUFFICIENT_CONTEXT)

@@ -73,7 +73,6 @@ class Tracer:
         self._clock = clock
         self._steps: deque[tuple[float, str, dict[str, object]]] = deque(maxlen=MAX_STEPS)
         self.turn_log = turn_log
-        self.understood_at = 0.0  # when the last words began to be
         self.gap_ms: int | None = None  # before the last reply, if that answered speech
         self._silent_at = self._spoke_at = -1.0
         self._waited_ms = 0
@@ -81,8 +80,6 @@ class Tracer:
     def __call__(self, event: str, at: float, **fields: object) -> None:
         if event in _STEPS:
             self._steps.append((at, event, fields))
-            if fields.get("goal") == "Understand":
-                self.understood_at = at
         match event, fields:
             case "paused", {"since_ms": int(since_ms)}:
                 self._silent_at = at - since_ms / 1000

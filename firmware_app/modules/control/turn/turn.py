@@ -103,7 +103,7 @@ class Turns:
             FinalResponse(initiated=isinstance(cause, Aside | Announcement)),
             subject=None if speaker_check.trust is Trust.DOUBTED else subject,
             speaker_check=speaker_check,
-            began_at=self._tracer.understood_at if is_heard else self._clock.monotonic(),
+            began_at=self._station.understood_at if is_heard else self._clock.monotonic(),
             in_haste=in_haste,
         )
         autonomy = self._station.operator_state.orders.standing.autonomy
@@ -217,16 +217,16 @@ class Turns:
 
         The model has read the identified visitor's history, so it never answers a doubted turn."""
         response, awaits_staff = turn.response, bool(self._station.visit.calls)
-        built = await self._direct(goals.BuildPrompt(percept, turn.subject, turn.in_haste))
+        opened = await self._direct(goals.OpenDialogue(percept, turn.subject, turn.in_haste))
         is_resting = self._clock.monotonic() < self._model_rests_until
         plans = (
             [False] if is_resting or turn.speaker_check.trust is Trust.DOUBTED else [True, False]
         )
         for with_model in plans:
-            if not built.result:
+            if not opened.result:
                 break
             goal = goals.Answer(
-                built.result, response, turn.speaker_check, with_model, awaits_staff
+                opened.result, response, turn.speaker_check, with_model, awaits_staff
             )
             deadline_s = ANSWER_DEADLINE_S if with_model else SHORTER_DEADLINE_S
             status = await self._direct(goal, deadline_s)

@@ -7,20 +7,20 @@ from contextlib import suppress
 from firmware_app.contracts.errors import EngineLost
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.prompt import Message, Prompt
-from firmware_app.contracts.response import FinalResponse, Move, Origin, Scripted
+from firmware_app.contracts.response import FinalResponse, Move, Scripted
 from firmware_app.contracts.settings import Settings
 from firmware_app.language.en import phrases, prompt_text
 from firmware_app.language.en.asking.forms import is_question
 from firmware_app.language.en.conduct.claims import takes_a_name, unsourced
 from firmware_app.language.en.sentences import (
     ends_sentence,
-    split_clauses,
     split_sentences,
     stands_alone,
 )
 from firmware_app.modules.reasoning.checked import checked_clauses
 from firmware_app.modules.reasoning.clauses import clauses
 from firmware_app.modules.reasoning.llm import Continue, LlmRunner
+from firmware_app.modules.reasoning.plain import end_sentence, say
 from firmware_app.modules.reasoning.request import Request
 
 WISH_TOKENS = 24
@@ -88,13 +88,11 @@ class SmallTalk:
                 await self._llm.generate(prompt.messages, compose, response)
         if response.text == opening:
             self.reply_by_rote(move, response)
-        elif not ends_sentence(response.text):
-            response.add(phrases.SENTENCE_ENDING)
+        else:
+            end_sentence(response)
 
     def reply_by_rote(self, move: Move, response: FinalResponse) -> None:
-        line = next(self._fixed.get(move, self._fixed[Move.TAKE_INTEREST]))
-        for clause in split_clauses(line):
-            response.add(clause, Origin.PUBLIC)
+        say(next(self._fixed.get(move, self._fixed[Move.TAKE_INTEREST])), response)
 
     async def draft_greeting(self, messages: Sequence[Message]) -> str:
         """One call to the model. Empty if what it wrote may not be said."""

@@ -1,10 +1,14 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
+from firmware_app.app.appliance import no_events
 from firmware_app.contracts.goals import Speak
 from firmware_app.contracts.response import FinalResponse
 from firmware_app.language.en import phrases
+from firmware_app.modules.reasoning.llm import LlmRunner
+from firmware_app.modules.reasoning.plain import end_sentence
 from tests.rig import WORD_S
 
 
@@ -26,8 +30,16 @@ def test_words_that_come_late_are_left_out_if_there_is_a_reply_without_them(
         response.committed.set()
         response.add(first)
         speaking = asyncio.create_task(rig.mind.control._direct(Speak(response), 60))
-        await asyncio.sleep(WORD_S * len(first.split()) + next_after_s)
-        response.add("More words follow.")
+
+        async def write_slowly(job):
+            await asyncio.sleep(WORD_S * len(first.split()) + next_after_s)
+            job()
+            await asyncio.sleep(0)
+
+        model = SimpleNamespace(tokens_read=0)
+        llm = LlmRunner(model, SimpleNamespace(run=write_slowly), rig.clock, no_events)
+        await llm.generate((), lambda go_on: ["More words follow."], response)
+        end_sentence(response)
         response.close()
         assert (await speaking).outcome == "achieved"
         return response.played_text
