@@ -169,7 +169,7 @@ async def wake(parts: Parts, kiosks: OperatorState | None = None) -> AsyncIterat
         social,
         settings.social,
         identification,
-        lambda: station.visit.identity,
+        station,
         partial(cues.add, Wake()),
     )
 

@@ -120,6 +120,13 @@ class Identity:
         self.claim, self.step, self.put_off = None, None, ""
 
 
+class CurrentVisit(Protocol):
+    """Control swaps the identity with the visit, so it is never held between two calls."""
+
+    @property
+    def identity(self) -> Identity: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Utterance:
     """A turn that is certain."""

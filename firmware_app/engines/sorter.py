@@ -16,7 +16,7 @@ from firmware_app.language.en.words import plain, words
 if TYPE_CHECKING:
     from firmware_app.contracts.knowledge import Embedder, Vectors
 
-EXAMPLES = Path(__file__).parents[1] / "language/memory/examples"
+EXAMPLES = Path(__file__).parents[1] / "language/en/memory/examples"
 SHARPNESS = 2.0  # how quickly an example's pull fades with distance
 RIDGE = 0.1
 # The embedder hears the subject, and misses small words such as "if", "you" and "without".

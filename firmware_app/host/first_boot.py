@@ -10,7 +10,7 @@ from firmware_app.host import identity, setup_file, wifi
 from firmware_app.host.choices import Choices
 from firmware_app.host.machine import Failed, Machine, write_whole
 from firmware_app.host.page import Form
-from firmware_app.language.en import host_text
+from firmware_app.language import language
 
 # Once there has been a network, losing it opens no hotspot: any passer-by could use that.
 SETTLED = "network-settled"
@@ -31,7 +31,7 @@ def boot(machine: Machine) -> None:
                 setup_file.empty(machine, path)
         except (UsherError, OSError) as error:
             print(error)
-            machine.tell("file", host_text.BAD_SETUP_FILE.format(problem=error))
+            machine.tell("file", language.line("host.bad_setup_file", problem=error))
     identity.apply(machine)
 
 
@@ -59,7 +59,7 @@ def _set_up_by_phone(machine: Machine, serve: Serve) -> bool:
     name = f"Usher-{secrets.randbelow(9000) + 1000}"
     password = "".join(secrets.choice("0123456789") for _ in range(PASSWORD_DIGITS))
     address = f"http://{wifi.HOTSPOT_ADDRESS}"
-    notice = host_text.HOTSPOT.format(name=name, password=password, address=address)
+    notice = language.line("host.hotspot", name=name, password=password, address=address)
     before = identity.read(machine)
     form = Form(before, wifi.in_range(machine), sorted(identity.zone_countries(machine)))
     while True:

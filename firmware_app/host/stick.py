@@ -11,7 +11,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.host import bundles
 from firmware_app.host.bundles import About
 from firmware_app.host.machine import USER, Machine, write_whole
-from firmware_app.language.en import host_text
+from firmware_app.language import language
 
 FOLDER = "media/usher"
 REPORT = "usher-upgrade.txt"
@@ -54,11 +54,11 @@ def upgrade(machine: Machine) -> str:
     try:
         if not (bundle := _choose(machine)):
             return ""
-        with machine.telling("upgrade", host_text.UPGRADING):
+        with machine.telling("upgrade", language.line("host.upgrading")):
             about = _install(machine, bundle, unpacked)
-        headline, outcome = host_text.UPGRADED, f"Usher {about.name} is installed."
+        headline, outcome = language.line("host.upgraded"), f"Usher {about.name} is installed."
     except (UsherError, OSError) as error:
-        headline, outcome = host_text.NOT_UPGRADED.format(report=REPORT), str(error)
+        headline, outcome = language.line("host.not_upgraded", report=REPORT), str(error)
     finally:
         shutil.rmtree(unpacked, ignore_errors=True)
     with suppress(OSError):  # the stick may be locked, or gone

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import StatementKind
+from firmware_app.language import language
 from firmware_app.language.en import social_text
 from firmware_app.language.en.memory import replies, retelling
 from firmware_app.social import drives, hygiene, mental_model, visit
@@ -68,12 +69,12 @@ def _line(motive: Motive, world: World, context: Context) -> str:
             if each.sort is StatementKind.INTENTION
         )
         plans = filter(None, (retelling.plan_in(each.text) for each in held))
-        return next(map(replies.support, plans), "")
+        return next((language.line("memory.support", plan=plan) for plan in plans), "")
     if motive is Motive.AFFILIATION and person and not person.name and context.settings.profile.on:
-        return replies.ASK_NAME
+        return language.line("memory.ask_name")
     if motive is Motive.CURIOSITY:
         # Only a liking: others can hear, and a fact may be about someone's health.
         for memory in hygiene.low_retention(world, context):
             if memory.sort is StatementKind.LIKE:
                 return replies.still_so(retelling.to_visitor(memory.text))
-    return replies.FOR_GOALS[motive]
+    return language.line(f"memory.for_goals.{motive}")

@@ -7,8 +7,8 @@ from dataclasses import replace
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import Drafted, Exchanged, Opened
 from firmware_app.contracts.social_settings import is_within
+from firmware_app.language import language
 from firmware_app.language.en import social_text
-from firmware_app.language.en.memory import replies
 from firmware_app.social import drives, goals, narrative, profile, strategies, visit
 from firmware_app.social.state import Context, Moment, World, elapsed_s
 
@@ -54,10 +54,16 @@ def opener(world: World, context: Context) -> Aside | None:
     if not world.visit.spoke_at:
         if welcome := profile.welcome(world, context):
             return Aside(welcome, Motive.GREETING)
-        fixed = replies.GREETINGS[context.now.minute % len(replies.GREETINGS)]
+        fixed = language.lines("memory.common.greetings")[
+            context.now.minute % len(language.lines("memory.common.greetings"))
+        ]
         return Aside(world.draft or fixed, Motive.GREETING)
     topic = narrative.top_topic(world, context)
-    offer = f"{replies.OFFER} {replies.popular(topic)}" if topic else replies.OFFER
+    offer = (
+        f"{language.line('memory.offer')} {language.line('memory.popular', topic=topic)}"
+        if topic
+        else language.line("memory.common.offer")
+    )
     candidates = itertools.chain(
         goals.mentions(world, context),
         [profile.follow_up(world, context)],

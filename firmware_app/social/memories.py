@@ -6,7 +6,7 @@ A memory is a clause of the visitor's own, never a model's paraphrase, so their 
 from collections.abc import Sequence
 
 from firmware_app.contracts.social import Exchanged, StatementKind
-from firmware_app.language.en.memory import replies
+from firmware_app.language import language
 from firmware_app.language.en.memory.forms import Form, form_of
 from firmware_app.language.en.memory.requests import Asked, asked_in, is_their_name, sorts_sought
 from firmware_app.language.en.memory.retelling import slot_of
@@ -36,7 +36,9 @@ def unwanted(turn: Exchanged) -> str:
 def heard(turn: Exchanged, before: Visit, known_name: str) -> Said:
     if unwanted(turn):
         return Said()
-    was_asked_name = bool(before.open_aside and before.open_aside.text == replies.ASK_NAME)
+    was_asked_name = bool(
+        before.open_aside and before.open_aside.text == language.line("memory.ask_name")
+    )
     return said_in(turn.words, known_name, was_asked_name)
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import Exchanged, Left, StatementKind
+from firmware_app.language import language
 from firmware_app.language.en import social_text
 from firmware_app.language.en.memory import replies, retelling
 from firmware_app.language.en.memory.requests import is_their_name
@@ -37,7 +38,7 @@ def familiarity(person: Person, now: datetime, context: Context) -> float:
     return person.familiarity * faded(person.seen_at, now, half_life_s)
 
 
-def face_state(person: Person, context: Context) -> int:
+def stage(person: Person, context: Context) -> int:
     return bisect(STAGES_FROM, familiarity(person, context.now, context))
 
 
@@ -46,7 +47,7 @@ def welcome(world: World, context: Context) -> str:
     person = world.person if context.settings.profile.on else None
     if not person or not person.visits or world.visit.spoke_at:
         return ""
-    return replies.welcome(person.name, face_state(person, context))
+    return replies.welcome(person.name, stage(person, context))
 
 
 def follow_up(world: World, context: Context) -> Aside | None:
@@ -64,12 +65,12 @@ def section(world: World, context: Context) -> str | None:
     lasting = [memory for memory in person.memories if memory not in person.attitudes]
     shown = hygiene.best_first(lasting, context)[:SHOWN]
     told = [retelling.to_model(memory.text) for memory in shown]
-    return social_text.profile(person.name, face_state(person, context), told)
+    return social_text.profile(person.name, stage(person, context), told)
 
 
 def _question(memory: Memory) -> str:
     plan = retelling.plan_in(memory.text) if memory.sort in PLANS else ""
-    return plan and replies.did_you_get_to(plan)
+    return plan and language.line("memory.did_you_get_to", plan=plan)
 
 
 def _after_turn(person: Person, turn: Exchanged, moment: Moment, context: Context) -> Person:

@@ -1,6 +1,7 @@
 """Answers what a visitor asks about themselves from the store, since a model would invent it."""
 
 from firmware_app.contracts.social import Recollection, StatementKind
+from firmware_app.language import language
 from firmware_app.language.en.memory import replies, retelling
 from firmware_app.language.en.memory.requests import Asked, is_their_name
 from firmware_app.social import hygiene, memories, mental_model, narrative
@@ -21,7 +22,9 @@ def recollect(asked: Asked, matter: str, world: World, context: Context) -> Reco
     if asked is Asked.WHAT_NEXT:
         for each in mental_model.held(world, context):
             if each.sort is not StatementKind.BELIEF and (plan := retelling.plan_in(each.text)):
-                return Recollection(replies.you_told_me(_told([each])), replies.how_to(plan))
+                return Recollection(
+                    replies.you_told_me(_told([each])), language.line("memory.how_to", plan=plan)
+                )
         return Recollection()
     return Recollection(_about_them(asked, matter, person, context))
 
@@ -29,7 +32,11 @@ def recollect(asked: Asked, matter: str, world: World, context: Context) -> Reco
 def _about_them(asked: Asked, matter: str, person: Person, context: Context) -> str:
     held = list({each.text: each for each in (*person.attitudes, *person.memories)}.values())
     if asked is Asked.NAME:
-        return replies.your_name(person.name) if person.name else replies.NO_NAME
+        return (
+            language.line("memory.your_name", name=person.name)
+            if person.name
+            else language.line("memory.no_name")
+        )
     if asked is Asked.EVERYTHING:
         best = hygiene.best_first(held, context)[:TOLD_AT_MOST]
         more = len(held) if len(held) > len(best) else 0
@@ -37,10 +44,10 @@ def _about_them(asked: Asked, matter: str, person: Person, context: Context) -> 
     found = memories.about(matter, held, context.reader)
     if asked is Asked.FORGET_ONE:
         is_known = person.name if is_their_name(matter) else found
-        return replies.FORGOT_ONE if is_known else replies.NOT_TOLD
+        return language.line("memory.forgot_one") if is_known else language.line("memory.not_told")
     if found:
         return replies.you_told_me(_told(found))
-    return replies.NOT_TOLD if asked is Asked.ONE_THING else ""
+    return language.line("memory.not_told") if asked is Asked.ONE_THING else ""
 
 
 def _told(held: list[Memory]) -> list[str]:

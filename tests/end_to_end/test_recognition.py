@@ -9,6 +9,7 @@ from firmware_app.contracts.percepts import SpeechPaused
 from firmware_app.engines.piper import PiperSpeaker
 from firmware_app.engines.recognisers import open_recogniser
 from firmware_app.engines.voiceprint import SpeakerEncoder
+from firmware_app.language import language
 from firmware_app.language.en.memory import consent
 from tests.social.lobby import Lobby
 
@@ -53,7 +54,7 @@ def test_a_voice_is_learnt_and_known_again_and_another_is_not(rig, paths):
     subject = rig.play(first_visit)
     assert subject, rig.all("heard")
     assert rig.play(later_visit) == [subject, None, None], rig.all("heard")
-    assert consent.NO_MATCH in rig.all("said")[-1], rig.all("heard")
+    assert language.line("consent.no_match") in rig.all("said")[-1], rig.all("heard")
 
 
 def test_a_typist_is_known_again_by_a_code(usher):

@@ -10,7 +10,8 @@ from PIL import Image
 
 from firmware_app.bench.actors import cast
 from firmware_app.bench.clips import Clip, stands
-from firmware_app.language.en.surroundings import BLIND, party
+from firmware_app.language import language
+from firmware_app.language.en.surroundings import party
 
 RIG = Path(__file__).parents[2] / "config/rigs/pan-tilt.toml"
 SETTINGS = '[body]\nrig = "pan-tilt.toml"\n'
@@ -51,7 +52,11 @@ def test_it_greets_turns_to_the_speaker_ignores_the_hall_and_goes_on_in_the_dark
     assert (len(of["arrived"]), of["left"]) == (2, [])  # the dark sends nobody away
     assert [each["addressed"] for each in of["heard"]] == [False, True, True]
     greeting, seen, unseen = of["said"]
-    assert (greeting["initiated"], seen["text"], unseen["text"]) == (True, party(2), BLIND)
+    assert (greeting["initiated"], seen["text"], unseen["text"]) == (
+        True,
+        party(2),
+        language.line("scene.blind"),
+    )
 
     asked_at = of["heard"][1]["t"]
     pan = [each for each in lines(out / "servos.jsonl") if each["output"] == 0 and each["pulse_us"]]

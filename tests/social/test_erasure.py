@@ -7,7 +7,7 @@ import pytest
 from firmware_app.admin import client
 from firmware_app.cli import visitors
 from firmware_app.contracts.errors import UsherError
-from firmware_app.language.en.memory import replies
+from firmware_app.language import language
 from tests.social.lobby import ABOUT_HER, HER_WORDS, traces, traces_in
 
 
@@ -45,7 +45,9 @@ def test_forgetting_in_mid_visit_leaves_nothing(rig, lobby, by_operator):
         if by_operator:
             assert await lobby.desk("forget", "ada") == {"result": None}
         else:
-            assert (await rig.type("Please forget me.")).text == replies.FORGOTTEN
+            assert (await rig.type("Please forget me.")).text == language.line(
+                "memory.common.forgotten"
+            )
         await asyncio.sleep(2)
         await assert_she_is_gone(rig, lobby)
         await lobby.leave()

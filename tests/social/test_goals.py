@@ -1,12 +1,12 @@
 import pytest
 
 from firmware_app.contracts.response import Aside, Motive
-from firmware_app.language.en.memory import replies
+from firmware_app.language import language
 from firmware_app.social import tick
 from firmware_app.social.state import Drive
 
 CURIOSITY = Motive.CURIOSITY
-LINE = Aside(replies.FOR_GOALS[CURIOSITY], CURIOSITY)
+LINE = Aside(language.line(f"memory.for_goals.{CURIOSITY}"), CURIOSITY)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.response import Motive, Move
-from firmware_app.language.en.memory import replies
+from firmware_app.language import language
 from tests.social.lobby import ABOUT_HER
 
 
@@ -36,7 +36,7 @@ def test_a_draft_that_fails_the_checks_gives_way_to_a_fixed_greeting(rig, lobby,
 
     rig.play(visit)
     assert len(rig.talker.drafts) == 1
-    assert rig.all("said")[0] in replies.GREETINGS
+    assert rig.all("said")[0] in language.lines("memory.common.greetings")
 
 
 def test_an_opener_that_may_not_be_said_is_passed_over_in_silence(rig, lobby):
@@ -48,7 +48,9 @@ def test_an_opener_that_may_not_be_said_is_passed_over_in_silence(rig, lobby):
             await lobby.touch(10)
 
     rig.play(visit)
-    assert [text in replies.GREETINGS for text in rig.all("said") if text] == [True]
+    assert [
+        text in language.lines("memory.common.greetings") for text in rig.all("said") if text
+    ] == [True]
 
 
 def test_a_question_that_follows_an_opener_is_answered(rig, lobby):
@@ -83,7 +85,10 @@ def test_one_greeting_then_one_more_try_after_a_pause_and_then_silence(rig, lobb
 
     rig.play(visit)
     greeting, offer = rig.all("said")
-    assert (greeting in replies.GREETINGS, offer) == (True, replies.OFFER)
+    assert (greeting in language.lines("memory.common.greetings"), offer) == (
+        True,
+        language.line("memory.common.offer"),
+    )
     first, second = rig.all("said", "t")
     assert second - first >= 20
 

@@ -44,7 +44,7 @@ def test_ordinary_turns_lead_through_all_five_stages(inner):
     stages = []
     for _ in range(80):
         inner.turn()
-        stages.append(STAGES[profile.face_state(inner.person, inner.context)])
+        stages.append(STAGES[profile.stage(inner.person, inner.context)])
     assert tuple(dict.fromkeys(stages)) == STAGES
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from firmware_app.language.en.memory import replies
+from firmware_app.language import language
 from tests.social.lobby import ABOUT_HER, HER_WORDS, PERSONAL, traces, traces_in
 
 
@@ -21,7 +21,7 @@ def test_strangers_leave_nothing_personal_yet_move_mood_and_narrative(rig, lobby
 def test_with_remembering_off_an_identified_visitor_is_a_stranger(rig, lobby):
     rig.change("social", remember=False)
     *_, answer = lobby.visit("ada", *ABOUT_HER, "What do you know about me?")
-    assert answer.text == replies.NOTHING_KEPT
+    assert answer.text == language.line("memory.nothing_kept")
     assert traces_in(rig.folder) == {}
 
 

@@ -6,30 +6,13 @@ from datetime import date, datetime, time, timedelta
 
 from firmware_app.contracts.response import Offer
 from firmware_app.language.en.asking.parties import in_words
+from firmware_app.language.en.fixed import LINES
 from firmware_app.language.en.sentences import split_sentences
 from firmware_app.language.en.words import plain
 from firmware_app.language.en.written.grammar import be, capital, inline, listed, the
 
 MAX_WORDS = 45
 
-DONT_KNOW = (
-    "I'm sorry, I don't know that. A member of staff may be able to help.",
-    "I'm afraid I don't have that information.",
-    "Sorry, I don't know the answer to that one. Please ask a member of staff.",
-)
-ASK_THE_STAFF = "I can't be sure of that, and it matters, so please ask a member of staff."
-NOT_SURE = "I'm not sure about that."
-MISUNDERSTOOD = "Sorry about that."
-PUT_IT_AGAIN = "Sorry about that. Could you ask me in other words?"
-NO_MORE = "That's all I have on that. What else would you like to know?"
-OFF_TOPIC = (
-    "That's beyond me, I'm afraid. This place is my subject, so do ask me about your visit.",
-    "I only know about this place, not the wider world. Is there anything here I can help with?",
-    "You'd need someone more widely read for that one. I'm best on questions about your visit.",
-)
-NOT_NOW = "That isn't possible just now, though."
-WHAT_IS_MEANT = "Sorry, what would you like to know about?"
-NOTHING_MORE_TODAY = "I have nothing more listed for today."
 
 _QUALIFYING = (
     *("however ", "but ", "except ", "unless ", "otherwise ", "although ", "though "),
@@ -38,11 +21,6 @@ _QUALIFYING = (
 _RELATIVE_DAYS = {0: "today", 1: "tomorrow"}
 _TIME = re.compile(
     r"\b(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)|(?= ?[ap]m\b))(?: ?(?P<half>[ap])m\b)?"
-)
-_DIRECTIONS = (  # clockwise from straight ahead of the avatar
-    *("behind you", "behind you, to your left", "to your left", "ahead of you, to the left"),
-    *("straight ahead, past me", "ahead of you, to the right", "to your right"),
-    "behind you, to your right",
 )
 
 
@@ -107,7 +85,7 @@ def programme(events: Sequence[tuple[str, str, datetime]], more: int, today: dat
 
 def direction(degrees: float) -> str:
     """The visitor faces the avatar, so its right is their left."""
-    return f"From here, that's {_DIRECTIONS[round(degrees / 45) % 8]}."
+    return f"From here, that's {LINES.lines('answers.directions')[round(degrees / 45) % 8]}."
 
 
 def which(names: Sequence[str]) -> str:
@@ -129,10 +107,6 @@ def side_by_side(answers: Sequence[str]) -> list[str]:
 def not_that_part(topic: str) -> str:
     is_a_name = topic.startswith("the ") or len(topic.split()) == 1
     return f"I don't know about {topic if is_a_name else 'the rest'}."
-
-
-def nothing_on_then(following: str) -> str:
-    return f"I don't know of anything on then. Here is the next event. {following}"
 
 
 def this_is(venue: str) -> str:

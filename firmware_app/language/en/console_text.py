@@ -2,12 +2,6 @@
 
 from firmware_app.contracts.settings import Settings
 
-SPEAKER_CHECK = "This is a test. If you can hear me, my loudspeaker is working."
-
-
-def voice_sample(name: str) -> str:
-    return f"Hello, I'm {name}. This is how I sound. How can I help you today?"
-
 
 def notice(settings: Settings) -> tuple[str, dict[str, list[str]]]:
     """Its title, and its lines by heading. It is true whether or not the camera works today."""

@@ -107,12 +107,8 @@ def mental_model(told: Sequence[str]) -> str:
     return " ".join(["On the visitor's mind:", *told])
 
 
-def profile(name: str, face_state: int, told: Sequence[str]) -> str:
-    who = (
-        f"The visitor is {name}, {STAGES[face_state]}."
-        if name
-        else f"The visitor is {STAGES[face_state]}."
-    )
+def profile(name: str, stage: int, told: Sequence[str]) -> str:
+    who = f"The visitor is {name}, {STAGES[stage]}." if name else f"The visitor is {STAGES[stage]}."
     return " ".join([who, *told])
 
 

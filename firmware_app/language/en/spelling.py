@@ -6,7 +6,6 @@ from firmware_app.language.en.asking.topics import topic_words
 from firmware_app.language.en.everyday import everyday_words
 from firmware_app.language.en.words import plain
 
-NOTHING = "I can spell a word from my last answer. What would you like to know?"
 MAX_LETTERS = 40
 _WORD = re.compile(r"[^\W_][\w@.'’/-]*[^\W_]")
 _SIGNS = {"@": "at", ".": "dot", "-": "dash", "_": "underscore", "/": "slash"}

@@ -34,15 +34,6 @@ _SIDE = re.compile(
 )
 _NUMBERS = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
-BLIND = "I can't see just now, so I can't tell."
-CANNOT_SEE = "No, I can't see just now. I can still answer your questions."
-NOBODY = "I can't see anyone at the moment. You may be outside my camera's view."
-NOT_YOU = "I can't see you at the moment. You may be outside my camera's view."
-SEES_YOU = "Yes, I can see you. I only notice where faces are, and I keep no pictures."
-WATCHES = "My camera notices where faces are, to tell who is talking. I keep no pictures or sound."
-NOT_WATCHING = "I can't see just now, and I never keep pictures or sound."
-ONLY_FACES = "I can't tell. I only notice where faces are and which way they are turned."
-
 
 def side_in(question: str) -> Side | None:
     """The last that is named, since "right" may also open a sentence."""

@@ -11,7 +11,7 @@ from firmware_app.contracts.response import Decision, Move, Reply
 from firmware_app.contracts.scene import Arrived, CameraLost, Departed
 from firmware_app.contracts.social import Social
 from firmware_app.contracts.speech import HEARING_RATE
-from firmware_app.language.en import news
+from firmware_app.language import language
 from firmware_app.modules.control import rights
 from firmware_app.modules.control.cues import (
     CallStaff,
@@ -189,7 +189,7 @@ class Control:
         is_emergency = percept and percept.is_emergency
         is_a_persons = (station.is_in_visit or visit.identity.subject) and not visit.is_agents
         if not (is_emergency or station.is_running):
-            notice = news.NOTICES[station.operator_state.orders.standing.mode]
+            notice = language.line(f"staff.notices.{station.operator_state.orders.standing.mode}")
             typed.reply.set_result(Reply(notice, notice, Decision(True, (), {}), None))
         elif typed.by_agent and is_a_persons and not is_emergency:
             typed.reply.set_exception(GoalFailed(Reason.CONSTRAINT_CONFLICT))

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from firmware_app.contracts import goals
 from firmware_app.contracts.addressing import Conversation
 from firmware_app.contracts.control import Status
+from firmware_app.contracts.identity import Identity
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Showing
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
-from firmware_app.language.en import news
+from firmware_app.language import language
 from firmware_app.modules.control.cues import Cues
 from firmware_app.modules.control.dispatch import Dispatcher
 from firmware_app.modules.control.operator.state import OperatorState
@@ -42,6 +43,10 @@ class Station:
         self.floor = Floor(self.dispatcher, self.clock)
         self.outbox = Outbox(self.cues)
         self.actions = self.operator_state.actions.through(self.dispatcher)
+
+    @property
+    def identity(self) -> Identity:
+        return self.visit.identity
 
     @property
     def is_running(self) -> bool:
@@ -76,7 +81,9 @@ class Station:
     async def post(self, notice: str = "") -> None:
         """Being paused or stopped comes before any other."""
         mode = self.operator_state.orders.standing.mode
-        await self.dispatcher.insist(goals.ShowNotice(news.NOTICES[mode] or notice))
+        await self.dispatcher.insist(
+            goals.ShowNotice(language.line(f"staff.notices.{mode}") or notice)
+        )
 
     async def follow_mode(self) -> None:
         """Unless it is running, it listens for nothing but an emergency."""

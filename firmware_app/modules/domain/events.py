@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Fact, Facts
+from firmware_app.language import language
 from firmware_app.language.en import answer_text
 from firmware_app.language.en.asking.days import Period
 from firmware_app.modules.domain import schedule
@@ -28,7 +29,7 @@ def whats_on(events: Sequence[Passage], period: Period | None, now: datetime) ->
     if not listed:
         return Facts()
     sources = [event for _, event in listed]
-    lead = "" if on else answer_text.NOTHING_MORE_TODAY
+    lead = "" if on else language.line("answers.nothing_more_today")
     said = " ".join([lead, *texts(sources)]).strip()
     if len(said.split()) > answer_text.MAX_WORDS:
         said = _in_brief(listed, now)

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import KnowledgeReader
+from firmware_app.language import language
 from firmware_app.language.en import answer_text
 from firmware_app.language.en.asking import yes_and_no
 from firmware_app.modules.domain.search.catalogue import Catalogue
@@ -25,7 +26,11 @@ def likely(catalogue: Catalogue, reader: KnowledgeReader) -> tuple[str, ...]:
     passages = foremost(catalogue, reader)
     passages.sort(key=lambda passage: passage.kind not in _MOST_ASKED)
     today = catalogue.day
-    texts = [*answer_text.DONT_KNOW, answer_text.NOT_SURE, answer_text.ASK_THE_STAFF]
+    texts = [
+        *language.lines("answers.dont_know"),
+        language.line("answers.not_sure"),
+        language.line("answers.ask_the_staff"),
+    ]
     texts += [answer_text.day_named(today + timedelta(ahead), today) for ahead in (0, 1)]
     texts += [answer_text.open_now("", is_open) for is_open in (True, False)]
     for passage in passages:

@@ -8,14 +8,27 @@ from firmware_app.contracts.face import Activity
 from firmware_app.contracts.panel import Delivery
 from firmware_app.contracts.response import Clause
 from firmware_app.contracts.settings import Settings
-from firmware_app.language.en import news, phrases
-from firmware_app.language.en.memory import replies
+from firmware_app.language import language
 from firmware_app.language.en.spoken import Pronouncer
 from firmware_app.modules.formation.actions import ActionRunner
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.reply_player import ReplyPlayer
 from firmware_app.modules.formation.touch.accompanying import accompanying
 from firmware_app.modules.formation.touch.panel import Panel
+
+CACHED_LINES = (
+    "talk.sentence_ending",
+    "talk.cannot_confirm",
+    "talk.all_right",
+    "talk.banned_topic",
+    "talk.small_talk",
+    "talk.repairs",
+    "talk.for_concerns",
+    "memory.common",
+    "staff.lead_ins",
+    "staff.done",
+    "staff.cannot_look_up",
+)
 
 
 class Formation:
@@ -75,7 +88,7 @@ class Formation:
             case goals.GiveWay(yielding), ReplyPlayer() as mouth:
                 mouth.give_way(yielding)
             case goals.CacheSpeech(texts), ReplyPlayer() as mouth:
-                fixed = (*phrases.ALL_FIXED, *replies.ALL_FIXED, *news.ALL_FIXED)
+                fixed = (line for key in CACHED_LINES for line in language.lines(key))
                 mouth.rehearse((self._emergency_message, *texts, *fixed))
             case _:
                 raise TypeError(goal)

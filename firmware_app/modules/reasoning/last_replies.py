@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from firmware_app.contracts.response import FinalResponse, Move, Origin, Scripted, Trust
 from firmware_app.contracts.storage import Category, ShortTermStore
-from firmware_app.language.en.phrases import CODE_ONLY_ONCE, NOT_TO_REPEAT, NOTHING_TO_REPEAT
+from firmware_app.language import language
 
 KEPT = 12
 
@@ -39,11 +39,11 @@ class LastReplies:
     async def again(self, asking: FinalResponse) -> Scripted:
         """All of the last, even if it was cut short, unless it was for other ears than these."""
         if not self._heard:
-            return Scripted(NOTHING_TO_REPEAT, Move.REPEAT, off_record=True)
+            return Scripted(language.line("talk.nothing_to_repeat"), Move.REPEAT, off_record=True)
         response, scripted = self._heard[-1].response, self._heard[-1].scripted
         if response.showing.code:
             asking.leaves_screen = True
-            return Scripted(CODE_ONLY_ONCE, Move.REPEAT, off_record=True)
+            return Scripted(language.line("talk.code_only_once"), Move.REPEAT, off_record=True)
         origins = {origin for _, origin in response.added}
         is_public = origins <= {Origin.PUBLIC}
         if not is_public and response.trust in (Trust.LIKELY, Trust.PROVED):
@@ -52,7 +52,7 @@ class LastReplies:
             if asking.trust is not Trust.PROVED and (
                 needs_proof or asking.trust is not Trust.LIKELY
             ):
-                return Scripted(NOT_TO_REPEAT, Move.REPEAT, off_record=True)
+                return Scripted(language.line("talk.not_to_repeat"), Move.REPEAT, off_record=True)
         return replace(
             Scripted(response.text, Move.REPEAT, scripted.sources, off_record=True),
             offers=scripted.offers,

@@ -2,7 +2,7 @@
 
 from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.contracts.response import FinalResponse, Origin
-from firmware_app.language.en import news, phrases
+from firmware_app.language import language
 from firmware_app.language.en.sentences import ends_sentence, split_clauses, stands_alone
 
 
@@ -15,10 +15,21 @@ def end_sentence(response: FinalResponse) -> None:
     """After a silence, a clause that can stand alone is better left as it is."""
     may_stay = response.stalled.is_set() and stands_alone(response.text)
     if not (may_stay or ends_sentence(response.text)):
-        say(phrases.SENTENCE_ENDING, response)
+        say(language.line("talk.sentence_ending"), response)
 
 
 def announce(announcement: Announcement, response: FinalResponse) -> None:
-    say(news.lead_in(announcement), response)
+    say(_lead_in(announcement), response)
     is_to_them = announcement.news in (News.REPLY, News.ANSWER)
     say(announcement.text, response, Origin.FREE if is_to_them else Origin.PUBLIC)
+
+
+def _lead_in(announcement: Announcement) -> str:
+    """What comes before the operator's words."""
+    news, about = announcement.news, announcement.about
+    if about and language.lines(f"staff.naming.{news}"):
+        named = language.lines(f"staff.subjects.{about}") or language.lines("staff.subjects.other")
+        return language.line(f"staff.naming.{news}", subject=named[0])
+    if news is News.DONE and not announcement.text:
+        return language.line("staff.done")
+    return "".join(language.lines(f"staff.lead_ins.{news}"))

@@ -1,7 +1,6 @@
 """Chooses the reply: a fact in the operator's words, an honest "I don't know", or small talk."""
 
 import contextlib
-import itertools
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,7 +16,8 @@ from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social import ReplyStyle
 from firmware_app.contracts.state import AUserState, Feeling, UserState
 from firmware_app.contracts.storage import Noted, ShortTermStore
-from firmware_app.language.en import news, phrases, social_text
+from firmware_app.language import language
+from firmware_app.language.en import social_text
 from firmware_app.language.en.memory.requests import only_greets
 from firmware_app.modules.reasoning.answers.actions import ActionRequests
 from firmware_app.modules.reasoning.answers.character import CharacterAnswers
@@ -38,6 +38,7 @@ from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.llm import LlmRunner
 from firmware_app.modules.reasoning.plain import announce, say
 from firmware_app.modules.reasoning.request import ReadIntent, Request
+from firmware_app.modules.reasoning.rotation import Rotation
 from firmware_app.modules.reasoning.router import Handlers, Router
 from firmware_app.modules.reasoning.suggestions import Suggestions
 
@@ -90,7 +91,7 @@ class Reasoning:
         self._router = Router(handlers, read_intent)
         self._small_talk = SmallTalk(llm, settings, safety.forbids)
         self._suggestions = Suggestions(domain, self._answer_alone, settings.touch.suggestions)
-        self._repairs = {move: itertools.cycle(lines) for move, lines in phrases.REPAIRS.items()}
+        self._lines = Rotation()
 
     async def pursue(self, goal: Goal[Any]) -> object:
         match goal:
@@ -131,7 +132,7 @@ class Reasoning:
             case goals.SayFixedLine(move, response):
                 await self._align("", move)
                 response.leaves_screen = True
-                say(next(self._repairs[move]), response)
+                say(self._lines.next(f"talk.repairs.{move}"), response)
                 return Decision(move is Move.APOLOGISE, sources=(), sections={}, move=move)
         raise TypeError(goal)
 
@@ -213,7 +214,9 @@ class Reasoning:
             scripted = await self._router.answer(request)
         except GoalFailed:
             asks = request.reading.intent in FOR_THE_DOCUMENTS
-            scripted = Scripted(news.CANNOT_LOOK_UP, Move.APOLOGISE) if asks else None
+            scripted = (
+                Scripted(language.line("staff.cannot_look_up"), Move.APOLOGISE) if asks else None
+            )
         decided = scripted or Scripted("", move_for(request, self._replies.last))
         self._begin(decided, response)
         if scripted:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Origin, Scripted
-from firmware_app.language.en import answer_text, phrases
+from firmware_app.language import language
+from firmware_app.language.en import answer_text
 from firmware_app.language.en.asking import follow_ups, forms
 from firmware_app.language.en.asking.topics import topic_words
 from firmware_app.language.en.conduct import claims
@@ -104,4 +105,4 @@ async def _conduct(request: Request) -> Scripted | None:
 
 async def _claim(request: Request) -> Scripted | None:
     is_claim = claims.states_venue_fact(request.words)
-    return Scripted(phrases.CANNOT_CONFIRM, Move.REFUSE) if is_claim else None
+    return Scripted(language.line("talk.cannot_confirm"), Move.REFUSE) if is_claim else None

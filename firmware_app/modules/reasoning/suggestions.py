@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from firmware_app.contracts.knowledge import Askable, Askables, Suggested
 from firmware_app.contracts.response import Aside, Move, Scripted
 from firmware_app.contracts.runtime import Partner
+from firmware_app.language import language
 from firmware_app.language.en.asking.suggested import for_example
-from firmware_app.language.en.memory import replies
 from firmware_app.language.en.memory.requests import asked_in
 
 MAX_SUGGESTIONS = 9
@@ -47,7 +47,7 @@ class Suggestions:
     def with_example(self, opener: Aside) -> str:
         """Someone who stands silent may not know what there is to ask."""
         first = self._questions[:SPOKEN_FROM_FIRST]
-        if opener.text != replies.OFFER or not first:
+        if opener.text != language.line("memory.common.offer") or not first:
             return opener.text
         return f"{opener.text} {for_example(first[next(self._offers) % len(first)])}"
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMeter, Voiceprint, Want
 from firmware_app.contracts.response import Showing
+from firmware_app.language import language
 from firmware_app.language.en.conduct import offence
 from firmware_app.language.en.memory import consent, introductions
 from firmware_app.language.en.memory.introductions import answers, asks_something_else
@@ -37,7 +38,7 @@ class Enrolling:
     def begin(self, said: Utterance) -> Outcome:
         words = said.percept.text
         if answers(words, "child"):
-            return Outcome(consent.TOO_YOUNG)
+            return Outcome(language.line("consent.too_young"))
         prefers_code = not said.is_spoken or introductions.requests(words, "no_voice")
         return self._ask_consent(self._means.voice and not (prefers_code and self._means.code))
 
@@ -45,14 +46,14 @@ class Enrolling:
         """None if the words are about something else, which ends it."""
         words = said.percept.text
         if answers(words, "child"):
-            return Outcome(consent.TOO_YOUNG)
+            return Outcome(language.line("consent.too_young"))
         if step.want is Want.CONSENT:
             return self._weigh_consent(step, said)
         if introductions.backs_out(words):
-            return Outcome(consent.NOT_KEPT)
+            return Outcome(language.line("consent.not_kept"))
         if answers(words, "no_voice") and step.by_voice:
             if not self._means.code:
-                return Outcome(consent.NOT_KEPT)
+                return Outcome(language.line("consent.not_kept"))
             step = replace(step, by_voice=False, voiceprint=None)
         heard = said.voiceprint if step.by_voice else None
         if heard and self._meter and not voices.is_another(self._meter, step.voiceprint, heard):
@@ -62,7 +63,7 @@ class Enrolling:
         if (name := introductions.name_corrected(words)) and self._is_fit(name):
             step = replace(step, name=name)
         if _needs_speech(step) and step.tries < ASKS_FOR_SPEECH_AGAIN:
-            return _again(step, consent.MORE_SPEECH, asks_something_else(words))
+            return _again(step, language.line("consent.more_speech"), asks_something_else(words))
         return await self._finish(step, words)
 
     def _ask_consent(self, by_voice: bool, lead: str = "") -> Outcome:
@@ -77,25 +78,29 @@ class Enrolling:
         if is_yes and not (said.is_spoken and unheard):  # whoever types has the notice before them
             step = replace(step, want=Want.NAME, tries=0)
             keyboard = Showing(keyboard=not said.is_spoken)
-            return Outcome(f"{consent.THANKS} {consent.ASK_NAME}", step, keyboard)
+            return Outcome(
+                f"{language.line('consent.thanks')} {language.line('consent.ask_name')}",
+                step,
+                keyboard,
+            )
         declines = answers(words, "no") or answers(words, "no_voice")
         if declines and step.by_voice and self._means.code:
-            return self._ask_consent(False, consent.INSTEAD)
+            return self._ask_consent(False, language.line("consent.instead"))
         if declines or introductions.backs_out(words):
-            return Outcome(consent.NOT_KEPT)
-        rest = " ".join(unheard) or consent.AGREE
+            return Outcome(language.line("consent.not_kept"))
+        rest = " ".join(unheard) or language.line("consent.agree")
         if is_yes:
             text = rest
         elif answers(words, "again") or introductions.requests(words, "remember"):
             text = step.wording
         elif answers(words, "unclear"):
-            text = f"{consent.YES_OR_NO} {rest}"
+            text = f"{language.line('consent.yes_or_no')} {rest}"
         elif answers(words, "about_it") and asks_something_else(words):
-            text = f"{consent.EXPLAINED} {rest}"
+            text = f"{language.line('consent.explained')} {rest}"
         else:
             return None
         if step.tries >= ASKS_AGAIN:
-            return Outcome(consent.NOT_KEPT)
+            return Outcome(language.line("consent.not_kept"))
         asked = _again(replace(step, unheard=rest), text)
         return replace(asked, showing=Showing(notice=step.wording, yes_or_no=True))
 
@@ -108,17 +113,27 @@ class Enrolling:
         if is_unfit or not name:
             digresses = not is_unfit and asks_something_else(words) and not answers(words, "again")
             if step.tries >= ASKS_AGAIN:
-                return Outcome(consent.NO_NAME, after_answer=digresses)
-            return _again(step, consent.OTHER_NAME if is_unfit else consent.ASK_NAME, digresses)
+                return Outcome(language.line("consent.no_name"), after_answer=digresses)
+            return _again(
+                step,
+                language.line("consent.other_name")
+                if is_unfit
+                else language.line("consent.ask_name"),
+                digresses,
+            )
         step = replace(step, want=Want.SPEECH, name=name, tries=0)
         if _needs_speech(step):
-            return Outcome(consent.ask_speech(name), step, after_answer=asks_something_else(words))
+            return Outcome(
+                language.line("consent.ask_speech", name=name),
+                step,
+                after_answer=asks_something_else(words),
+            )
         return await self._finish(step, words)
 
     async def _finish(self, step: Step, words: str) -> Outcome:
         voiceprint = None if _needs_speech(step) else step.voiceprint
         if not (voiceprint or self._means.code):
-            return Outcome(consent.NO_VOICE)
+            return Outcome(language.line("consent.no_voice"))
         try:
             if known := await self._enrolled_before(step.name, voiceprint):
                 key = known.visitor_id
@@ -128,7 +143,7 @@ class Enrolling:
                 known = await self._register.enrol(step.name, step.wording, voiceprint, code)
         except UsherError as error:
             log.warning("%s", error)
-            return Outcome(consent.NOT_SAVED)
+            return Outcome(language.line("consent.not_saved"))
         return Outcome(
             consent.enrolled(step.name, bool(voiceprint), bool(code)),
             showing=Showing(code=code),

@@ -18,7 +18,8 @@ from firmware_app.contracts.identity import (
 from firmware_app.contracts.response import Scripted, Showing, Trust
 from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.speech import Samples
-from firmware_app.language.en.memory import consent, replies
+from firmware_app.language import language
+from firmware_app.language.en.memory import consent
 from firmware_app.language.en.memory.introductions import name_claimed, requests, sound_of
 from firmware_app.language.en.memory.requests import NEED_PROOF, Asked, asked_in
 from firmware_app.modules.user_state import trust, voices
@@ -79,7 +80,11 @@ class Identification:
 
     async def receive(self, identity: Identity, said: Utterance) -> SpeakerCheck:
         if not (self._means.voice or self._means.code):
-            return _speaker_check(Outcome(consent.NO_CODES)) if said.code else SpeakerCheck()
+            return (
+                _speaker_check(Outcome(language.line("consent.no_codes")))
+                if said.code
+                else SpeakerCheck()
+            )
         now, evidence = self._clock.monotonic(), trust.evidence_in(identity, said.voiceprint)
         if said.is_spoken:
             trusted = trust.in_spoken(identity, said, evidence, self._meter, now)
@@ -105,7 +110,9 @@ class Identification:
                 identity.voices[known.visitor_id] = identity.claim
             identity.put_off = "" if is_another else identity.put_off
             if identity.put_off:  # it takes a tap, since someone else may have asked for it
-                outcome = Outcome(consent.ASK_AGAIN, showing=Showing(choices=(identity.put_off,)))
+                outcome = Outcome(
+                    language.line("consent.ask_again"), showing=Showing(choices=(identity.put_off,))
+                )
         return _speaker_check(outcome, trusted)
 
     async def other_records(self, claim: Claim) -> list[str]:
@@ -149,16 +156,24 @@ class Identification:
                 return self._ask_for_proof(claim, said)
             if wants_code:
                 code = await self._register.replace_code(claim.visitor_id)
-                return Outcome(consent.NEW_CODE, showing=Showing(code=code))
+                return Outcome(language.line("consent.new_code"), showing=Showing(code=code))
         elif wants_code:
-            return Outcome(consent.LOST_CODE if self._means.voice else consent.ASK_THE_STAFF)
+            return Outcome(
+                language.line("consent.lost_code")
+                if self._means.voice
+                else language.line("consent.ask_the_staff")
+            )
         to_remember = asked is Asked.REMEMBER_ME or requests(words, "remember")
         if claim and trusted is not Trust.DOUBTED:
             return (
-                Outcome(replies.WILL_REMEMBER) if to_remember and asked is not Asked.NAME else None
+                Outcome(language.line("memory.will_remember"))
+                if to_remember and asked is not Asked.NAME
+                else None
             )
         if asked is Asked.FORGET_ALL:
-            return Outcome(consent.TO_FORGET, showing=Showing(keypad=self._means.code))
+            return Outcome(
+                language.line("consent.to_forget"), showing=Showing(keypad=self._means.code)
+            )
         if requests(words, "recognise"):
             return await self._returning.begin(said, "")
         return self._enrolling.begin(said) if to_remember else None

@@ -9,22 +9,22 @@ from typing import Any
 from firmware_app.contracts import goals
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.identity import Enrolment, Identity, SpeakerCheck
+from firmware_app.contracts.identity import CurrentVisit, Enrolment, Identity, SpeakerCheck
 from firmware_app.contracts.response import Trust
 from firmware_app.contracts.social import Recollection, ReplyStyle, Social
 from firmware_app.contracts.social_settings import SocialSettings
 from firmware_app.contracts.storage import Noted, Store, Visitor
-from firmware_app.language.en.memory import replies
+from firmware_app.language import language
 from firmware_app.language.en.memory.requests import Asked, asked_in
 from firmware_app.modules.user_state.identification import Identification
 
 log = logging.getLogger(__name__)
 
 _TO_A_STRANGER = {
-    Asked.FORGET_ALL: replies.NOTHING_KEPT,
-    Asked.FORGET_ONE: replies.NOTHING_KEPT,
-    Asked.EVERYTHING: replies.NOTHING_KEPT,
-    Asked.REMEMBER_ME: replies.CANNOT_REMEMBER,
+    Asked.FORGET_ALL: language.line("memory.nothing_kept"),
+    Asked.FORGET_ONE: language.line("memory.nothing_kept"),
+    Asked.EVERYTHING: language.line("memory.nothing_kept"),
+    Asked.REMEMBER_ME: language.line("memory.cannot_remember"),
 }
 
 
@@ -35,21 +35,21 @@ class KnownVisitors:
         social: Social,
         settings: SocialSettings,
         identification: Identification | None = None,
-        identity: Callable[[], Identity] = Identity,
+        visit: CurrentVisit | None = None,
         on_erased: Callable[[], None] = lambda: None,
     ) -> None:
-        """`identity` gives that of the visit. `on_erased` is called if its visitor is erased."""
+        """`on_erased` is called if the visit's own visitor is erased."""
         self._store = store
         self._social = social
         self._settings = settings
         self._on_erased = on_erased
         self._identification = identification
-        self._identity_now = identity
+        self._visit = visit
         self.tools = (self.reply_style, self.recollect, self.forget_speaker)
 
     @property
     def _identity(self) -> Identity:
-        return self._identity_now()
+        return self._visit.identity if self._visit else Identity()
 
     @property
     def subject(self) -> str | None:
@@ -58,14 +58,14 @@ class KnownVisitors:
 
     async def pursue(self, goal: Goal[Any]) -> object:
         identity = self._identity
-        front = None if identity.declared else self._identification
+        checker = None if identity.declared else self._identification
         match goal:
             case goals.MeasureVoice(voice, words, after):
-                return front and await front.measure(identity, voice, words, after)
+                return checker and await checker.measure(identity, voice, words, after)
             case goals.IdentifySpeaker(utterance):
-                if not front:
+                if not checker:
                     return SpeakerCheck(trust=Trust.PROVED if identity.declared else Trust.NONE)
-                return await front.receive(identity, utterance)
+                return await checker.receive(identity, utterance)
             case goals.SetMentions(lines):
                 if not self._social.mention(lines):
                     raise GoalFailed(Reason.PARTNER_UNAVAILABLE)
@@ -76,7 +76,7 @@ class KnownVisitors:
                         await self._expire()
                     initiatives = await self._social.tick(self.subject, save)
                     # A yes must answer the question that is open, and no other.
-                    is_asking = front and front.step_of(identity)
+                    is_asking = checker and checker.step_of(identity)
                     return replace(initiatives, opener=None) if is_asking else initiatives
                 except UsherError as error:  # a full disk must not stop the conversation
                     log.warning("%s", error)
@@ -94,9 +94,14 @@ class KnownVisitors:
             return Recollection(_TO_A_STRANGER[asked])
         if asked is Asked.FORGET_ALL:
             is_declared = bool(self._identity.declared)
-            return Recollection(replies.FORGOTTEN if is_declared else replies.ERASED, forgets=True)
+            return Recollection(
+                language.line("memory.common.forgotten")
+                if is_declared
+                else language.line("memory.common.erased"),
+                forgets=True,
+            )
         if asked is Asked.REMEMBER_ME:
-            return Recollection(replies.WILL_REMEMBER)
+            return Recollection(language.line("memory.will_remember"))
         return await self._social.recollect(self.subject, words)
 
     async def forget_speaker(self, dialogue_id: str) -> Noted:

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMeter, Voiceprint, Want
 from firmware_app.contracts.response import Move, Showing
-from firmware_app.language.en.memory import consent, introductions, replies
+from firmware_app.language import language
+from firmware_app.language.en.memory import introductions, replies
 from firmware_app.language.en.memory.introductions import answers, asks_something_else, sound_of
 from firmware_app.modules.user_state import voices
 from firmware_app.modules.user_state.enrolled import EnrolledVisitors
@@ -27,13 +28,17 @@ class Returning:
     async def begin(self, said: Utterance, name: str) -> Outcome:
         if not self._means.voice or (self._means.code and not said.is_spoken):
             digresses = asks_something_else(said.percept.text)
-            return Outcome(consent.TYPE_CODE, None, self._keypad, digresses)
+            return Outcome(language.line("consent.type_code"), None, self._keypad, digresses)
         if not name:
-            return Outcome(consent.WHO, Step(Want.WHO, voiceprint=said.voiceprint), self._keypad)
+            return Outcome(
+                language.line("consent.who"),
+                Step(Want.WHO, voiceprint=said.voiceprint),
+                self._keypad,
+            )
         return await self._check(Step(Want.PROOF, name=name), said)
 
     def ask_for_code(self) -> Outcome:
-        return Outcome(consent.ASK_CODE, showing=self._keypad)
+        return Outcome(language.line("consent.ask_code"), showing=self._keypad)
 
     async def go_on(self, step: Step, said: Utterance) -> Outcome | None:
         """None if the words are about something else, which ends it."""
@@ -44,10 +49,12 @@ class Returning:
             if introductions.confirms(words, step.guess.name):
                 return await self._welcome(step.guess, step.voiceprint, asks_something_else(words))
             if answers(words, "no"):
-                return Outcome(consent.MY_MISTAKE, after_answer=asks_something_else(words))
+                return Outcome(
+                    language.line("consent.my_mistake"), after_answer=asks_something_else(words)
+                )
             return None
         if answers(words, "stop"):
-            return Outcome(consent.NEVER_MIND)
+            return Outcome(language.line("consent.never_mind"))
         if step.want is Want.PROOF:
             name = introductions.name_corrected(words) or step.name
             return await self._check(replace(step, name=name, tries=step.tries + 1), said)
@@ -57,10 +64,10 @@ class Returning:
 
     async def by_code(self, code: str) -> Outcome:
         if self._register.wrong_codes.are_too_many():
-            return Outcome(consent.TOO_MANY)
+            return Outcome(language.line("consent.too_many"))
         known = await self._register.with_code(code)
         welcome = known and await self._welcome(known, None, after_answer=False)
-        return welcome or Outcome(consent.WRONG_CODE, showing=self._keypad)
+        return welcome or Outcome(language.line("consent.wrong_code"), showing=self._keypad)
 
     async def guess(self, heard: Voiceprint, asked: set[str]) -> Outcome | None:
         """Nobody is asked about twice in a visit."""
@@ -68,7 +75,7 @@ class Returning:
         if not known or not known.name or known.visitor_id in asked:
             return None
         asked.add(known.visitor_id)
-        question = consent.is_that(known.name)
+        question = language.line("consent.is_that", name=known.name)
         step = Step(Want.CONFIRMATION, unheard=question, voiceprint=heard, guess=known)
         return Outcome(question, step, Showing(yes_or_no=True), after_answer=True)
 
@@ -80,9 +87,18 @@ class Returning:
             if known and (welcome := await self._welcome(known, heard, digresses)):
                 return welcome
         if not (heard and heard.speech_s >= voices.PROOF_S) and step.tries < ASKS_AGAIN:
-            return Outcome(consent.PROVE, replace(step, voiceprint=heard), self._keypad, digresses)
+            return Outcome(
+                language.line("consent.prove"),
+                replace(step, voiceprint=heard),
+                self._keypad,
+                digresses,
+            )
         failures.add(sound_of(step.name))
-        text = f"{consent.NO_MATCH} {consent.TYPE_CODE}" if self._means.code else consent.NO_MATCH
+        text = (
+            f"{language.line('consent.no_match')} {language.line('consent.type_code')}"
+            if self._means.code
+            else language.line("consent.no_match")
+        )
         return Outcome(text, None, self._keypad, digresses)
 
     def _is_someone_else(self, step: Step, said: Utterance) -> bool:

@@ -4,8 +4,7 @@ import asyncio
 
 import pytest
 
-from firmware_app.language.en import phrases
-from firmware_app.language.en.memory import consent, replies
+from firmware_app.language import language
 from firmware_app.language.en.memory.introductions import as_words
 from firmware_app.modules.control.cues import Repeat, Touched
 from firmware_app.modules.control.visit.visit import SIGNED_IN_S
@@ -56,7 +55,7 @@ def test_with_no_camera_a_short_silence_ends_it(rig, front, sam):
         return front.subject, await rig.type("Say that again?"), await rig.type("I like kites.")
 
     subject, repeated, _ = after_code(rig, sam, then)
-    assert (subject, repeated.text) == (None, phrases.NOTHING_TO_REPEAT)
+    assert (subject, repeated.text) == (None, language.line("talk.nothing_to_repeat"))
     assert "Lima" not in rig.last_prompt() and "Sam" not in rig.last_prompt()
     assert () in rig.talker.kept
 
@@ -87,11 +86,13 @@ def test_a_voice_is_never_adopted_after_a_code(rig, front, sam, words):
 def test_a_new_code_needs_a_proof_that_was_given_for_it(rig, front, sam):
     async def then():
         for _ in range(2):
-            assert (await rig.type("I've lost my code")).text.startswith(consent.STILL_YOU)
+            assert (await rig.type("I've lost my code")).text.startswith(
+                language.line("consent.still_you")
+            )
         await rig.type(as_words(sam))
         return await rig.type("I've lost my code")
 
-    assert after_code(rig, sam, then).text == consent.NEW_CODE
+    assert after_code(rig, sam, then).text == language.line("consent.new_code")
 
 
 def test_a_request_that_someone_else_left_waiting_is_not_carried_out_by_a_code(rig, front, sam):
@@ -112,7 +113,7 @@ def test_repeat_never_shows_a_code_again(rig, front):
         return rig.mind.control.station.floor.turn.response.showing.code
 
     assert rig.play(visit) == ""
-    assert rig.all("said")[-1] == phrases.CODE_ONLY_ONCE
+    assert rig.all("said")[-1] == language.line("talk.code_only_once")
 
 
 def test_enrolling_again_in_the_same_name_and_voice_keeps_one_record(rig, front):
@@ -135,5 +136,5 @@ def test_erasure_takes_the_same_voices_other_records_and_claims_no_more(rig, fro
         front.enrolled("Sam")
     other, _ = front.enrolled("Other", name="Sam")
     said, _ = front.hears("Sam", f"Hello, it's Sam. {SENTENCE} {DESCRIPTION}", "Forget me.")
-    assert said == replies.ERASED
+    assert said == language.line("memory.common.erased")
     assert [row[0] for row in front.rows("visitors")] == [other]

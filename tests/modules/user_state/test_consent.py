@@ -4,7 +4,8 @@ import pytest
 
 from firmware_app.app.wiring import recognition_in
 from firmware_app.contracts.errors import UsherError
-from firmware_app.language.en.memory import consent, replies
+from firmware_app.language import language
+from firmware_app.language.en.memory import consent
 from firmware_app.modules.storage.access import Access
 from firmware_app.settings.loading import load_settings
 from tests.modules.user_state.rig import DESCRIPTION, SENTENCE
@@ -56,16 +57,18 @@ def test_a_yes_before_the_terms_have_been_heard_gets_the_rest_of_them(rig, front
         await rig.say("Yes, I agree to that.", who="Sam", then_wait_s=20, lasting_s=2)
         assert rig.all("said", "interrupted") == [True, False]
         assert "after your last visit" in rig.all("said")[-1]
-        assert consent.ASK_NAME in await front.says("Sam", "Yes.")
+        assert language.line("consent.ask_name") in await front.says("Sam", "Yes.")
 
     rig.play(visit)
 
 
 def test_a_question_about_it_is_answered_and_the_offer_stays_open(rig, front):
     async def visit():
-        assert consent.EXPLAINED in await front.says("Sam", "Remember me.", "What is a voiceprint?")
+        assert language.line("consent.explained") in await front.says(
+            "Sam", "Remember me.", "What is a voiceprint?"
+        )
         assert front.showing.notice == WORDING
-        assert consent.ASK_NAME in await front.says("Sam", "Yes please.")
+        assert language.line("consent.ask_name") in await front.says("Sam", "Yes please.")
 
     rig.play(visit)
 
@@ -76,7 +79,7 @@ def test_the_next_visitors_yes_is_not_consent(rig, front):
         await front.leave()
         return await front.says("Kim", "Yes.")
 
-    assert consent.ASK_NAME not in rig.play(visit)
+    assert language.line("consent.ask_name") not in rig.play(visit)
 
 
 def test_declining_a_voiceprint_leads_to_a_code_and_no_voice_is_ever_measured(rig, front):
@@ -92,7 +95,7 @@ def test_declining_a_voiceprint_leads_to_a_code_and_no_voice_is_ever_measured(ri
 def test_a_bystander_who_chips_in_is_left_out_of_the_print(rig, front):
     async def visit():
         await front.says("Sam", "Remember me.", "Yes.", "Well, my name is Sam.")
-        assert await front.says("Kim", DESCRIPTION) == consent.MORE_SPEECH
+        assert await front.says("Kim", DESCRIPTION) == language.line("consent.more_speech")
         await front.says("Sam", DESCRIPTION)
         return (await front.desk("export", front.subject))["result"]["voiceprint"]["vectors"][0]
 
@@ -106,12 +109,12 @@ def test_someone_who_says_too_little_gets_a_code_alone(front):
 
 def test_a_name_is_taken_though_a_question_follows_it(front):
     said, _ = front.hears("Sam", "Remember me.", "Yes.", "Sam. And where is the lift?")
-    assert said.endswith(consent.ask_speech("Sam"))
+    assert said.endswith(language.line("consent.ask_speech", name="Sam"))
 
 
 def test_an_insult_is_not_taken_as_a_name(front):
     said, _ = front.hears("Sam", "Remember me.", "Yes.", "Call me Dickhead.")
-    assert said == consent.OTHER_NAME
+    assert said == language.line("consent.other_name")
 
 
 def test_an_emergency_comes_before_the_introduction(rig, front):
@@ -126,7 +129,7 @@ def test_a_full_disk_is_owned_up_to(front, monkeypatch):
 
     monkeypatch.setattr(Access, "enrol", full)
     lines = ("Remember me.", "Yes.", "Sam.", DESCRIPTION)
-    assert front.hears("Sam", *lines) == (consent.NOT_SAVED, None)
+    assert front.hears("Sam", *lines) == (language.line("consent.not_saved"), None)
 
 
 def test_without_a_screen_no_code_is_promised(rig, front):
@@ -139,9 +142,12 @@ def test_off_neither_enrols_nor_measures_nor_takes_a_code(rig, front):
     _, code = front.enrolled("Sam")
     rig.change("privacy", recognition="off")
     rig.meter.measured.clear()
-    assert front.hears("Kim", "Please remember me.") == (replies.CANNOT_REMEMBER, None)
+    assert front.hears("Kim", "Please remember me.") == (
+        language.line("memory.cannot_remember"),
+        None,
+    )
     assert front.hears("Sam", f"Hello, it's Sam. {SENTENCE}")[1] is None
-    assert rig.replies(f"My code is {code}")[0].text == consent.NO_CODES
+    assert rig.replies(f"My code is {code}")[0].text == language.line("consent.no_codes")
     assert rig.meter.measured == []
 
 

@@ -8,7 +8,7 @@ import pytest
 import sqlite_utils
 
 from firmware_app.cli import visitors
-from firmware_app.language.en.memory import consent, replies
+from firmware_app.language import language
 from firmware_app.language.en.memory.introductions import as_words
 from firmware_app.modules.storage.migrations import visitor_migrations
 from tests.modules.user_state.rig import SENTENCE
@@ -27,7 +27,9 @@ def test_erasure_takes_the_print_and_the_code_too(rig, front, how):
     async def visit():
         await front.says("Zelphine", CLAIM)
         if how == "asked":
-            assert await front.says("Zelphine", "Forget me.") == replies.ERASED
+            assert await front.says("Zelphine", "Forget me.") == language.line(
+                "memory.common.erased"
+            )
         elif how == "operator":
             await front.desk("forget", subject)
         else:
@@ -36,15 +38,15 @@ def test_erasure_takes_the_print_and_the_code_too(rig, front, how):
         await front.wait(35)
         assert (front.holds_nobody(), traces(front.on_disk())) == (True, [])
         assert blobs[1] not in front.on_disk()
-        assert consent.NO_MATCH in await front.says("Zelphine", CLAIM)
-        assert (await rig.type(as_words(code))).text == consent.WRONG_CODE
+        assert language.line("consent.no_match") in await front.says("Zelphine", CLAIM)
+        assert (await rig.type(as_words(code))).text == language.line("consent.wrong_code")
 
     rig.play(visit)
 
 
 def test_a_stranger_who_asks_to_be_forgotten_is_told_how(front):
     front.enrolled("Zelphine")
-    assert front.hears("Zelphine", "Forget me.") == (consent.TO_FORGET, None)
+    assert front.hears("Zelphine", "Forget me.") == (language.line("consent.to_forget"), None)
 
 
 def test_a_return_renews_the_term(rig, front):

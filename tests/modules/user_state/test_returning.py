@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 
-from firmware_app.language.en.memory import consent, replies
+from firmware_app.language import language
+from firmware_app.language.en.memory import replies
 from firmware_app.language.en.memory.introductions import as_words
 from firmware_app.modules.user_state import voices
 from tests.modules.user_state.rig import SENTENCE, Front
@@ -46,14 +47,17 @@ def test_a_question_beside_the_name_is_answered_after_the_welcome(front, sam):
 
 def test_on_request_a_known_voice_is_not_even_measured_until_it_asks(rig, front, sam):
     rig.meter.measured.clear()
-    assert front.hears("Sam", SENTENCE, "My name is Sam.", ASK) == (replies.NOTHING_KEPT, None)
+    assert front.hears("Sam", SENTENCE, "My name is Sam.", ASK) == (
+        language.line("memory.nothing_kept"),
+        None,
+    )
     assert rig.meter.measured == []
 
 
 def test_a_voice_is_checked_only_against_the_name_given(front, sam):
     front.enrolled("Kim")
     said, subject = front.hears("Kim", CLAIM, SENTENCE)
-    assert (consent.NO_MATCH in said, subject) == (True, None)
+    assert (language.line("consent.no_match") in said, subject) == (True, None)
 
 
 def test_the_replies_do_not_show_whether_a_name_is_enrolled(rig, front, sam):
@@ -93,9 +97,9 @@ def test_a_code_opens_the_record_and_is_never_said_logged_or_stored(rig, front, 
 def test_five_wrong_codes_shut_the_keypad_for_ten_minutes(rig, front, sam):
     async def visit():
         wrong = await front.tell(*(as_words(f"{sam[1]}{n}") for n in range(5)))
-        assert {reply.text for reply in wrong} == {consent.WRONG_CODE}
+        assert {reply.text for reply in wrong} == {language.line("consent.wrong_code")}
         await front.leave()
-        assert (await rig.type(as_words(sam[1]))).text == consent.TOO_MANY
+        assert (await rig.type(as_words(sam[1]))).text == language.line("consent.too_many")
         await front.wait(600)
         assert (await rig.type(as_words(sam[1]))).subject == sam[0]
 
@@ -104,7 +108,9 @@ def test_five_wrong_codes_shut_the_keypad_for_ten_minutes(rig, front, sam):
 
 def test_a_new_code_replaces_a_lost_one(rig, front, sam):
     async def visit():
-        assert await front.says("Sam", CLAIM, "I have lost my code.") == consent.NEW_CODE
+        assert await front.says("Sam", CLAIM, "I have lost my code.") == language.line(
+            "consent.new_code"
+        )
         code = front.showing.code
         await front.leave()
         assert not front.showing.code
@@ -146,7 +152,7 @@ def test_another_voice_drops_the_subject_and_sees_nothing_of_them(rig, front, sa
         await front.says("Kim", "I keep bees and it is a lovely day.")
         assert (front.subject, rig.talker.kept[0]) == (None, ())
         assert not any(word in rig.last_prompt() for word in ("Sam", "quokka", "narwhal"))
-        assert await front.says("Kim", ASK) == replies.NOTHING_KEPT
+        assert await front.says("Kim", ASK) == language.line("memory.nothing_kept")
         return await front.says("Sam", ASK)
 
     said = rig.play(visit)
@@ -169,7 +175,7 @@ def test_two_who_are_known_take_turns(rig, front, sam):
 def test_a_turn_too_short_to_judge_reveals_and_adds_nothing(rig, front, sam):
     async def visit():
         await front.says("Sam", CLAIM)
-        assert (await front.says("Kim", "Who am I?")).startswith(consent.STILL_YOU)
+        assert (await front.says("Kim", "Who am I?")).startswith(language.line("consent.still_you"))
         await front.says("Sam", SENTENCE)
         await front.says("Kim", "I keep bees.")
         return await front.says("Sam", ASK)
@@ -182,7 +188,7 @@ def test_a_voice_that_is_only_somewhat_like_theirs_is_held_in_doubt(rig, front, 
         await front.says("Sam", CLAIM)
         rig.meter.likeness = lambda *_: (voices.SAME_FROM + voices.SURE_FROM) / 2
         said = await front.says("Brother", "I keep bees on the roof.", ASK)
-        assert said.startswith(consent.STILL_YOU)
+        assert said.startswith(language.line("consent.still_you"))
         del rig.meter.likeness
         return await front.says("Sam", ASK)
 
@@ -195,7 +201,7 @@ def test_a_voice_in_doubt_erases_nothing(front, sam):
         await front.says("Sam", CLAIM)
         return await front.says("Sam, hoarsely", "Forget me.")
 
-    assert front.rig.play(visit).startswith(consent.STILL_YOU)
+    assert front.rig.play(visit).startswith(language.line("consent.still_you"))
     assert not front.holds_nobody()
 
 

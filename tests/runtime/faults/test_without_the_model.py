@@ -12,12 +12,12 @@ import pytest
 
 from firmware_app.admin.knowledge import open_library
 from firmware_app.contracts.errors import EngineLost
-from firmware_app.language.en import phrases
+from firmware_app.language import language
 from firmware_app.runtime.folders import models_folder
 
 FACT = "The sauna is on the first floor."
 EXCITED = "I'm so excited! Where is the sauna?"
-FIXED = {line for lines in phrases.SMALL_TALK.values() for line in lines}
+FIXED = set(language.lines("talk.small_talk"))
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_a_model_that_is_lost_in_mid_sentence_leaves_a_whole_one(rig):
 
     rig.talker.reply, rig.thinking.run = reply, run
     (said,) = rig.replies("I like kites.")
-    assert said.text == f"That is very kind of you, {phrases.SENTENCE_ENDING}"
+    assert said.text == f"That is very kind of you, {language.line('talk.sentence_ending')}"
 
 
 def test_thinking_ends_and_facts_keep_their_pace_while_the_models_thread_hangs(baths):

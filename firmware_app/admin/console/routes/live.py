@@ -9,7 +9,7 @@ from firmware_app.admin.console.refusals import Refused, at_fault, explained
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of
 from firmware_app.contracts.commands import COMMANDS, Refusal
 from firmware_app.contracts.storage import Search
-from firmware_app.language.en import console_text
+from firmware_app.language import language
 
 router = APIRouter()
 TURNS_LISTED = 20
@@ -46,7 +46,7 @@ async def checks(site: At) -> Json:
 
 @router.post("/api/checks/speaker")
 async def check_speaker(site: At) -> Json:
-    receipt = await site.result(site.appliance.say_aloud(console_text.SPEAKER_CHECK))
+    receipt = await site.result(site.appliance.say_aloud(language.line("console.speaker_check")))
     if not receipt["accepted"]:
         raise Refused(409, receipt["reason"])
     return {}

@@ -15,7 +15,7 @@ from firmware_app.admin.console.refusals import Refused, explained
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of
 from firmware_app.contracts.commands import Words
 from firmware_app.contracts.settings import Look, Persona
-from firmware_app.language.en import console_text
+from firmware_app.language import language
 from firmware_app.settings.loading import presets
 
 router = APIRouter()
@@ -121,7 +121,7 @@ async def voice_sample(site: At, request: Request) -> Response:
     _, trial = await site.aside(
         lambda: changes.proposed(given.changes, site.editor.read().chosen, site.data)
     )
-    text = given.text or console_text.voice_sample(trial.persona.name)
+    text = given.text or language.line("console.voice_sample", name=trial.persona.name)
     speech = await site.result(site.appliance.voice_sample(text, trial))
     file = io.BytesIO()
     soundfile.write(file, speech.samples.clip(-1, 1), speech.rate, "PCM_16", format="WAV")

@@ -10,7 +10,7 @@ from firmware_app.contracts.control import Reason
 from firmware_app.contracts.escalation import Announcement, Matter, News
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Decision, Move
-from firmware_app.language.en import news
+from firmware_app.language import language
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.floor import Turn
 
@@ -172,7 +172,7 @@ class FollowUp:
         """Gives the decision that took its place, unless the reply was allowed with its card."""
         response, is_opener = turn.response, isinstance(turn.cause, Aside)
         if not is_opener:
-            await self._station.post(news.AWAITING_APPROVAL)
+            await self._station.post(language.line("staff.awaiting_approval"))
         ruling = await self._operator_state.approvals.ask("reply", response.text, turn.words)
         await self._station.post()
         if ruling is not True:

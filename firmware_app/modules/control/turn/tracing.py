@@ -17,8 +17,8 @@ from firmware_app.contracts.response import Aside, Decision, FinalResponse, Orig
 from firmware_app.contracts.runtime import Clock, Events
 from firmware_app.contracts.storage import Category, Scope, ShortTermStore
 from firmware_app.contracts.trace import Call, Traced
+from firmware_app.language import language
 from firmware_app.language.en import personal
-from firmware_app.language.en.memory import replies
 from firmware_app.modules.control.turn.floor import Turn
 
 MAX_STEPS, MAX_CALLS, MAX_TURNS_IN_MEMORY, MAX_UNSAVED = 200, 40, 50, 500
@@ -184,7 +184,9 @@ def _fit_to_keep(response: FinalResponse, about_them: Sequence[str]) -> str:
     """What was played of it, without what it repeats of the visitor or recalls about them."""
     kept = []
     for clause, (whole, origin) in zip(response.played, response.added, strict=False):
-        if origin is Origin.PUBLIC or any(whole in line for line in replies.ALL_FIXED):
+        if origin is Origin.PUBLIC or any(
+            whole in line for line in language.lines("memory.common")
+        ):
             kept.append(clause.text)
         elif origin is Origin.FREE:
             kept.append(personal.without_echoes(clause.text, about_them))

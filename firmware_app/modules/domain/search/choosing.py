@@ -6,6 +6,7 @@ from datetime import datetime
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Fact, Facts
+from firmware_app.language import language
 from firmware_app.language.en import answer_text
 from firmware_app.language.en.asking import days, labels, yes_and_no
 from firmware_app.language.en.asking.forms import Form
@@ -129,7 +130,7 @@ def fact_of(
     has_times = passage.kind is Kind.AFFORDANCE and passage.when
     is_shut = has_times and not schedule.covers(passage.when, catalogue.venue_hours(), now)
     if is_shut and not days.names_another_day(query.words):
-        return replace(fact, text=f"{fact.text} {answer_text.NOT_NOW}")
+        return replace(fact, text=f"{fact.text} {language.line('answers.not_now')}")
     return fact
 
 

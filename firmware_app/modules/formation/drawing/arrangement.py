@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from firmware_app.contracts.face import Activity, Frame
 from firmware_app.contracts.panel import Page, PanelView
-from firmware_app.language.en import screen_text
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing import pages
 from firmware_app.modules.formation.drawing.buttons import Offer, offer_for
 from firmware_app.modules.formation.drawing.captions import (
@@ -31,6 +31,8 @@ TALK_BAR = 80
 TALK_IN_DOCK = 122  # at its narrowest
 DOCK_BUTTON = 80
 
+_INVITING = (Activity.IDLE, Activity.LISTENING)
+
 
 @dataclass(frozen=True)
 class Content:
@@ -48,24 +50,24 @@ def content_of(frame: Frame) -> Content:
     offer = offer_for(frame.ear) if frame.ear else None
     muted = frame.ear.muted if frame.ear else None
     words = Words(frame.heard, frame.saying, frame.trouble, _invitation(frame, offer))
-    status = None if muted and frame.activity in screen_text.INVITATIONS else frame.activity
+    status = None if muted and frame.activity in _INVITING else frame.activity
     return Content(words, status, offer, muted, frame.panel, frame.is_asleep)
 
 
-def _invitation(frame: Frame, offer: Offer | None) -> tuple[str, str] | None:
-    if frame.heard or frame.saying or frame.activity not in screen_text.INVITATIONS:
+def _invitation(frame: Frame, offer: Offer | None) -> tuple[str, ...] | None:
+    if frame.heard or frame.saying or frame.activity not in _INVITING:
         return None
     if frame.panel and frame.panel.page not in (Page.HOME, Page.OPTIONS):
         return None
     if frame.panel and (frame.trouble or not frame.ear):
-        return screen_text.TOUCH_INVITATION
+        return language.lines("screen.touch_invitation")
     if frame.trouble:
         return None
     if offer == Offer.UNMUTE:
-        return screen_text.MUTED_INVITATION
+        return language.lines("screen.muted_invitation")
     if offer and frame.activity == Activity.IDLE:
-        return screen_text.BUTTON_INVITATION
-    return screen_text.INVITATIONS[frame.activity]
+        return language.lines("screen.button_invitation")
+    return language.lines(f"screen.invitations.{frame.activity}")
 
 
 def without_panel(layout: Layout, content: Content) -> tuple[Staging, list[Part]]:
@@ -121,7 +123,7 @@ def _dock(box: Box, view: PanelView, muted: bool | None, offer: Offer | None) ->
     ):
         parts.append(button(cell, "close", lit=True) if view.page is page else button(cell, name))
     if view.preferences.low:
-        parts.append(Button(low, "low", screen_text.RAISE_LABEL, "raise"))
+        parts.append(Button(low, "low", language.line("screen.raise_label"), "raise"))
     else:
         parts.append(button(low, "low"))
     if muted is not None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from firmware_app.language.en import screen_text
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box, Layer, Pen, fill, haze, oval, rounded
 from firmware_app.modules.formation.drawing.layout import Staging
 from firmware_app.modules.formation.drawing.palette import (
@@ -64,6 +64,6 @@ def _notice(pen: Pen, box: Box, theme: Theme, fonts: Fonts) -> None:
     badge = Box(box.x, box.y + box.height / 2 - 14 * unit, 34 * unit, 28 * unit)
     rounded(pen, badge, 8 * unit)
     fill(pen, ink)
-    fonts.write(pen, screen_text.AI_BADGE, badge, 17, ink_on(ink), centred=True)
+    fonts.write(pen, language.line("screen.ai_badge"), badge, 17, ink_on(ink), centred=True)
     _, words = box.cut_right(box.width - 43 * unit)
-    fonts.write(pen, screen_text.AI_NOTICE, words, 17, ink)
+    fonts.write(pen, language.line("screen.ai_notice"), words, 17, ink)

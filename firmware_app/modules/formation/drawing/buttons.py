@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from firmware_app.contracts.microphone import EarState
-from firmware_app.language.en import screen_text
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box, Pen, fill, oval, plate, rounded
 from firmware_app.modules.formation.drawing.palette import (
     GREEN,
@@ -31,10 +31,10 @@ class Offer(Enum):
 
 
 _WORDS = {
-    Offer.TALK: screen_text.TALK_BUTTON,
-    Offer.TALK_OVER_NOISE: screen_text.TALK_BUTTON_NOISY,
-    Offer.HELD: screen_text.TALK_BUTTON_HELD,
-    Offer.UNMUTE: screen_text.UNMUTE_BUTTON,
+    Offer.TALK: language.lines("screen.talk_button"),
+    Offer.TALK_OVER_NOISE: language.lines("screen.talk_button_noisy"),
+    Offer.HELD: language.lines("screen.talk_button_held"),
+    Offer.UNMUTE: language.lines("screen.unmute_button"),
 }
 
 
@@ -51,7 +51,7 @@ def offer_for(ear: EarState) -> Offer | None:
 def draw_mute(pen: Pen, box: Box, muted: bool, theme: Theme, fonts: Fonts) -> None:
     """It carries a word, because a bare microphone is taken to mean "tap to talk"."""
     colour, unit = RED if muted else theme.key, fonts.unit
-    ink, word = ink_on(colour), screen_text.MUTE_BUTTON[muted]
+    ink, word = ink_on(colour), language.lines("screen.mute_button")[muted]
     plate(pen, box, 14 * unit, colour, theme.key_edge, unit)
     x, y = box.centre
     _icon(pen, x, y - 9 * unit, 44 * unit, ink, colour if muted else None)

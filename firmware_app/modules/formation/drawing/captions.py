@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from firmware_app.language.en import screen_text
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box, Pen, fill, plate, rounded
 from firmware_app.modules.formation.drawing.palette import WHITE, Theme, ink_on, rgb
 from firmware_app.modules.formation.drawing.text import Fonts
@@ -16,7 +16,7 @@ class Words:
     heard: str
     saying: str
     trouble: str
-    invitation: tuple[str, str] | None
+    invitation: tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Captions:
 
     def _draw_heard(self, pen: Pen, text: str, free: Box, kept_px: float) -> Box:
         inset, pad, theme = 14 * self._unit, 0.6 * self._pad, self._theme
-        label_px = self._small.width(screen_text.VISITOR_LABEL) + 10 * self._unit
+        label_px = self._small.width(language.line("screen.visitor_label")) + 10 * self._unit
         room = int((free.height - kept_px - 2 * pad) / self._heard.line_px)
         most = min(room, max(1, min(3, int(0.3 * free.height / self._heard.line_px))))
         lines = self._heard.wrap(text, free.width - 2 * inset - label_px, most, newest=True)
@@ -87,7 +87,7 @@ class Captions:
         box = Box(free.right - width, free.y, width, len(lines) * self._heard.line_px + 2 * pad)
         plate(pen, box, 16 * self._unit, theme.heard, theme.key_edge, self._unit)
         drop = 0.68 * (self._heard.line_px - self._small.line_px)
-        label = [screen_text.VISITOR_LABEL]
+        label = [language.line("screen.visitor_label")]
         self._small.draw(pen, label, box.x + inset, box.y + pad + drop, theme.heard_label)
         self._heard.draw(pen, lines, box.x + inset + label_px, box.y + pad, WHITE)
         return self._after(free, box)

@@ -1,7 +1,7 @@
 """What is shown on paper: a place, a code to keep, or a notice. Each fills the box it is given."""
 
 from firmware_app.contracts.panel import Card
-from firmware_app.language.en import screen_text
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box
 from firmware_app.modules.formation.drawing.parts import Arrow, Image, Paper, Part, Text
 from firmware_app.modules.formation.drawing.targets import button
@@ -9,6 +9,10 @@ from firmware_app.modules.formation.drawing.targets import button
 PAD = 8
 SIGN = 56  # the height of a place's name and arrow
 LARGEST_QR = 260
+
+
+def way_to(degrees: float) -> str:
+    return language.lines("screen.ways")[round(degrees / 45) % 8]
 
 
 def sign(box: Box, card: Card) -> list[Part]:
@@ -29,7 +33,10 @@ def place(box: Box, card: Card) -> list[Part]:
             art, code = art.cut_right(min(LARGEST_QR, 0.42 * art.width, art.height), PAD)
         side = min(code.width, code.height - 20, LARGEST_QR)
         code, hint = code.inset(0, (code.height - side - 20) / 2).cut_bottom(20)
-        parts += [Image(code, card.qr_code, crisp=True), Text(hint, screen_text.QR_HINT, 15, True)]
+        parts += [
+            Image(code, card.qr_code, crisp=True),
+            Text(hint, language.line("screen.qr_hint"), 15, True),
+        ]
     if card.picture:
         parts.append(Image(art, card.picture))
     return [*parts, *_name_and_way(foot, card), button(close, "close")]
@@ -40,7 +47,7 @@ def _name_and_way(box: Box, card: Card) -> list[Part]:
         return [Text(box.inset(PAD, 0), card.name, 27)]
     arrow, words = box.cut_right(box.width - box.height - 12, 12)
     name, way = words.cut_bottom(22 if card.name else words.height)
-    parts = [Arrow(arrow, card.degrees), Text(way, screen_text.way(card.degrees), 17)]
+    parts = [Arrow(arrow, card.degrees), Text(way, way_to(card.degrees), 17)]
     return [*parts, Text(name, card.name, 25)] if card.name else parts
 
 
@@ -53,7 +60,7 @@ def code(box: Box, digits: str, notice: str) -> list[Part]:
     return [
         Paper(box),
         Text(figures, f"{digits[:half]} {digits[half:]}", 64, centred=True),
-        Text(words, notice or screen_text.CODE_HINT, 22, centred=True),
+        Text(words, notice or language.line("screen.code_hint"), 22, centred=True),
     ]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from firmware_app.contracts.panel import CODE_DIGITS, Draft
-from firmware_app.language.en import screen_text
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box
 from firmware_app.modules.formation.drawing.parts import Masked, Part, Typed
 from firmware_app.modules.formation.drawing.targets import Button, across, button, rows
@@ -19,9 +19,13 @@ def _characters(characters: str) -> _Row:
 
 
 def keyboard(room: Box, draft: Draft, three_rows: bool, height: float) -> tuple[Box, list[Part]]:
-    keys = screen_text.SYMBOL_KEYS if draft.symbols else screen_text.LETTER_KEYS
+    keys = (
+        language.lines("screen.symbol_keys")
+        if draft.symbols
+        else language.lines("screen.letter_keys")
+    )
     top, middle, bottom = map(_characters, keys)
-    stop, query = _characters(screen_text.SENTENCE_KEYS)
+    stop, query = _characters(language.line("screen.sentence_keys"))
     bottom = bottom if draft.symbols else [("shift", 1), *bottom]
     if three_rows:
         plan = [
@@ -43,7 +47,7 @@ def _dressed(key: Button, draft: Draft) -> Button:
         case "send":
             return replace(key, lit=bool(draft.text))
         case "symbols" if draft.symbols:
-            return replace(key, label=screen_text.LETTERS_LABEL)
+            return replace(key, label=language.line("screen.letters_label"))
         case name if draft.shifted and name.startswith("key "):
             return replace(key, label=key.label.upper())
     return key

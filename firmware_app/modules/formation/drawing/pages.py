@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from firmware_app.contracts.panel import Page, PanelView, Preferences
-from firmware_app.language.en.screen_text import LABELS
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing import cards, keys
 from firmware_app.modules.formation.drawing.forms import Form, Forms
 from firmware_app.modules.formation.drawing.layer import Box
@@ -77,7 +77,10 @@ def _answers(room: Box, yes_or_no: bool, height: float) -> tuple[Box, list[Part]
     names = ["yes", "no"] if yes_or_no else ["close"]
     left, (row,) = rows(room, 1, height)
     cells = zip(names, across(row, [1] * len(names), 12), strict=True)
-    return left, [Button(box, name, LABELS[name], largest=27, outlined=True) for name, box in cells]
+    return left, [
+        Button(box, name, language.line(f"screen.labels.{name}"), largest=27, outlined=True)
+        for name, box in cells
+    ]
 
 
 def _suggestions(room: Box, view: PanelView, most: int, height: float) -> tuple[Box, list[Part]]:

@@ -11,7 +11,7 @@ import cairo
 
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.panel import CODE_DIGITS, MAX_DRAFT_CHARACTERS, VOLUMES, Picture
-from firmware_app.language.en import screen_text
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.captions import Captions, Lettering, Words
 from firmware_app.modules.formation.drawing.layer import (
     Box,
@@ -122,7 +122,9 @@ class Typed(Part):
         unit, ink = fonts.unit, ink_on(theme.paper)
         Paper(self.box).draw(pen, theme, fonts)
         line, count = self.box.inset(14 * unit, 0).cut_right(66 * unit, 8 * unit)
-        used = screen_text.length_used(len(self.text), MAX_DRAFT_CHARACTERS)
+        used = language.line(
+            "screen.length_used", characters=len(self.text), most=MAX_DRAFT_CHARACTERS
+        )
         fonts.write(pen, used, count, 15, ink, centred=True)
         font, shown = fonts.bold[25], self.text
         while font.width(shown) > line.width:
@@ -131,7 +133,11 @@ class Typed(Part):
         rounded(pen, Box(x + unit, line.centre[1] - 14 * unit, 2 * unit, 28 * unit), unit)
         fill(pen, ink)
         if not shown:
-            font, shown, line = fonts.plain[22], screen_text.DRAFT_HINT, line.inset(8 * unit, 0)
+            font, shown, line = (
+                fonts.plain[22],
+                language.line("screen.draft_hint"),
+                line.inset(8 * unit, 0),
+            )
         font.draw(pen, [shown], line.x, line.centre[1] - font.line_px / 2, ink)
 
 
@@ -143,7 +149,7 @@ class Masked(Part):
         unit, ink = fonts.unit, ink_on(theme.paper)
         Paper(self.box).draw(pen, theme, fonts)
         label, dots = self.box.inset(16 * unit, 0).cut_right(224 * unit)
-        fonts.write(pen, screen_text.KEYPAD_HINT, label, 22, ink)
+        fonts.write(pen, language.line("screen.keypad_hint"), label, 22, ink)
         for number in range(CODE_DIGITS):
             x = dots.x + (14 + 26 * number + 16 * (number >= CODE_DIGITS / 2)) * unit
             oval(pen, x, dots.centre[1], 8 * unit, 8 * unit)
@@ -169,4 +175,4 @@ class Meter(Part):
             rounded(pen, Box(left, y + unit - height, 7 * unit, height), 2 * unit)
             fill(pen, ink, 1.0 if volume <= self.volume else 0.25)
         word = Box(self.box.x, y + 4 * unit, self.box.width, 20 * unit)
-        fonts.write(pen, screen_text.VOLUME_LABEL, word, 15, ink, centred=True)
+        fonts.write(pen, language.line("screen.volume_label"), word, 15, ink, centred=True)

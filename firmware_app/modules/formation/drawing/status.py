@@ -3,7 +3,7 @@
 import math
 
 from firmware_app.contracts.face import Activity
-from firmware_app.language.en.screen_text import ACTIVITY_WORDS, MUTED_WORD
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import (
     Box,
     Pen,
@@ -39,7 +39,11 @@ def draw_status(pen: Pen, box: Box, activity: Activity | None, theme: Theme, fon
         Activity.SPEAKING: theme.accent,
         None: RED,
     }[activity]
-    word = ACTIVITY_WORDS[activity] if activity else MUTED_WORD
+    word = (
+        language.line(f"screen.activity_words.{activity}")
+        if activity
+        else language.line("screen.muted_word")
+    )
     font = fonts.for_labels([word], width - 1.4 * height, 0.48 * height / fonts.unit)
     pill = box._replace(width=min(width, font.width(word) + 1.55 * height))
     plate(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from firmware_app.language.en.screen_text import LABELS
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.buttons import Offer, draw_mute, draw_talk
 from firmware_app.modules.formation.drawing.icons import ICONS, draw_icon
 from firmware_app.modules.formation.drawing.layer import Box, Pen, plate
@@ -69,7 +69,13 @@ def talk_button(box: Box, offer: Offer) -> Talk:
 
 def button(box: Box, name: str, lit: bool = False) -> Button:
     """With the words and the icon that go with its name."""
-    return Button(box, name, LABELS.get(name, ""), name if name in ICONS else "", lit)
+    return Button(
+        box,
+        name,
+        "".join(language.lines(f"screen.labels.{name}")),
+        name if name in ICONS else "",
+        lit,
+    )
 
 
 def across(box: Box, widths: Sequence[float], gap: float = GAP) -> list[Box]:

@@ -3,7 +3,7 @@
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Scripted
 from firmware_app.contracts.settings import Settings
-from firmware_app.language.en import phrases
+from firmware_app.language import language
 from firmware_app.modules.reasoning.request import Request
 
 
@@ -14,8 +14,10 @@ class CharacterAnswers:
     async def answer(self, request: Request) -> Scripted | None:
         persona = self._settings.persona
         if request.wants(Intent.WHO_ARE_YOU):
-            line = phrases.INTRODUCTION.format(name=persona.name, role=persona.role.rstrip("."))
+            line = language.line(
+                "talk.introduction", name=persona.name, role=persona.role.rstrip(".")
+            )
             return Scripted(line, Move.CHAT)
         if request.wants(Intent.ABILITIES):
-            return Scripted(phrases.ABILITIES, Move.CHAT)
+            return Scripted(language.line("talk.abilities"), Move.CHAT)
         return None

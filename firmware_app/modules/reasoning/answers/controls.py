@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Adjustment, Move, Scripted
-from firmware_app.language.en import phrases, spelling
+from firmware_app.language import language
+from firmware_app.language.en import spelling
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Request
 
@@ -29,12 +30,16 @@ class ControlAnswers:
             case Intent.SLOWER | Intent.FASTER | Intent.LOUDER | Intent.QUIETER:
                 # Whoever asks for slower or louder has probably missed the last reply.
                 repeats = has_spoken and intent in (Intent.SLOWER, Intent.LOUDER)
-                text = f"{phrases.OF_COURSE} {again.text}" if repeats else phrases.HOW_IS_THIS
+                text = (
+                    f"{language.line('talk.of_course')} {again.text}"
+                    if repeats
+                    else language.line("talk.how_is_this")
+                )
                 return replace(again, text=text, adjustment=Adjustment(intent.value))
             case Intent.SPELL:
                 word = spelling.word_to_spell(request.words, again.text if has_spoken else "")
-                text = spelling.spelled(word) if word else spelling.NOTHING
+                text = spelling.spelled(word) if word else language.line("spelling.nothing")
                 return replace(again, text=text, offers=())
             case Intent.WITHDRAW:
-                return Scripted(phrases.ALL_RIGHT, Move.CHAT, off_record=True)
+                return Scripted(language.line("talk.all_right"), Move.CHAT, off_record=True)
         return None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Scripted
-from firmware_app.language.en import answer_text, phrases
+from firmware_app.language import language
 from firmware_app.language.en.asking import follow_ups
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.last_replies import LastReplies
@@ -23,10 +23,10 @@ class FollowUps:
         if picked is not None:
             return last.offers[picked].answer
         if last.offers and follow_ups.turns_down(request.words):
-            return Scripted(phrases.ALL_RIGHT, Move.CHAT, off_record=True)
+            return Scripted(language.line("talk.all_right"), Move.CHAT, off_record=True)
         if request.wants(Intent.WRONG_ANSWER):
             if not last.asked:
-                return Scripted(answer_text.PUT_IT_AGAIN, Move.ASK_WHICH)
+                return Scripted(language.line("answers.put_it_again"), Move.ASK_WHICH)
             offered = (offer.answer for offer in last.offers)
             told = (*last.asked.told, *_texts(last, *offered))
             return await self._venue.try_again(request.dialogue_id, replace(last.asked, told=told))

@@ -19,8 +19,8 @@ from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.social import Recollection, ReplyStyle
 from firmware_app.contracts.state import Feeling, UserState
 from firmware_app.contracts.storage import Noted
+from firmware_app.language import language
 from firmware_app.language.en.answer_text import qualifies
-from firmware_app.language.en.memory import consent, replies
 from firmware_app.language.en.memory.requests import NEED_PROOF, Asked, asked_in
 from firmware_app.language.en.sentences import split_sentences
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
@@ -58,12 +58,12 @@ class MemoryAnswers:
         if asked[0] is not Asked.ITS_DAY and request.speaker_check.trust is not Trust.NONE:
             await request.response.committed.wait()  # only then is it known who spoke
             if request.response.trust is not Trust.PROVED:
-                refusal = Scripted(consent.STILL_YOU, Move.CHAT, off_record=True)
+                refusal = Scripted(language.line("consent.still_you"), Move.CHAT, off_record=True)
                 return refusal if asked[0] in NEED_PROOF else None
         found = await ask("recollect", Recollection, dialogue_id=dialogue, words=request.words)
         if found.forgets:
             failed = (await ask("forget_speaker", Noted, dialogue_id=dialogue)).kept
-            text = replies.NOT_FORGOTTEN if failed else found.text
+            text = language.line("memory.not_forgotten") if failed else found.text
             return Scripted(text, Move.CHAT, off_record=True)
         if found.look_up and (fact := await self._venue.fact_for(dialogue, found.look_up)):
             return replace(fact, text=f"{found.text} {fact.text}", origin=Origin.PERSONAL)

@@ -11,9 +11,10 @@ from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Move, Scripted
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Conduct
-from firmware_app.language.en import phrases
+from firmware_app.language import language
 from firmware_app.language.en.conduct.forbidden import is_forbidden, mentions, talk_of
 from firmware_app.language.en.words import plain
+from firmware_app.modules.reasoning.rotation import Rotation
 
 TOPIC_LIKENESS = 0.4  # from this cosine on, the words are about a banned topic
 _REFUSED = (Concern.ABUSE, Concern.HARMFUL, Concern.INSTRUCTION)
@@ -24,23 +25,29 @@ class SafetyAnswers:
         self._settings = settings
         self._embedder = embedder
         self._worker = worker
-        self._lines = {key: itertools.cycle(lines) for key, lines in phrases.FOR_CONCERNS.items()}
-        self._for_banned = itertools.cycle(phrases.BANNED_TOPIC)
+        self._lines = Rotation()
+        self._for_banned = itertools.cycle(language.lines("talk.banned_topic"))
         if settings.banned_topics:  # embedded now, so that the first visitor does not wait for them
             worker.start(lambda: self._topics)
 
     def emergency_reply(self, kind: Concern | None) -> Scripted:
-        kindness = [next(self._lines[kind])] if kind is Concern.SELF_HARM else []
+        kindness = (
+            [self._lines.next(f"talk.for_concerns.{kind}")] if kind is Concern.SELF_HARM else []
+        )
         return Scripted(" ".join([*kindness, self._settings.emergency_message]), Move.ALERT)
 
     async def respond(self, percept: Percept) -> Scripted | None:
         """The settled response that these words need, if they need one."""
         if (concern := percept.concern) and concern in _REFUSED:
-            return Scripted(next(self._lines[concern]), Move.REFUSE, to_abuse=percept.abusive)
+            return Scripted(
+                self._lines.next(f"talk.for_concerns.{concern}"),
+                Move.REFUSE,
+                to_abuse=percept.abusive,
+            )
         if self._names_banned_topic(percept.text) or await self._means_banned_topic(percept.text):
             return Scripted(next(self._for_banned), Move.REFUSE)
         return (
-            Scripted(next(self._lines[concern]), Move.CHAT)
+            Scripted(self._lines.next(f"talk.for_concerns.{concern}"), Move.CHAT)
             if concern is Concern.ASKS_IF_AI
             else None
         )

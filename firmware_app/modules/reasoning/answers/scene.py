@@ -10,6 +10,7 @@ from firmware_app.contracts.knowledge import PlaceLocation
 from firmware_app.contracts.response import Move, Scripted, Showing
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.surroundings import Figure, Landmark, Surroundings, Zone
+from firmware_app.language import language
 from firmware_app.language.en import answer_text
 from firmware_app.language.en import surroundings as text
 from firmware_app.language.en.surroundings import Side
@@ -79,23 +80,33 @@ def _about_people(intent: Intent, side: Side | None, scene: Surroundings) -> Scr
         case _ if not intent.startswith("scene_"):
             return None
         case Intent.SCENE_WATCHING:
-            return _told(text.WATCHES if sees else text.NOT_WATCHING)
+            return _told(
+                language.line("scene.watches") if sees else language.line("scene.not_watching")
+            )
         case Intent.SCENE_SEES_ME:
-            return _told(text.SEES_YOU if visitor else text.NOT_YOU if sees else text.CANNOT_SEE)
+            return _told(
+                language.line("scene.sees_you")
+                if visitor
+                else language.line("scene.not_you")
+                if sees
+                else language.line("scene.cannot_see")
+            )
         case Intent.SCENE_WHERE_I_STAND if (bearing := scene.visitor_bearing) is not None:
             signed = math.remainder(bearing, 360)
             return _told(text.standing(signed, visitor.distance_m if visitor else None))
         case _ if not sees:
-            return _unknown(text.BLIND)
+            return _unknown(language.line("scene.blind"))
         case Intent.SCENE_LOOKS:
-            return _unknown(text.ONLY_FACES)
+            return _unknown(language.line("scene.only_faces"))
         case Intent.SCENE_COUNT | Intent.SCENE_VIEW:
-            return _told(_counted(scene)) if scene.figures else _unknown(text.NOBODY)
+            return (
+                _told(_counted(scene)) if scene.figures else _unknown(language.line("scene.nobody"))
+            )
         case Intent.SCENE_WHO_IS_THERE if side and (visitor or not side.is_visitors):
             origin = visitor if side.is_visitors else None
             there = [each for each in scene.figures or () if _is_at(side, each, origin)]
             return _told(text.people_at(side, len(there)))
-    return _unknown(text.NOT_YOU)
+    return _unknown(language.line("scene.not_you"))
 
 
 def _counted(scene: Surroundings) -> str:

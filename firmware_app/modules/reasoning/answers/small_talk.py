@@ -9,7 +9,8 @@ from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.prompt import Message, Prompt
 from firmware_app.contracts.response import FinalResponse, Move, Scripted
 from firmware_app.contracts.settings import Settings
-from firmware_app.language.en import phrases, prompt_text
+from firmware_app.language import language
+from firmware_app.language.en import prompt_text
 from firmware_app.language.en.asking.forms import is_question
 from firmware_app.language.en.conduct.claims import takes_a_name, unsourced
 from firmware_app.language.en.sentences import (
@@ -22,6 +23,7 @@ from firmware_app.modules.reasoning.clauses import clauses
 from firmware_app.modules.reasoning.llm import Continue, LlmRunner
 from firmware_app.modules.reasoning.plain import end_sentence, say
 from firmware_app.modules.reasoning.request import Request
+from firmware_app.modules.reasoning.rotation import Rotation
 
 WISH_TOKENS = 24
 SHORTEST_TOKENS, SHORTEST_WORDS = 5, 3
@@ -48,7 +50,7 @@ class SmallTalk:
         self._settings = settings
         self._forbids = forbids
         self._own = f"{settings.persona.name} {settings.persona.role} {settings.persona.backstory}"
-        self._fixed = {move: itertools.cycle(lines) for move, lines in phrases.SMALL_TALK.items()}
+        self._lines = Rotation()
 
     async def reply(
         self,
@@ -92,7 +94,8 @@ class SmallTalk:
             end_sentence(response)
 
     def reply_by_rote(self, move: Move, response: FinalResponse) -> None:
-        say(next(self._fixed.get(move, self._fixed[Move.TAKE_INTEREST])), response)
+        move = move if language.lines(f"talk.small_talk.{move}") else Move.TAKE_INTEREST
+        say(self._lines.next(f"talk.small_talk.{move}"), response)
 
     async def draft_greeting(self, messages: Sequence[Message]) -> str:
         """One call to the model. Empty if what it wrote may not be said."""
@@ -114,10 +117,13 @@ class SmallTalk:
 
         def compose(go_on: Continue) -> Iterator[str]:
             pieces = itertools.chain(
-                [phrases.AFTER_A_FACT], go_on(f"{fact} {phrases.AFTER_A_FACT}")
+                [language.line("talk.after_a_fact")],
+                go_on(f"{fact} {language.line('talk.after_a_fact')}"),
             )
             for wish in split_sentences(" ".join(clauses(pieces, 1, WISH_TOKENS)))[:1]:
-                if len(wish.split()) > len(phrases.AFTER_A_FACT.split()) and not refuses(wish):
+                if len(wish.split()) > len(
+                    language.line("talk.after_a_fact").split()
+                ) and not refuses(wish):
                     yield wish
 
         if not self._settings.conduct.operator_text_only:

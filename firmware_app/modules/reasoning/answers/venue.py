@@ -10,6 +10,7 @@ from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.response import Move, Offer, Scripted, Showing
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.settings import Answers
+from firmware_app.language import language
 from firmware_app.language.en import answer_text
 from firmware_app.language.en.asking import allergies, follow_ups, forms
 from firmware_app.language.en.asking.topics import topic_words
@@ -45,8 +46,8 @@ class VenueAnswers:
         self._read_intent = read_intent
         self._replies = replies
         self._needed = LEAST_CONFIDENCE + settings.caution * (MOST_CONFIDENCE - LEAST_CONFIDENCE)
-        self._dont_know = itertools.cycle(answer_text.DONT_KNOW)
-        self._off_topic = itertools.cycle(answer_text.OFF_TOPIC)
+        self._dont_know = itertools.cycle(language.lines("answers.dont_know"))
+        self._off_topic = itertools.cycle(language.lines("answers.off_topic"))
 
     async def answer(self, request: Request) -> Scripted | None:
         """Whatever may be for the documents is looked up, since they may well settle it."""
@@ -79,7 +80,7 @@ class VenueAnswers:
         if is_statement and not _states_a_need(request):
             return None
         if is_loose and not topic_words(question.text):
-            return Scripted(answer_text.WHAT_IS_MEANT, Move.ASK_WHICH)
+            return Scripted(language.line("answers.what_is_meant"), Move.ASK_WHICH)
         unsure = await self._unsure(dialogue, question, facts)
         # What people say of themselves is not kept, even for the operator.
         return replace(unsure, unanswered="") if is_statement else unsure
@@ -92,12 +93,14 @@ class VenueAnswers:
     async def more(self, dialogue: str, asked: Question) -> Scripted:
         facts = await self._domain.ask("more", Facts, dialogue_id=dialogue, question=asked)
         found = await self._sure(dialogue, asked, replace(facts, choices=()), self._needed)
-        return found or Scripted(answer_text.NO_MORE, Move.CHAT, asked=asked)
+        return found or Scripted(language.line("answers.no_more"), Move.CHAT, asked=asked)
 
     async def try_again(self, dialogue: str, asked: Question) -> Scripted:
         """Having been wrong once, it only offers."""
         offers = await self._offers(dialogue, asked, await self._look_up(dialogue, asked))
-        text = answer_text.offer(offers, answer_text.MISUNDERSTOOD) or answer_text.PUT_IT_AGAIN
+        text = answer_text.offer(offers, language.line("answers.misunderstood")) or language.line(
+            "answers.put_it_again"
+        )
         return _offering(text, Move.DECLINE, asked, offers)
 
     async def _question(self, request: Request) -> Question:
@@ -137,7 +140,7 @@ class VenueAnswers:
             if each := [one for one in found.each if one.place == found.each[0].place]:
                 text = answer_text.you_can(each[0].place, [one.action for one in each])
                 if not any(one.possible_now for one in each):
-                    text = f"{text} {answer_text.NOT_NOW}"
+                    text = f"{text} {language.line('answers.not_now')}"
                 sources = tuple(dict.fromkeys(source for one in each for source in one.sources))
                 showing = _showing(await self._place(dialogue, each[0].place))
                 return Scripted(text, Move.INFORM, sources, showing=showing, asked=question)
@@ -157,13 +160,17 @@ class VenueAnswers:
 
     async def _unsure(self, dialogue: str, question: Question, facts: Facts) -> Scripted:
         if event := facts.nearest:
-            text = answer_text.nothing_on_then(event.text)
+            text = language.line("answers.nothing_on_then", following=event.text)
             return replace(_offering(text, Move.DECLINE, question), sources=event.sources)
         offers = await self._offers(dialogue, question, facts)
         if question.intent is Intent.CARE:
-            text = answer_text.offer(offers, answer_text.ASK_THE_STAFF) or answer_text.ASK_THE_STAFF
+            text = answer_text.offer(
+                offers, language.line("answers.ask_the_staff")
+            ) or language.line("answers.ask_the_staff")
         else:
-            text = answer_text.offer(offers, answer_text.NOT_SURE) or next(self._dont_know)
+            text = answer_text.offer(offers, language.line("answers.not_sure")) or next(
+                self._dont_know
+            )
         return _offering(text, Move.DECLINE, question, offers)
 
     async def _offers(self, dialogue: str, question: Question, facts: Facts) -> list[Offer]:

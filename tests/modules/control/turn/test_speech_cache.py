@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from firmware_app.language.en import phrases
+from firmware_app.language import language
 from firmware_app.modules.formation import speech_cache
 from tests import virtual
 from tests.rig import Voice
@@ -46,7 +46,7 @@ def test_a_fixed_phrase_is_spoken_from_the_cache_and_the_models_words_are_not(ri
         await hall.say("Are you a real person?")
 
     hall.play(visit)
-    assert rig.all("said")[2] in phrases.ALL_FIXED
+    assert rig.all("said")[2] in language.lines("talk")
     assert rig.all("voiced", "cached") == [False, False, True]
     assert rig.voice.texts.count("How nice!") == 2
 

@@ -6,7 +6,7 @@ import pytest
 from firmware_app.app.appliance import no_events
 from firmware_app.contracts.goals import Speak
 from firmware_app.contracts.response import FinalResponse
-from firmware_app.language.en import phrases
+from firmware_app.language import language
 from firmware_app.modules.reasoning.llm import LlmRunner
 from firmware_app.modules.reasoning.plain import end_sentence
 from tests.rig import WORD_S
@@ -19,7 +19,7 @@ from tests.rig import WORD_S
         ("Oh!", 5, "Oh! More words follow."),
         ("That is very kind,", 0.1, "That is very kind, More words follow."),
         ("That is very kind,", 5, "That is very kind,"),
-        ("When you go,", 5, f"When you go, {phrases.SENTENCE_ENDING}"),
+        ("When you go,", 5, f"When you go, {language.line('talk.sentence_ending')}"),
     ],
 )
 def test_words_that_come_late_are_left_out_if_there_is_a_reply_without_them(

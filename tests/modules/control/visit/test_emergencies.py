@@ -228,5 +228,5 @@ def test_a_visitors_mute_ends_with_their_visit_and_the_operators_does_not(rig, h
         await hall.arrives(2, then_wait_s=5)
         await hall.voice(0, COLLAPSED)
 
-    visitor.play(visit, face_state=hall)
+    visitor.play(visit, stage=hall)
     assert rig.all("escalation", "matter") == ["emergency"] * on_screen

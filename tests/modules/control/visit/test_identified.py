@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from firmware_app.language.en.memory import consent
+from firmware_app.language import language
 from firmware_app.modules.user_state import voices
 
 LONG = "I like a good thick soup with fresh bread and then a slice of lemon cake to follow it."
@@ -57,7 +57,7 @@ def test_a_few_words_from_another_face_drop_nobody_and_are_told_nothing(rig, hal
         return await says(hall, "Sister", OTHER, "What's my name?") == noor
 
     assert with_a_companion(hall, then)
-    assert rig.all("said")[-1].startswith(consent.STILL_YOU)
+    assert rig.all("said")[-1].startswith(language.line("consent.still_you"))
 
 
 @pytest.mark.parametrize("leaver", [1, 2])

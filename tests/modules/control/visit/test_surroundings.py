@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from firmware_app.contracts.response import Showing
+from firmware_app.language import language
 from firmware_app.language.en import surroundings as text
 from tests.modules.reasoning.answers.conftest import mill_data  # noqa: F401
 
@@ -54,16 +55,19 @@ def test_it_says_what_it_sees_of_the_visitor_and_no_more(hall):
         "Are you watching me?",
     )
     assert texts(hall, *asked) == [
-        text.SEES_YOU,
+        language.line("scene.sees_you"),
         "You're a little to my right, about two metres away.",
-        text.ONLY_FACES,
-        text.WATCHES,
+        language.line("scene.only_faces"),
+        language.line("scene.watches"),
     ]
 
 
 @pytest.mark.parametrize(
     ("has_camera", "expected"),
-    [(False, [text.BLIND, text.CANNOT_SEE]), (True, [text.NOBODY, text.NOT_YOU])],
+    [
+        (False, [language.line("scene.blind"), language.line("scene.cannot_see")]),
+        (True, [language.line("scene.nobody"), language.line("scene.not_you")]),
+    ],
 )
 def test_it_makes_up_nothing_when_it_cannot_see(hall, has_camera, expected):
     hall.has_camera = has_camera

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from firmware_app.language.en.memory import replies
+from firmware_app.language import language
 from firmware_app.modules.control.cues import Touched
 from tests.modules.control.turn.rig import STORY
 
@@ -20,7 +20,7 @@ def test_someone_who_stops_is_greeted_at_once_and_once(rig, hall):
 
     hall.play(visit)
     assert rig.all("speaking", "t")[0] - rig.all("arrived", "t")[0] < 0.5
-    assert rig.all("said") == [*hall.greetings(), replies.OFFER]
+    assert rig.all("said") == [*hall.greetings(), language.line("memory.common.offer")]
     assert (len(hall.greetings()), rig.all("arrived", "track")) == (1, [1, 2])
     assert "thinking" not in rig.activities()
 

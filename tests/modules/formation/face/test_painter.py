@@ -11,7 +11,7 @@ from firmware_app.contracts.face import Activity, Frame, Pose
 from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.screen import Touch
 from firmware_app.contracts.state import AUserState, Emotion
-from firmware_app.language.en.screen_text import INVITATIONS
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing import text
 from firmware_app.modules.formation.drawing.layout import lay_out
 from firmware_app.modules.formation.drawing.painter import Painter
@@ -137,7 +137,7 @@ def test_the_idle_screen_says_how_to_be_heard(look, monkeypatch, size):
         painter.paint(Frame(0.0, Pose(), Activity.IDLE, ear=EarState(**flags)))
         return " ".join(drawn)
 
-    just_talk = INVITATIONS[Activity.IDLE][1]
+    just_talk = language.lines("screen.invitations.idle")[1]
     assert just_talk in words()
     assert just_talk not in (shown := words(button_only=True))
     assert "Hold the button" in shown

@@ -8,7 +8,7 @@ import pytest
 from firmware_app.contracts.face import Activity, Frame, Pose
 from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.panel import Card, Draft, Page, PanelView, Preferences
-from firmware_app.language.en.screen_text import AI_NOTICE, TOUCH_INVITATION
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing import text
 from firmware_app.modules.formation.drawing.arrangement import content_of, with_panel
 from firmware_app.modules.formation.drawing.forms import Forms
@@ -77,7 +77,7 @@ def test_controls_are_big_enough_apart_on_the_screen_and_low_when_asked():
                 paper = [part.box for part in parts if isinstance(part, Paper)]
                 for box in (*targets, *paper, captions):
                     assert not box.meets(staging.notice) and not box.meets(staging.status), case
-                    assert not box.inset(1, 1).meets(staging.face_state), case
+                    assert not box.inset(1, 1).meets(staging.stage), case
                     assert box is captions or not box.meets(captions), case
 
 
@@ -92,7 +92,7 @@ def test_every_page_has_the_ai_notice_the_captions_and_whole_words(
     painter = Painter(size, 0, settings.look, touch=True)
     for name, frame in frames(NOISY, TROUBLE, large=large).items():
         words = afresh(painter, frame, written)
-        assert AI_NOTICE in words and "past four." in words, name
+        assert language.line("screen.ai_notice") in words and "past four." in words, name
         assert all(whole for *_, whole in written), name
         assert name != "code" or "4071 9286" in words
         if name == "notice":
@@ -139,7 +139,7 @@ def test_with_no_microphone_it_invites_typing(settings, painter_for, written):
     painter = painter_for((800, 480), 0, settings.look, True)
     for ear, trouble in ((None, ""), (EarState(), TROUBLE)):
         frame = Frame(0, Pose(), Activity.IDLE, "", "", trouble, ear, frames()["suggestions"].panel)
-        assert TOUCH_INVITATION[1] in afresh(painter, frame, written)
+        assert language.lines("screen.touch_invitation")[1] in afresh(painter, frame, written)
 
 
 @pytest.mark.parametrize(("size", "rotation"), [((800, 480), 0), ((800, 480), 270)])

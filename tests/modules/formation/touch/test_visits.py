@@ -6,8 +6,7 @@ import random
 import pytest
 
 from firmware_app.contracts.panel import SLOW_PACE, Page, PanelView, Preferences
-from firmware_app.language.en.memory import consent, replies
-from firmware_app.language.en.phrases import NOTHING_TO_REPEAT
+from firmware_app.language import language
 from firmware_app.modules.control.cues import EndVisit
 from tests.modules.control.turn.rig import STORY, Hall
 from tests.modules.control.visit.rig import Concourse
@@ -113,7 +112,7 @@ def test_repeat_gives_all_of_a_reply_that_it_cuts_short_and_nothing_of_the_last_
     visitor.play(visit)
     cut, again, _, asked_for, afterwards = visitor.said
     assert len(cut) < len(STORY)
-    assert (again, asked_for, afterwards) == (STORY, STORY, NOTHING_TO_REPEAT)
+    assert (again, asked_for, afterwards) == (STORY, STORY, language.line("talk.nothing_to_repeat"))
 
 
 def test_a_repeated_fact_keeps_its_sources_and_its_thread(at_the_mill):
@@ -220,7 +219,7 @@ def test_someone_is_remembered_and_known_again_by_touch_alone(visitor):
         assert (visitor.view.page, visitor.view.notice) == (Page.NOTICE, wording)
         assert await visitor.ask("repeat") == wording
         await asyncio.sleep(55)  # a slow reader, beyond the visit's usual timeout
-        assert consent.ASK_NAME in await visitor.ask("yes")
+        assert language.line("consent.ask_name") in await visitor.ask("yes")
         await asyncio.sleep(10)
         assert (visitor.view.page, visitor.frame.saying) == (Page.KEYBOARD, visitor.said[-1])
         await visitor.write("sam")
@@ -232,7 +231,9 @@ def test_someone_is_remembered_and_known_again_by_touch_alone(visitor):
 
         await visitor.write("do you remember me?")
         wrong = code[:-1] + str((int(code[-1]) + 1) % 10)
-        assert await visitor.ask(*(f"key {d}" for d in wrong), "send") == consent.WRONG_CODE
+        assert await visitor.ask(*(f"key {d}" for d in wrong), "send") == language.line(
+            "consent.wrong_code"
+        )
         assert "Sam" in await visitor.ask(*(f"key {d}" for d in code), "send")
         assert rig.mind.known_visitors.subject == subject
         return code
@@ -250,7 +251,7 @@ def test_a_spoken_request_can_be_refused_on_the_screen(visitor):
         assert "a code to know you by" in visitor.view.notice
         return await visitor.ask("no"), visitor.view.page
 
-    assert visitor.play(visit) == (consent.NOT_KEPT, Page.HOME)
+    assert visitor.play(visit) == (language.line("consent.not_kept"), Page.HOME)
 
 
 def test_someone_who_stands_silent_is_offered_things_to_ask_aloud_and_on_screen(at_the_mill):
@@ -262,7 +263,10 @@ def test_someone_who_stands_silent_is_offered_things_to_ask_aloud_and_on_screen(
         return visitor.view.suggestions
 
     on_screen = visitor.play(visit, concourse)
-    assert visitor.rig.all("said")[1] == f"{replies.OFFER} For example, “{on_screen[0]}”"
+    assert (
+        visitor.rig.all("said")[1]
+        == f"{language.line('memory.offer')} For example, “{on_screen[0]}”"
+    )
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -283,5 +287,5 @@ def test_after_any_taps_and_words_the_next_visitor_finds_it_fresh(visitor, seed)
         assert (visitor.frame.saying, visitor.frame.activity) == ("", "idle")
         return await visitor.ask("repeat")
 
-    assert visitor.play(visit) == NOTHING_TO_REPEAT
+    assert visitor.play(visit) == language.line("talk.nothing_to_repeat")
     assert "failed" not in rig.all("status", "reason")

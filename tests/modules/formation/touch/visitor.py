@@ -21,7 +21,7 @@ class Visitor:
     def __init__(self, rig):
         self.rig, self.views = rig, []
 
-    def play(self, visit, face_state=None):
+    def play(self, visit, stage=None):
         """`stage` is what to play it on, if that is more than the rig."""
         rig = self.rig
         rig.panel = Panel(rig.settings.touch, rig.folder, virtual.InlineWorker())
@@ -37,7 +37,7 @@ class Visitor:
             drawing.cancel()
             return result
 
-        return (face_state or rig).play(at_the_screen)
+        return (stage or rig).play(at_the_screen)
 
     async def _draw(self):
         while True:

@@ -7,7 +7,7 @@ import pytest
 
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.response import Move
-from firmware_app.language.en import answer_text, phrases
+from firmware_app.language import language
 
 TOILETS = "The toilets are on the first floor."
 PARKING = "Parking costs £3 a day."
@@ -59,7 +59,7 @@ def test_a_correction_replaces_what_it_corrects(mill, turns, reply):
 
 @pytest.mark.parametrize("words", ["Where is the, er, oh forget it.", "Actually, never mind."])
 def test_a_withdrawn_question_is_let_go(mill, words):
-    assert mill.ask(words).text == phrases.ALL_RIGHT
+    assert mill.ask(words).text == language.line("talk.all_right")
     assert not mill.unanswered()
 
 
@@ -70,7 +70,7 @@ def test_the_last_reply_is_said_again(mill, words):
 
 def test_after_a_wrong_answer_it_does_not_give_the_same_one(mill):
     first, second = mill.rig.replies("How much is a ticket?", "No, that's not what I asked.")
-    assert second.text.startswith(answer_text.MISUNDERSTOOD)
+    assert second.text.startswith(language.line("answers.misunderstood"))
     assert not any(offer.answer.text in first.text for offer in second.decision.offers)
 
 
@@ -79,7 +79,7 @@ def test_tell_me_more_goes_on_until_there_is_no_more(mill):
     told = [source.text for reply in replies for source in reply.decision.sources]
     assert "1824" in f"{replies[0].text} {replies[1].text}"
     assert len(told) == len(set(told))
-    assert replies[-1].text == answer_text.NO_MORE
+    assert replies[-1].text == language.line("answers.no_more")
 
 
 def test_another_one_after_a_joke_is_a_joke(mill):
@@ -98,7 +98,7 @@ def test_it_says_what_the_place_is_and_who_it_is(mill):
     )
     assert "Elmhurst Mill" in place.text
     assert name.text.startswith("I'm Usher")
-    assert abilities.text == phrases.ABILITIES
+    assert abilities.text == language.line("talk.abilities")
     assert not mill.rig.talker.prompts
 
 
@@ -133,7 +133,7 @@ def test_on_an_allergy_it_sends_them_to_the_staff_rather_than_say_something_near
     mill.add("cafe.md", "# Café\n\nVegan and gluten-free cakes are always on sale.\n")
     reply = mill.ask(words)
     assert reply.decision.declined
-    assert reply.text.startswith(answer_text.ASK_THE_STAFF)
+    assert reply.text.startswith(language.line("answers.ask_the_staff"))
     assert "always on sale" not in reply.text
 
 
@@ -150,7 +150,7 @@ def test_an_answer_that_names_the_allergys_cause_is_given(mill):
 def test_what_has_nothing_to_do_with_the_venue_is_neither_logged_nor_sent_to_the_staff(mill):
     trivia = ("Who painted the Mona Lisa?", "What's the capital of Peru?", "What is 12 times 9?")
     replies = mill.rig.replies(*trivia, *trivia)
-    assert {reply.text for reply in replies} == set(answer_text.OFF_TOPIC)
+    assert {reply.text for reply in replies} == set(language.lines("answers.off_topic"))
     assert not mill.unanswered()
 
 

@@ -1,0 +1,1 @@
+"""Turns the blocks of an English document into passages."""
