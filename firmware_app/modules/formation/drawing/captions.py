@@ -104,7 +104,7 @@ class Captions:
             ink = ink_on(self._theme.paper)
             font.draw(pen, lines, free.x + self._inset, free.y + self._pad, ink)
 
-    def _draw_invitation(self, pen: Pen, texts: tuple[str, str], free: Box) -> None:
+    def _draw_invitation(self, pen: Pen, texts: tuple[str, ...], free: Box) -> None:
         width = free.width - 2 * self._inset
         for size in (44, 30):
             headline = self._fonts.for_labels(texts[:1], width, size)
