@@ -34,6 +34,7 @@ _pages = APIRouter()
 
 @_pages.get("/")
 async def page() -> FileResponse:
+    """Gives the console's page."""
     return FileResponse(STATIC / "index.html")
 
 

@@ -40,6 +40,10 @@ class NewTime(JsonRequest):
 
 @router.get("/api/health")
 async def health(site: At) -> Json:
+    """Gives `version`, `profile`, `uptime_s`, `asleep`, `hot`, `devices`, `troubles`,
+    `temperature_c`, `memory`, `disk`, `frames`, `late_frames` and `gaps_ms`. Its `history` has a
+    row a minute for the last day, and starts again with Usher.
+    """
     return site.health_history.now(site.appliance.health()) | {
         "history": list(site.health_history.history)
     }
@@ -47,11 +51,16 @@ async def health(site: At) -> Json:
 
 @router.get("/api/health.csv")
 async def health_csv(site: At) -> Response:
+    """Gives the `history` of `/api/health` as a CSV file."""
     return as_csv("health.csv", health_history.COLUMNS, site.health_history.history)
 
 
 @router.get("/api/usage")
 async def usage(site: At, days: Days = 30) -> Json:
+    """Takes the query `days` (30, up to 730). Gives `visits`, `turns`, `answered`, `unanswered`,
+    `share_answered` and `mean_gap_ms` for each of those `days` and in `total`, with null for a
+    share or a mean of nothing.
+    """
     today = site.clock.local().date()
     span = [today - timedelta(days=back) for back in reversed(range(days))]
     counts = await site.store(Module.CONTROL).daily_counts(span[0], today)
@@ -63,12 +72,14 @@ async def usage(site: At, days: Days = 30) -> Json:
 
 @router.get("/api/usage.csv")
 async def usage_csv(site: At, days: Days = 30) -> Response:
+    """Takes the query `days`, and gives the `days` of `/api/usage` as a CSV file."""
     rows = (await usage(site, days))["days"]
     return as_csv("usage.csv", list(rows[0]), rows)
 
 
 @router.get("/api/metrics")
 async def prometheus(site: At) -> Response:
+    """Gives the kiosk's health and today's use in Prometheus's text format."""
     today, status = (await usage(site, 1))["total"], await site.ask("status")
     now = site.health_history.now(site.appliance.health())
     text = metrics.exposition(now, today, len(status["escalations"]))
@@ -77,12 +88,18 @@ async def prometheus(site: At) -> Response:
 
 @router.get("/api/clock")
 def clock(site: At) -> Json:
+    """Gives the time `now`, the `zone` in force, and the names of all the `zones` that the setting
+    `clock.zone` takes.
+    """
     zone = site.settings.clock.zone or time.strftime("%Z")
     return {"now": f"{site.clock.local():%FT%T}", "zone": zone, "zones": _zones()}
 
 
 @router.put("/api/clock")
 async def set_clock(site: At, request: Request) -> Json:
+    """Takes `now`, sets the computer's clock to it, and gives the same as `GET`. It is 409 where
+    Usher may not set the clock.
+    """
     given = await body_of(request, NewTime)
     await site.aside(lambda: _set_time(site, given.now))
     return await site.aside(lambda: clock(site))

@@ -77,6 +77,9 @@ class TypedPlace(JsonRequest):
 
 @router.get("/api/documents")
 def documents(site: At) -> Json:
+    """Gives the `documents`, each with `name`, `version`, `passages`, `added`, `first_day` and
+    `last_day`, and the file `endings` that can be read. A `version` changes with every edit.
+    """
     listed = [_listed(each) for each in site.library.documents() if not each.typed]
     return {"documents": listed, "endings": sorted(SUFFIXES)}
 
@@ -85,6 +88,10 @@ def documents(site: At) -> Json:
 def understood(
     site: At, name: str, offset: Offset = 0, limit: Limit = 100, search: Sought = ""
 ) -> Json:
+    """Takes the queries `name`, `offset` (0), `limit` (100) and `search`. Gives that document as
+    listed, with a count of its `kinds` of passage, the `total` that fit, and `items` that each have
+    `index`, `kind`, `heading`, `question`, `text` and `editable`.
+    """
     document, passages = site.library.opened(name)
     sought = search.strip().casefold()
     found = [
@@ -103,6 +110,9 @@ def understood(
 
 @router.patch("/api/document")
 async def reword(site: At, request: Request) -> Json:
+    """Takes a document's `name` and `version`, a passage's `index`, and new `text` for an
+    `editable` passage or null to remove the passage. Gives the document with its new `version`.
+    """
     given = await body_of(request, Rewording)
     document = await site.aside(
         lambda: site.library.revise(
@@ -114,17 +124,23 @@ async def reword(site: At, request: Request) -> Json:
 
 @router.delete("/api/document")
 def remove(site: At, name: str, version: int) -> Json:
+    """Takes the queries `name` and `version`, and removes that document or typed answer."""
     site.library.revise(name, version, lambda old: [])
     return {}
 
 
 @router.get("/api/answers")
 def answers(site: At) -> Json:
+    """Gives the typed `answers`, each with `name`, `version`, `questions` and `answer`."""
     return {"answers": [_answer(*each) for each in site.library.contents(typed=True)]}
 
 
 @router.put("/api/answers")
 async def teach(site: At, request: Request) -> Json:
+    """Takes `questions` (1 to 50 wordings) and their `answer`, and to edit one also its `name` and
+    `version`. Gives that answer, which is then in force, and takes its questions off the unanswered
+    list.
+    """
     given = await body_of(request, Answer)
     replacing = _both(given.name, given.version)
     taught = await site.aside(lambda: site.library.teach(given.questions, given.answer, replacing))
@@ -133,12 +149,18 @@ async def teach(site: At, request: Request) -> Json:
 
 @router.get("/api/places")
 def places(site: At) -> Json:
+    """Gives the `places`, each with `document`, `version`, `name`, `aliases`, `kind`, `where`,
+    `step_free_route`, `has_picture` and the `text` that Usher says.
+    """
     held = site.library.contents(typed=False, kinds=[Kind.PLACE])
     return {"places": [_place(d, p, p.place) for d, found in held for p in found if p.place]}
 
 
 @router.put("/api/places")
 async def keep_place(site: At, request: Request) -> Json:
+    """Takes a place's `name`, `aliases`, `kind`, `where` and `step_free_route`, and to edit one
+    also its `document`, `version` and the name that it `was`. Gives that place as listed.
+    """
     given = await body_of(request, TypedPlace)
     place = Place(
         given.name, tuple(given.aliases), given.kind.lower(), given.where, given.step_free_route
@@ -150,12 +172,17 @@ async def keep_place(site: At, request: Request) -> Json:
 
 @router.delete("/api/places")
 def remove_place(site: At, document: str, version: int, name: str) -> Json:
+    """Takes the queries `document`, `version` and `name`, and removes that place."""
     site.library.revise(document, version, lambda old: editing.without_place(old, name))
     return {}
 
 
 @router.get("/api/unanswered")
 async def unanswered(site: At, offset: Offset = 0, limit: Limit = 50) -> Json:
+    """Takes the queries `offset` (0) and `limit` (50), and gives the `total` and the `groups` of
+    like `questions` that had no answer, with the `times` that each was asked, most asked first.
+    While `grouping` is true, ask again soon.
+    """
     groups, is_unfinished = await site.grouper.groups(await site.store(Module.CONTROL).unanswered())
     return {
         "total": len(groups),
@@ -172,6 +199,7 @@ async def unanswered(site: At, offset: Offset = 0, limit: Limit = 50) -> Json:
 
 @router.get("/api/unanswered.csv")
 async def unanswered_csv(site: At) -> Response:
+    """Gives each unanswered question and its count as a CSV file."""
     asked = await site.store(Module.CONTROL).unanswered()
     rows = ({"question": question, "times": times} for question, times in asked)
     return as_csv("unanswered.csv", ("question", "times"), rows)
@@ -179,6 +207,7 @@ async def unanswered_csv(site: At) -> Response:
 
 @router.post("/api/unanswered/dismiss")
 async def dismiss(site: At, request: Request) -> Json:
+    """Takes `questions`, and removes them from the unanswered list."""
     given = await body_of(request, Questions)
     await site.store(Module.CONTROL).drop_unanswered(*given.questions)
     return {}

@@ -22,6 +22,9 @@ class Talk(JsonRequest):
 
 @router.post("/api/talk")
 async def talk(site: At, request: Request) -> Json:
+    """Takes `text`, up to 1,000 characters, as a turn in Try it's own visit. Once the reply has
+    been said, gives its `text`, `spoken`, `declined`, `alert`, `offered` and `sources`.
+    """
     if not (text := " ".join((await body_of(request, Talk)).text.split())):
         raise at_fault({"text": "Please fill this in."})
     return (await site.result(site.appliance.type_in_trial(text))).described()
@@ -29,12 +32,16 @@ async def talk(site: At, request: Request) -> Json:
 
 @router.post("/api/talk/end")
 async def end_visit(site: At) -> Json:
+    """Ends Try it's visit."""
     await site.result(site.appliance.end_trial())
     return {}
 
 
 @router.get("/api/checks")
 async def checks(site: At) -> Json:
+    """Gives `ok` and `trouble` for each of `microphone`, `speaker` and `camera`, with the
+    microphone's `level_db` and the number of `people` that the camera sees.
+    """
     look = await site.result(site.appliance.look())
     devices = site.health_history.devices(site.appliance.health())
     return {
@@ -46,6 +53,7 @@ async def checks(site: At) -> Json:
 
 @router.post("/api/checks/speaker")
 async def check_speaker(site: At) -> Json:
+    """Says a sentence on the kiosk's loudspeaker."""
     receipt = await site.result(site.appliance.say_aloud(language.line("console.speaker_check")))
     if not receipt["accepted"]:
         raise Refused(409, receipt["reason"])
@@ -54,16 +62,26 @@ async def check_speaker(site: At) -> Json:
 
 @router.get("/api/look")
 async def look(site: At) -> Json:
+    """Gives what Usher senses, feels and wants: `state`, `asleep`, `in_visit`, `level_db`,
+    `has_camera`, `people`, `mood`, `drives`, `goals` and `sections`.
+    """
     return await site.result(site.appliance.look())
 
 
 @router.get("/api/status")
 async def status(site: At) -> Any:
+    """Gives the same as `usher control status --json`: `mode`, `autonomy`, `denied`, `mentions`,
+    `escalations`, `approvals`, `actions`, `tracks` and `attending`.
+    """
     return await site.ask("status")
 
 
 @router.post("/api/commands")
 async def command(site: At, request: Request) -> Any:
+    """Takes a command of `usher control`, such as `{"command": "say", "text": "Hello."}`, and gives
+    `accepted`, `reason` and `error`. A rejection is 422 or 409, with its reason as `error` and its
+    kind as `refusal`.
+    """
     try:
         given = COMMANDS.validate_json(await request.body())
     except ValidationError as error:
@@ -79,6 +97,9 @@ async def command(site: At, request: Request) -> Any:
 
 @router.get("/api/trace")
 async def trace(site: At, request: Request) -> Json:
+    """Takes the queries `last` (20), `number`, `since`, `until` and `said`. Gives the `turns` that
+    fit, oldest first, as `usher trace --json` does.
+    """
     given = {name: text for name, text in request.query_params.items() if text}
     try:
         search = _SEARCH.validate_python({"last": TURNS_LISTED} | given)

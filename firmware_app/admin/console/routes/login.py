@@ -50,24 +50,31 @@ class Guide(JsonRequest):
 
 @router.get("/healthz")
 async def healthz(site: At) -> JSONResponse:
-    """A troubled part does not make it 503: Usher goes on without it, and a restart is no cure."""
+    """Gives `ready` and `troubles`, with status 200, or 503 while Usher is starting. A troubled
+    part does not make it 503, since Usher goes on without it and a restart is no cure.
+    """
     body = {"ready": site.is_ready, "troubles": site.troubles.headlines()}
     return JSONResponse(body, 200 if site.is_ready else 503)
 
 
 @router.get("/session")
 async def session(site: At, request: Request) -> Json:
+    """Gives `state` (`setup`, `out` or `in`), `ready`, and the `csrf` token of a login."""
     return _described(site, site.logins.find(cookie_of(request)))
 
 
 @router.post("/setup/code")
 async def try_code(site: At, request: Request) -> Json:
+    """Takes the one-time `code`, and gives `{}` if it is right. The code is not used up."""
     await _check_code(site, request, (await body_of(request, Code)).code)
     return {}
 
 
 @router.post("/setup")
 async def set_up(site: At, request: Request) -> JSONResponse:
+    """Takes the one-time `code`, which is used up, and a first `password` of 10 to 200 characters.
+    Gives the same as `/session`, and the login's cookie.
+    """
     given = await body_of(request, FirstPassword)
     record = await _check_code(site, request, given.code)
     return await _set_password(site, request, record, given.password)
@@ -75,6 +82,7 @@ async def set_up(site: At, request: Request) -> JSONResponse:
 
 @router.post("/login")
 async def log_in(site: At, request: Request) -> JSONResponse:
+    """Takes the `password`. Gives the same as `/session`, and the login's cookie."""
     given = await body_of(request, LoginAttempt)
     if site.password.code:
         raise Refused(409, "There is no password yet. Please load this page again.")
@@ -84,6 +92,7 @@ async def log_in(site: At, request: Request) -> JSONResponse:
 
 @router.post("/api/logout")
 async def log_out(site: At, request: Request) -> JSONResponse:
+    """Ends this login."""
     site.logins.close(cookie_of(request))
     response = JSONResponse({})
     response.delete_cookie(cookie_name(request))
@@ -92,6 +101,9 @@ async def log_out(site: At, request: Request) -> JSONResponse:
 
 @router.post("/api/password")
 async def change_password(site: At, request: Request) -> JSONResponse:
+    """Takes the `current` password and a new `password`, and ends every other login. Gives the same
+    as `/session`, with a new cookie and `csrf`.
+    """
     given = await body_of(request, NewPassword)
     record = await _check(site, request, is_the_password, given.current, "current", WRONG_PASSWORD)
     return await _set_password(site, request, record, given.password)
@@ -99,6 +111,9 @@ async def change_password(site: At, request: Request) -> JSONResponse:
 
 @router.get("/api/guide")
 def guide(site: At) -> Json:
+    """Gives how far the set-up guide has got: `finished`, and the steps that are `done`, out of
+    `persona`, `documents`, `devices` and `try`.
+    """
     with suppress(FileNotFoundError, ValidationError):
         saved = (own_folder(site.data) / "guide.json").read_bytes()
         return Guide.model_validate_json(saved).model_dump()
@@ -107,6 +122,7 @@ def guide(site: At) -> Json:
 
 @router.put("/api/guide")
 async def keep_guide(site: At, request: Request) -> Json:
+    """Takes the set-up guide's `done` and `finished`, saves them and gives them back."""
     given = await body_of(request, Guide)
     path = own_folder(site.data) / "guide.json"
     await site.aside(lambda: write_whole(path, given.model_dump_json().encode()))
@@ -115,6 +131,7 @@ async def keep_guide(site: At, request: Request) -> Json:
 
 @router.get("/api/certificate")
 def certificate(site: At) -> Response:
+    """Gives the kiosk's certificate authority as a file to install, or 404 without `--lan`."""
     if not (authority := authority_to_trust(own_folder(site.data))):
         raise Refused(404, "There is no certificate, since the console is not on the LAN.")
     return Response(authority, 200, to_save("usher.crt"), "application/x-x509-ca-cert")

@@ -16,6 +16,10 @@ router = APIRouter()
 
 @router.get("/api/people")
 async def people(site: At, search: Sought = "", offset: Offset = 0, limit: Limit = 50) -> Json:
+    """Takes the queries `search` (in a name or an ID), `offset` (0) and `limit` (50). Gives the
+    `total` and the remembered `people`, last seen first, each with `id`, `name`, `consent`,
+    `consented_at`, `seen_at`, `expires_at`, `has_voiceprint` and `has_code`.
+    """
     keep_days, store = site.settings.social.keep_days, site.store(Module.USER_STATE)
     page = await store.visitor_page(keep_days, search.strip(), offset, limit)
     return {"total": page.total, "people": page.visitors}
@@ -23,18 +27,23 @@ async def people(site: At, search: Sought = "", offset: Offset = 0, limit: Limit
 
 @router.get("/api/person")
 async def export(site: At, id: str) -> Response:
+    """Takes the query `id`, and gives all that is held on that visitor as a JSON file to save."""
     held = json.dumps(await _about(site, "export", id), indent=2, ensure_ascii=False)
     return Response(held, 200, to_save("visitor.json"), "application/json")
 
 
 @router.delete("/api/person")
 async def erase(site: At, id: str) -> Json:
+    """Takes the query `id`, and erases that visitor."""
     await _about(site, "forget", id)
     return {}
 
 
 @router.get("/api/notice")
 async def notice(site: At) -> Json:
+    """Gives a privacy notice for visitors that is true of the settings in force: a `title`, and
+    `sections` that each have a `heading` and `lines`.
+    """
     title, sections = console_text.notice(site.settings)
     return {"title": title, "sections": [{"heading": h, "lines": s} for h, s in sections.items()]}
 

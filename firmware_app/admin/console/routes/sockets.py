@@ -29,6 +29,10 @@ SHOWN_EVENTS = ("heard", "speaking", "said", "replied", "gap", "arrived", "left"
 
 @router.websocket("/api/live")
 async def live(site: At, socket: WebSocket) -> None:
+    """Sends JSON messages whose `type` is `look` (four times a second), `status` (on each change,
+    and at least every three seconds) or `event`. The events are `heard`, `speaking`, `said`,
+    `replied`, `gap`, `arrived` and `left`, and those of Try it have `trial` set.
+    """
     events: asyncio.Queue[Json] = asyncio.Queue(BACKLOG)
     post = _poster(events)
 
@@ -65,7 +69,9 @@ async def live(site: At, socket: WebSocket) -> None:
 
 @router.websocket("/api/face")
 async def face(site: At, socket: WebSocket, trial: bool = False) -> None:
-    """Each picture is asked for, so that none waits in the network's buffers."""
+    """Sends one JPEG of the live face, 800 by 480, or of Try it's face with the query `trial=true`.
+    Send any text to get the next, up to 15 a second, so that none waits in a buffer.
+    """
     faces = site.trial_faces if trial else site.faces
     await socket.accept()
     await socket.send_bytes(await faces.next())
@@ -75,6 +81,10 @@ async def face(site: At, socket: WebSocket, trial: bool = False) -> None:
 
 @router.websocket("/api/sound")
 async def sound(site: At, socket: WebSocket, rate: int = HEARING_RATE) -> None:
+    """Takes the microphone for Try it as 16-bit mono samples at the query's `rate` (8000 to 96000,
+    by default 16000), in blocks of 20 to 100 ms. Sends the voice as 4 bytes of sample rate and then
+    16-bit mono samples, all little-endian.
+    """
     await socket.accept()
     if rate not in RATES:
         return await socket.close(BAD_MESSAGE, "The rate must be from 8000 to 96000.")

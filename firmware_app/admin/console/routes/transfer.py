@@ -32,6 +32,10 @@ class TemporaryDownload(FileResponse):
 
 @router.post("/api/documents", status_code=202)
 async def upload(site: At, request: Request) -> Job:
+    """Takes a multipart form of `files`, with any pictures that they name, and optionally
+    `first_day`, `last_day`, `dates` (`dmy` or `mdy`) and `replace` (`true`). Gives 202 and a job,
+    or 409 with the `existing` names if one is taken and `replace` is not set.
+    """
     async with _folder(site) as folder:
         names, options = await uploads.take_form(request, folder)
         held = {document.name for document in await site.aside(site.library.documents)}
@@ -44,11 +48,17 @@ async def upload(site: At, request: Request) -> Job:
 
 @router.get("/api/jobs/{job}")
 async def find_job(site: At, job: str) -> Job:
+    """Gives a job's `id`, `state` (`working`, `done` or `failed`), `step`, the `share` that is
+    done, and its `error` or `result`.
+    """
     return site.jobs.find(job)
 
 
 @router.get("/api/backups")
 def backups(site: At) -> Json:
+    """Gives the daily `backups`, newest first, each with `name`, `at`, `bytes` and
+    `before_restore`, and the `drives` that could hold copies.
+    """
     return {
         "backups": [
             {"name": b.name, "at": b.day, "bytes": b.size_bytes, "before_restore": b.before_restore}
@@ -60,22 +70,32 @@ def backups(site: At) -> Json:
 
 @router.get("/api/backups/{name}")
 def kept_backup(site: At, name: str) -> FileResponse:
+    """Gives the daily backup of that name as a file to save."""
     return FileResponse(_kept(site, name), 200, to_save(name), BYTES)
 
 
 @router.post("/api/backup")
 async def back_up(site: At) -> FileResponse:
+    """Makes a new backup, and gives it as a file to save."""
     return await _made(site, "back_up", f"usher-{site.clock.local():%F}.usher")
 
 
 @router.get("/api/export")
 async def export(site: At) -> FileResponse:
-    """Not named .zip, which Safari would unpack on arrival."""
+    """Gives a `.venue` file for another kiosk, with the documents, typed answers, places, pictures
+    and the character's settings, but no visitors or secrets. It is a zip archive under another
+    name, since Safari would unpack a `.zip` on arrival.
+    """
     return await _made(site, "pack", f"usher-{site.clock.local():%F}.venue")
 
 
 @router.post("/api/restore", status_code=202)
 async def restore(site: At, request: Request, name: str = "") -> Job:
+    """Takes a backup's bytes, or no body and the query `name` of a daily backup, and gives 202 and
+    a job whose `result` has `notes`. A backup that would load a new model file or camera pipeline
+    is refused.
+    """
+
     async def work(job: Job, file: Path) -> object:
         return await site.jobs.errand("restore", job, file=file)
 
@@ -87,6 +107,11 @@ async def restore(site: At, request: Request, name: str = "") -> Job:
 
 @router.post("/api/import", status_code=202)
 async def take_in(site: At, request: Request) -> Job:
+    """Takes the bytes of a `.venue` file, and gives 202 and a job whose `result` has `documents`,
+    `notes` and `restart`. Documents of the same names are replaced, and the change of settings can
+    be undone.
+    """
+
     async def work(job: Job, file: Path) -> object:
         before = await site.aside(site.editor.read)
         result = await site.jobs.errand("unpack", job, file=file)
