@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from firmware_app.cli import parser
+from firmware_app.cli.arguments import parser
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

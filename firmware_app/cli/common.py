@@ -1,4 +1,4 @@
-"""One file for each command of `usher`. Each has `main(arguments)`."""
+"""What several commands share."""
 
 BENCH_PARTS = (
     *("hearing", "visit", "answers", "caution", "spoken", "search", "adding", "conduct"),
