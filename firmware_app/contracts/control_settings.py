@@ -5,8 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field
 
 from firmware_app.contracts.commands import Words
-from firmware_app.contracts.social_settings import Hours
-from firmware_app.contracts.table import Line, Table
+from firmware_app.contracts.table import Hours, Line, Table
 
 Days: TypeAlias = Annotated[float, Field(ge=0, le=3650)]
 LineName: TypeAlias = Annotated[str, Field(pattern=r"^[a-zA-Z][\w -]{0,39}$")]

@@ -1,4 +1,4 @@
-"""Every setting, with its bounds. The default values are in config/defaults.toml."""
+"""Every setting, with its bounds and marks. config/defaults.toml has the defaults and meanings."""
 
 from typing import Annotated, Literal, Self, TypeAlias
 
@@ -21,7 +21,7 @@ from firmware_app.contracts.hardware_settings import (
     Touchscreen,
 )
 from firmware_app.contracts.social_settings import SocialSettings
-from firmware_app.contracts.table import Line, Share, Table
+from firmware_app.contracts.table import Line, Mark, Share, Table
 from firmware_app.contracts.upkeep_settings import (
     Backup,
     ClockSettings,
@@ -64,33 +64,31 @@ class Look(Table):
 
 
 class Display(Table):
-    fullscreen: bool
-    width: Annotated[int, Field(ge=480, le=1920)]
-    height: Annotated[int, Field(ge=480, le=1920)]
-    rotation: Literal[0, 90, 180, 270]
+    fullscreen: Annotated[bool, Mark.RESTART]
+    width: Annotated[int, Field(ge=480, le=1920), Mark.RESTART]
+    height: Annotated[int, Field(ge=480, le=1920), Mark.RESTART]
+    rotation: Annotated[Literal[0, 90, 180, 270], Mark.LIVE, Mark.EDITABLE]
 
 
 class Audio(Table):
-    microphone: str
-    microphone_channel: Annotated[int, Field(ge=0, le=31)]
-    speaker: str
-    volume: Share
+    microphone: Annotated[str, Mark.RESTART]
+    microphone_channel: Annotated[int, Field(ge=0, le=31), Mark.RESTART]
+    speaker: Annotated[str, Mark.RESTART]
+    volume: Annotated[Share, Mark.LIVE]
 
 
 class Hearing(Table):
-    speech_threshold: Annotated[float, Field(ge=0.1, le=0.95)]
+    speech_threshold: Annotated[float, Field(ge=0.1, le=0.95), Mark.RESTART]
     min_silence_ms: Annotated[int, Field(ge=0, le=3000)]
     end_silence_ms: Annotated[int, Field(ge=200, le=3000)]
     max_speech_s: Annotated[float, Field(ge=3, le=25)]
-    echo: Literal["cancel", "hardware", "half_duplex"]
+    echo: Annotated[Literal["cancel", "hardware", "half_duplex"], Mark.RESTART]
     echo_tail_ms: Annotated[int, Field(ge=0, le=2000)]
     hold_to_talk: bool
     noisy_db: Annotated[float, Field(ge=-80, le=0)]
 
 
 class Buttons(Table):
-    """BCM numbers of GPIO lines. 0 is no button."""
-
     talk: Annotated[int, Field(ge=0, le=27)]
     mute: Annotated[int, Field(ge=0, le=27)]
 
@@ -101,12 +99,12 @@ class Speaking(Table):
 
 
 class Talk(Table):
-    context_tokens: Annotated[int, Field(ge=1024, le=8192)]
+    context_tokens: Annotated[int, Field(ge=1024, le=8192), Mark.RESTART]
     history_tokens: Annotated[int, Field(ge=0, le=8192)]
     reply_tokens: Annotated[int, Field(ge=8, le=200)]
-    temperature: Annotated[float, Field(ge=0, le=1.5)]
-    seed: Annotated[int, Field(ge=0, lt=2**32)]
-    visit_timeout_s: Annotated[float, Field(ge=5, le=3600)]
+    temperature: Annotated[float, Field(ge=0, le=1.5), Mark.RESTART]
+    seed: Annotated[int, Field(ge=0, lt=2**32), Mark.RESTART]
+    visit_timeout_s: Annotated[float, Field(ge=5, le=3600), Mark.EDITABLE]
 
     @property
     def max_reply_tokens(self) -> int:
@@ -129,52 +127,50 @@ class Privacy(Table):
 
 
 class Models(Table):
-    """Paths of the user's own models, or a shipped voice's name. Empty is the profile's."""
-
-    talk: str
-    hear: str
-    voice: str
-    threads: Annotated[int, Field(ge=0, le=64)]
+    talk: Annotated[str, Mark.RESTART]
+    hear: Annotated[str, Mark.RESTART]
+    voice: Annotated[str, Mark.EDITABLE]
+    threads: Annotated[int, Field(ge=0, le=64), Mark.RESTART]
 
 
 class Settings(Table):
-    persona: Persona
-    look: Look
+    persona: Annotated[Persona, Mark.EDITABLE]
+    look: Annotated[Look, Mark.LIVE, Mark.EDITABLE]
     display: Display
-    audio: Audio
-    array: Array
-    camera: Camera
-    body: ServoSettings
-    touch: Touchscreen
-    hearing: Hearing
-    buttons: Buttons
-    speaking: Speaking
+    audio: Annotated[Audio, Mark.EDITABLE]
+    array: Annotated[Array, Mark.RESTART]
+    camera: Annotated[Camera, Mark.RESTART]
+    body: Annotated[ServoSettings, Mark.RESTART]
+    touch: Annotated[Touchscreen, Mark.EDITABLE]
+    hearing: Annotated[Hearing, Mark.EDITABLE]
+    buttons: Annotated[Buttons, Mark.RESTART]
+    speaking: Annotated[Speaking, Mark.EDITABLE]
     talk: Talk
-    answers: Answers
-    directions: Annotated[dict[Line, Degrees], Field(max_length=500)]
-    links: Annotated[dict[Line, Link], Field(max_length=500)]
-    conduct: Conduct
-    privacy: Privacy
-    social: SocialSettings
+    answers: Annotated[Answers, Mark.EDITABLE]
+    directions: Annotated[dict[Line, Degrees], Field(max_length=500), Mark.EDITABLE]
+    links: Annotated[dict[Line, Link], Field(max_length=500), Mark.EDITABLE]
+    conduct: Annotated[Conduct, Mark.EDITABLE]
+    privacy: Annotated[Privacy, Mark.EDITABLE]
+    social: Annotated[SocialSettings, Mark.EDITABLE]
     models: Models
-    control: ControlSettings
-    lines: Annotated[dict[LineName, Output], Field(max_length=26)]
-    retention: Retention
-    mcp: Mcp
-    console: ConsoleSettings
-    hours: OpeningHours
-    clock: ClockSettings
-    backup: Backup
-    heat: Heat
+    control: Annotated[ControlSettings, Mark.EDITABLE]
+    lines: Annotated[dict[LineName, Output], Field(max_length=26), Mark.RESTART]
+    retention: Annotated[Retention, Mark.EDITABLE]
+    mcp: Annotated[Mcp, Mark.RESTART]
+    console: Annotated[ConsoleSettings, Mark.LIVE]
+    hours: Annotated[OpeningHours, Mark.LIVE, Mark.EDITABLE]
+    clock: Annotated[ClockSettings, Mark.LIVE, Mark.EDITABLE]
+    backup: Annotated[Backup, Mark.LIVE, Mark.EDITABLE]
+    heat: Annotated[Heat, Mark.LIVE]
 
     @model_validator(mode="after")
     def _lines_are_distinct(self) -> Self:
         used = {self.buttons.talk: "buttons.talk", self.buttons.mute: "buttons.mute"}
         for name, line in self.lines.items():
-            if name in [deed.value for deed in ActionKind]:
+            if name in [kind.value for kind in ActionKind]:
                 raise ValueError(f"lines.{name} has the name of another action")
             if (other := used.setdefault(line.gpio, f"lines.{name}")) != f"lines.{name}":
                 raise ValueError(f"lines.{name} and {other} both use GPIO {line.gpio}")
-        if (bell := self.control.staff_line) and bell not in self.lines:
-            raise ValueError(f"control.staff_line is {bell!r}, which is not under [lines]")
+        if (staff_line := self.control.staff_line) and staff_line not in self.lines:
+            raise ValueError(f"control.staff_line is {staff_line!r}, which is not under [lines]")
         return self

@@ -1,20 +1,21 @@
 """The [social] settings, with their bounds."""
 
 from datetime import datetime
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
 
-from firmware_app.contracts.table import Line, Share, Table
+from firmware_app.contracts.table import Hours, Line, Share, Table
 
 Span: TypeAlias = Annotated[float, Field(gt=0, le=100_000)]
 Count: TypeAlias = Annotated[int, Field(ge=1, le=200)]
-_TIME = r"([01]\d|2[0-3]):[0-5]\d"
-Hours: TypeAlias = Annotated[str, Field(pattern=rf"^({_TIME}-{_TIME})?$")]
+# The default of a tuning constant is in social/tuning.toml. If social/ has been deleted, nothing
+# reads the constant and it has no value, but an operator's own value for it is still checked.
+TUNED: Any = None
 
 
 def is_within(hours: str, now: datetime) -> bool:
-    """They may run past midnight."""
+    """The hours may run past midnight."""
     (start, end), time = hours.split("-"), f"{now:%H:%M}"
     return start <= time < end if start <= end else not end <= time < start
 
@@ -24,78 +25,78 @@ class Capability(Table):
 
 
 class Personality(Capability):
-    nudge: Share
-    max_drift: Share
-    half_life_days: Span
+    nudge: Share = TUNED
+    max_drift: Share = TUNED
+    half_life_days: Span = TUNED
 
 
 class Mood(Capability):
-    max_step: Share
-    time_constant_min: Span
-    words_change_at: Share
+    max_step: Share = TUNED
+    time_constant_min: Span = TUNED
+    words_change_at: Share = TUNED
 
 
 class Drives(Capability):
-    shown_from: Share
-    arousal_share: Share
-    pleasure_share: Share
-    dominance_share: Share
-    trait_share: Share
-    intention_floor: Share
+    shown_from: Share = TUNED
+    arousal_share: Share = TUNED
+    pleasure_share: Share = TUNED
+    dominance_share: Share = TUNED
+    trait_share: Share = TUNED
+    intention_floor: Share = TUNED
 
 
 class Narrative(Capability):
-    episodes: Count
-    themes: Count
-    after_reflections: Count
-    after_hours: Span
-    shown_from: Share
+    episodes: Count = TUNED
+    themes: Count = TUNED
+    after_reflections: Count = TUNED
+    after_hours: Span = TUNED
+    shown_from: Share = TUNED
 
 
 class Goals(Capability):
-    proposed_at: Share
-    at_most: Count
-    cooldown_min: Span
-    dropped_below: Share
-    dropped_after_min: Span
-    failures: Count
-    every_turns: Count
+    proposed_at: Share = TUNED
+    at_most: Count = TUNED
+    cooldown_min: Span = TUNED
+    dropped_below: Share = TUNED
+    dropped_after_min: Span = TUNED
+    failures: Count = TUNED
+    every_turns: Count = TUNED
     mention: Annotated[list[Line], Field(max_length=20)]
 
 
 class MentalModel(Capability):
-    stated: Share
-    belief_hours: Span
-    desire_hours: Span
-    intention_hours: Span
-    shown_from: Share
-    dropped_below: Share
+    stated: Share = TUNED
+    belief_hours: Span = TUNED
+    desire_hours: Span = TUNED
+    intention_hours: Span = TUNED
+    shown_from: Share = TUNED
+    dropped_below: Share = TUNED
 
 
 class Profile(Capability):
-    memories: Count
-    growth: Share
-    half_life_days: Span
-    stale_days: Span
+    memories: Count = TUNED
+    growth: Share = TUNED
+    half_life_days: Span = TUNED
+    stale_days: Span = TUNED
 
 
 class Strategies(Capability):
-    max_step: Share
-    venue_share: Share
+    max_step: Share = TUNED
+    venue_share: Share = TUNED
 
 
 class Initiative(Capability):
-    peak: Share
-    between_tries_s: Span
-    tries: Count
-    presence_s: Span
+    peak: Share = TUNED
+    between_tries_s: Span = TUNED
+    tries: Count = TUNED
+    presence_s: Span = TUNED
     quiet_hours: Hours
 
 
 class Hygiene(Capability):
-    half_life_days: Span
-    low_below: Share
-    evicted_below: Share
+    half_life_days: Span = TUNED
+    low_below: Share = TUNED
+    evicted_below: Share = TUNED
 
 
 class SocialSettings(Table):

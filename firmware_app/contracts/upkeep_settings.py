@@ -6,17 +6,16 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, Field, model_validator
 
-from firmware_app.contracts.table import Table
+from firmware_app.contracts.table import TIME, Mark, Table
 
-_TIME = r"([01]\d|2[0-3]):[0-5]\d"
-_SPAN = rf"{_TIME}-({_TIME}|24:00)"
+_SPAN = rf"{TIME}-({TIME}|24:00)"
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 Spans: TypeAlias = Annotated[str, Field(max_length=100, pattern=rf"^({_SPAN}(, ?{_SPAN})*)?$")]
 HostName: TypeAlias = Annotated[str, Field(max_length=253, pattern=r"^[a-zA-Z0-9][a-zA-Z0-9.-]*$")]
 
 
 class ConsoleSettings(Table):
-    session_hours: Annotated[float, Field(ge=0.1, le=720)]
+    session_hours: Annotated[float, Field(ge=0.1, le=720), Mark.EDITABLE]
     hosts: Annotated[list[HostName], Field(max_length=20)]
 
 

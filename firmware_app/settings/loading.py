@@ -1,4 +1,4 @@
-"""Finds the folders and the profile, and reads settings.toml over the defaults."""
+"""Finds the profile, and reads settings.toml over the defaults."""
 
 import difflib
 import os
@@ -16,6 +16,7 @@ from firmware_app.engines.preparation.manifest import read_voices
 from firmware_app.runtime.user_files import explain, read_text
 
 MAX_SETTINGS_BYTES = 1_000_000
+SOCIAL_TUNING = Path(__file__).parent.parent / "social/tuning.toml"
 _STARTED_IN = os.environ.get("TZ")
 
 
@@ -64,7 +65,10 @@ def keep_time_in(zone: str) -> None:
 
 
 def _defaults() -> dict[str, Any]:
-    return tomllib.loads((bundled.CONFIG / "defaults.toml").read_text("utf-8"))
+    defaults = tomllib.loads((bundled.CONFIG / "defaults.toml").read_text("utf-8"))
+    if not SOCIAL_TUNING.exists():  # social/ is optional
+        return defaults
+    return _overlay(defaults, tomllib.loads(SOCIAL_TUNING.read_text("utf-8")))
 
 
 def presets() -> dict[str, dict[str, Any]]:

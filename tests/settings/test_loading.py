@@ -1,6 +1,7 @@
 import pytest
 
 from firmware_app.contracts.errors import UsherError
+from firmware_app.settings import loading
 from firmware_app.settings.loading import load_settings
 
 
@@ -54,3 +55,26 @@ def test_a_mistake_gets_one_line_that_names_it(tmp_path, content, names):
     assert names in message
     assert "settings.toml" in message
     assert "\n" not in message
+
+
+@pytest.fixture(params=["with social/", "without social/"])
+def either_way(request, tmp_path, monkeypatch):
+    if request.param == "without social/":
+        monkeypatch.setattr(loading, "SOCIAL_TUNING", tmp_path / "deleted.toml")
+
+
+def test_a_social_constant_can_be_overridden_within_its_bounds(tmp_path, either_way):
+    text = '[persona]\npreset = "receptionist"\n[social.mood]\nmax_step = {}'
+    mood = load(tmp_path, text.format(0.7)).social.mood
+    assert (mood.on, mood.max_step, mood.time_constant_min) == (True, 0.7, 5)
+    with pytest.raises(UsherError, match=r"social.mood.max_step = 7: should be less than or equal"):
+        load(tmp_path, text.format(7))
+
+
+def test_a_misspelt_social_constant_is_recognised(tmp_path):
+    with pytest.raises(UsherError, match=r"Did you mean social.mood.max_step\?"):
+        load(tmp_path, "[social.mood]\nmax_stepp = 0.1")
+
+
+def test_the_tuning_file_gives_every_social_constant_a_value(settings):
+    assert settings.social.model_dump(exclude_none=True) == settings.social.model_dump()

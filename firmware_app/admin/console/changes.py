@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import psutil
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from firmware_app.admin.console.refusals import at_fault, explained
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.table import Mark, is_table
 from firmware_app.engines.preparation.manifest import read_voices
 from firmware_app.engines.preparation.receipts import Condition, examine
 from firmware_app.runtime.folders import models_folder
@@ -20,17 +21,16 @@ from firmware_app.settings.loading import presets, settings_from
 
 Changes: TypeAlias = Mapping[str, Any]  # None removes the operator's choice
 
-# Listed, so that a new setting that names a file or a wire is out of reach until it is added.
-EDITABLE = (
-    *("persona", "look", "speaking", "answers", "conduct", "privacy", "social", "hours", "clock"),
-    *("retention", "touch", "directions", "links", "audio", "hearing", "control", "backup"),
-    *("display.rotation", "talk.visit_timeout_s", "console.session_hours", "models.voice"),
-)
 DRIVE_FOLDERS = ("/media", "/mnt", "/run/media")
+_EDITABLE = Settings.marked(Mark.EDITABLE)
 
 
 def is_under(name: str, *tables: str) -> bool:
     return any(f"{name}.".startswith(f"{table}.") for table in tables)
+
+
+def is_editable(name: str) -> bool:
+    return is_under(name, *_EDITABLE)
 
 
 def values_of(settings: Settings) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def flattened(given: Changes) -> dict[str, Any]:
     """Each table becomes its values. A list, or a table of the operator's own keys, is one."""
 
     def values(name: str, value: object) -> Iterator[tuple[str, object]]:
-        if isinstance(value, dict) and _is_table(_kind_of(name)):
+        if isinstance(value, dict) and is_table(_kind_of(name)):
             for key, inner in value.items():
                 yield from values(f"{name}.{key}", inner)
         else:
@@ -91,7 +91,7 @@ def of_preset(name: str) -> dict[str, Any]:
     """Drops the operator's own choice of whatever the preset has a say in."""
     preset = flattened(presets()[name])
     voice = preset.get("models.voice")
-    dropped = [each for each in (*preset, "persona.backstory") if is_under(each, *EDITABLE)]
+    dropped = [each for each in (*preset, "persona.backstory") if is_editable(each)]
     changes = dict.fromkeys(dropped) | {"persona.preset": name}
     return changes | {"models.voice": None if voice in voices_on_disk() else ""}
 
@@ -125,9 +125,10 @@ def check_restorable(theirs: Changes, ours: Changes) -> None:
 
 def _fault(name: str, value: object, present: Mapping[str, Any]) -> str | None:
     if name not in present:
-        is_table = _is_table(_kind_of(name))
-        return "Please give names with their values." if is_table else "There is no such setting."
-    if not is_under(name, *EDITABLE):
+        if is_table(_kind_of(name)):
+            return "Please give names with their values."
+        return "There is no such setting."
+    if not is_editable(name):
         return "This can be changed only in settings.toml, on the kiosk itself."
     if value is None or value == present[name]:
         return None
@@ -145,13 +146,9 @@ def _fault(name: str, value: object, present: Mapping[str, Any]) -> str | None:
 def _kind_of(name: str) -> object:
     kind: Any = Settings
     for key in name.split("."):
-        field = kind.model_fields.get(key) if _is_table(kind) else None
+        field = kind.model_fields.get(key) if is_table(kind) else None
         kind = field and field.annotation
     return kind
-
-
-def _is_table(kind: object) -> bool:
-    return isinstance(kind, type) and issubclass(kind, BaseModel)
 
 
 def _trimmed(value: object) -> object:

@@ -10,14 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from firmware_app.admin.console.changes import (
-    EDITABLE,
-    Changes,
-    is_under,
-    nested,
-    proposed,
-    values_of,
-)
+from firmware_app.admin.console.changes import Changes, is_editable, nested, proposed, values_of
 from firmware_app.admin.console.editing_toml import edited
 from firmware_app.admin.console.files import write_whole
 from firmware_app.admin.console.refusals import Refused
@@ -67,29 +60,29 @@ class Editor:
         self._data, self._clock, self._apply = data, clock, apply
         self._path = data / "settings.toml"
         self.lock = threading.RLock()
-        self._editions: dict[str, SettingsVersion] = {}
+        self._versions: dict[str, SettingsVersion] = {}
         self._steps: deque[Step] = deque(maxlen=UNDO_STEPS)
 
     def read(self) -> SettingsVersion:
         with self.lock:
-            while version_of(text := self._text()) not in self._editions:
+            while version_of(text := self._text()) not in self._versions:
                 settings, chosen = load_settings(self._data), chosen_settings(self._data)
                 if self._text() == text:
-                    edition = SettingsVersion(text, chosen, settings, values_of(settings))
-                    self._editions[edition.version] = edition
-            edition = self._editions.pop(version_of(text))
-            newest = [*self._editions.items(), (edition.version, edition)]
-            self._editions = dict(newest[-VERSIONS_KEPT:])
+                    current = SettingsVersion(text, chosen, settings, values_of(settings))
+                    self._versions[current.version] = current
+            current = self._versions.pop(version_of(text))
+            newest = [*self._versions.items(), (current.version, current)]
+            self._versions = dict(newest[-VERSIONS_KEPT:])
             if self._steps and self._steps[-1].after != text:
                 self._steps.clear()  # going back would take someone's edit by hand with it
-            return edition
+            return current
 
     def described(self) -> dict[str, Any]:
         with self.lock:
             now, steps = self.read(), list(self._steps)
         return {
             "version": now.version,
-            "settings": nested({n: v for n, v in now.values.items() if is_under(n, *EDITABLE)}),
+            "settings": nested({n: v for n, v in now.values.items() if is_editable(n)}),
             "lines": list(now.settings.lines),
             "undo": [{"at": f"{s.at:%FT%T}", "names": s.names} for s in reversed(steps)],
         }
@@ -100,7 +93,7 @@ class Editor:
             changes, settings = proposed(given, now.chosen, self._data)
             values = values_of(settings)
             names = [name for name in values if values[name] != now.values[name]]
-            seen = self._editions.get(version)
+            seen = self._versions.get(version)
             lost = [name for name in names if not seen or seen.values[name] != now.values[name]]
             if lost:
                 raise self._conflict(lost)

@@ -41,28 +41,37 @@ class Sample(JsonRequest):
 
 @router.get("/api/settings")
 def settings(site: At) -> Json:
+    """Gives `version`, the editable `settings`, the `undo` list, and the GPIO `lines`."""
     return site.editor.described()
 
 
 @router.patch("/api/settings")
 async def change(site: At, request: Request) -> Json:
+    """Applies and saves `changes`, which maps dotted names to values.
+
+    `null` restores a default. Answers as `GET`, with the names that wait for a `restart`, or
+    409 if one of these values has changed since `version`.
+    """
     given = await body_of(request, Change)
     return await site.aside(lambda: site.editor.change(given.version, given.changes))
 
 
 @router.post("/api/settings/undo")
 async def undo(site: At, request: Request) -> Json:
+    """Takes back the last change. Answers as `PATCH /api/settings`."""
     given = await body_of(request, Versioned)
     return await site.aside(lambda: site.editor.undo(given.version))
 
 
 @router.get("/api/persona")
 def persona(site: At) -> Json:
+    """Gives the `persona` table, with its own `version`."""
     return _persona(site.editor.read())
 
 
 @router.put("/api/persona")
 async def replace_persona(site: At, request: Request) -> Json:
+    """Replaces the whole persona. With the token, `version` may be left out."""
     given = await body_of(request, WholePersona)
     try:
         wanted = Persona.model_validate({"preset": ""} | (given.model_extra or {}))
@@ -86,12 +95,14 @@ async def replace_persona(site: At, request: Request) -> Json:
 
 @router.post("/api/persona/reset")
 async def reset_personality(site: At) -> Json:
+    """Undoes what experience has done to the traits."""
     await site.ask("reset")
     return {}
 
 
 @router.get("/api/presets")
 def list_presets() -> Json:
+    """Lists the shipped personas."""
     return {
         "presets": [
             {"id": name, "look": each["look"], "voice": each.get("models", {}).get("voice", "")}
@@ -103,6 +114,7 @@ def list_presets() -> Json:
 
 @router.post("/api/presets/{preset}")
 async def choose_preset(site: At, request: Request, preset: str) -> Json:
+    """Replaces the persona, look and voice with the preset's."""
     given = await body_of(request, Versioned)
     if preset not in presets():
         raise Refused(404, f"There is no such persona. Choose from {', '.join(presets())}.")
@@ -111,12 +123,14 @@ async def choose_preset(site: At, request: Request, preset: str) -> Json:
 
 @router.get("/api/voices")
 def voices() -> Json:
+    """Lists the voices on this kiosk."""
     named = [{"id": name, "name": name.split("-")[1].title()} for name in changes.voices_on_disk()]
     return {"voices": [{"id": "", "name": "The usual voice"}, *named]}
 
 
 @router.post("/api/voices/sample")
 async def voice_sample(site: At, request: Request) -> Response:
+    """Gives a WAV file, spoken as if `changes` had been saved."""
     given = await body_of(request, Sample)
     _, trial = await site.aside(
         lambda: changes.proposed(given.changes, site.editor.read().chosen, site.data)
@@ -130,6 +144,7 @@ async def voice_sample(site: At, request: Request) -> Response:
 
 @router.get("/api/face.jpg")
 async def face_preview(site: At, request: Request) -> Response:
+    """Draws the face, in any `look` colours given in the query."""
     asked = {name: text for name, text in request.query_params.items() if name in Look.model_fields}
     try:
         look = Look.model_validate(site.settings.look.model_dump() | asked)
@@ -139,6 +154,6 @@ async def face_preview(site: At, request: Request) -> Response:
     return Response(picture, media_type="image/jpeg")
 
 
-def _persona(edition: SettingsVersion) -> Json:
-    whole = edition.settings.persona.model_dump()
+def _persona(saved: SettingsVersion) -> Json:
+    whole = saved.settings.persona.model_dump()
     return whole | {"version": version_of(json.dumps(whole))}
