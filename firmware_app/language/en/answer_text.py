@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from firmware_app.contracts.response import Offer
 from firmware_app.language.en.asking.parties import in_words
 from firmware_app.language.en.fixed import LINES
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.words import plain
 from firmware_app.language.en.written.grammar import be, capital, inline, listed, the
 

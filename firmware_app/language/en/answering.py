@@ -2,7 +2,7 @@
 
 import re
 
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.words import plain
 
 _POLAR = re.compile(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.words import plain
 
 _OPENING = re.compile(

@@ -11,8 +11,8 @@ from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.settings import Speaking
 from firmware_app.contracts.sound import Playback, Speaker, Yielding
 from firmware_app.contracts.speech import Speech
-from firmware_app.language.en.sentences import ends_sentence
 from firmware_app.language.en.spoken import Pronouncer
+from firmware_app.language.en.text import ends_sentence
 from firmware_app.modules.formation.face.lips import LipTrack
 from firmware_app.modules.formation.face_state import FaceState, Line
 from firmware_app.modules.formation.speech_cache import SpeechCache

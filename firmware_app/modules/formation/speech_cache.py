@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_app.contracts.speech import Speech
-from firmware_app.language.en.sentences import count_words, split_clauses
+from firmware_app.language.en.text import count_words, split_clauses
 
 log = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from firmware_app.language.en.sentences import ends_sentence, split_sentences
+from firmware_app.language.en.text import ends_sentence, split_sentences
 
 ATTEMPTS = 3
 # Until something is said, each try is a wait, and a long refused opening mostly comes again.

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from firmware_app.language.en.sentences import (
+from firmware_app.language.en.spoken.unspoken import without_dangling_words
+from firmware_app.language.en.text import (
     CLOSERS,
     Ending,
     Segment,
@@ -12,7 +13,6 @@ from firmware_app.language.en.sentences import (
     is_long_enough,
     segments,
 )
-from firmware_app.language.en.spoken.unspoken import without_dangling_words
 from firmware_app.modules.reasoning.markup import MarkupFilter
 
 # A clause that ends in a comma is released only with this many tokens left to finish the sentence.

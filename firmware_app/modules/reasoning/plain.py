@@ -3,7 +3,7 @@
 from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.contracts.response import FinalResponse, Origin
 from firmware_app.language import language
-from firmware_app.language.en.sentences import ends_sentence, split_clauses, stands_alone
+from firmware_app.language.en.text import ends_sentence, split_clauses, stands_alone
 
 
 def say(text: str, response: FinalResponse, origin: Origin = Origin.PUBLIC) -> None:

@@ -11,7 +11,7 @@ from firmware_app.language import language
 from firmware_app.language.en.conduct import offence
 from firmware_app.language.en.memory import consent, introductions
 from firmware_app.language.en.memory.introductions import answers, asks_something_else
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.modules.user_state import voices
 from firmware_app.modules.user_state.enrolled import EnrolledVisitors
 from firmware_app.modules.user_state.steps import Means, Outcome

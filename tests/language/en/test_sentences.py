@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware_app.language.en.sentences import split_clauses, split_sentences, stands_alone
+from firmware_app.language.en.text import split_clauses, split_sentences, stands_alone
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum, auto
 
 from firmware_app.language.en.asking.topics import topic_words
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.words import plain, words
 
 _WH = "what|where|when|who|which|why|how"

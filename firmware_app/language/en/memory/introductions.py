@@ -11,7 +11,7 @@ from firmware_app.language.en.conduct import offence
 from firmware_app.language.en.memory.names import is_about_names
 from firmware_app.language.en.memory.requests import Asked, asked_in
 from firmware_app.language.en.memory.statements import said_in
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.words import plain
 
 Request: TypeAlias = Literal["remember", "recognise", "code", "new_code", "no_voice"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from firmware_app.contracts.social import StatementKind
 from firmware_app.language.en import patterns
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.words import plain
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from firmware_app.language.en.conduct import claims, offence
 from firmware_app.language.en.memory.names import is_about_names, name_in
 from firmware_app.language.en.personal import has_contact_details
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.words import key_words
 
 MAX_WORDS = 24

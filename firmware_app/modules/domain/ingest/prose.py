@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from firmware_app.contracts.documents import Kind, Passage
-from firmware_app.language.en.sentences import count_words, split_sentences
+from firmware_app.language.en.text import count_words, split_sentences
 from firmware_app.language.en.written import lists
 from firmware_app.language.en.written.context import LIMITING, Context, bare, fact
 from firmware_app.language.en.written.dates import WrongDate

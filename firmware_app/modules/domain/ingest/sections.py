@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from firmware_app.contracts.documents import Kind, Passage
-from firmware_app.language.en.sentences import count_words, split_sentences
+from firmware_app.language.en.text import count_words, split_sentences
 from firmware_app.language.en.written import lists
 from firmware_app.language.en.written.columns import Role, role_of
 from firmware_app.language.en.written.context import Context, bare, fact

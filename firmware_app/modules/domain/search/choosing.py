@@ -12,7 +12,7 @@ from firmware_app.language.en.asking import days, labels, yes_and_no
 from firmware_app.language.en.asking.forms import Form
 from firmware_app.language.en.asking.model_text import LINE_WORDS, runs_on
 from firmware_app.language.en.asking.proper_names import name_key
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.written.subjects import main_clause
 from firmware_app.modules.domain import events, places, schedule
 from firmware_app.modules.domain.search.catalogue import Catalogue

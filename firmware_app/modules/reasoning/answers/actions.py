@@ -13,7 +13,7 @@ from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Scripted
 from firmware_app.language.en import wishes
 from firmware_app.language.en.asking.forms import is_question
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.request import ReadIntent, Request
 

@@ -22,7 +22,7 @@ from firmware_app.contracts.storage import Noted
 from firmware_app.language import language
 from firmware_app.language.en.answer_text import qualifies
 from firmware_app.language.en.memory.requests import NEED_PROOF, Asked, asked_in
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.request import Request
 

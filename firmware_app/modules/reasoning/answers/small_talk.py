@@ -13,7 +13,7 @@ from firmware_app.language import language
 from firmware_app.language.en import prompt_text
 from firmware_app.language.en.asking.forms import is_question
 from firmware_app.language.en.conduct.claims import takes_a_name, unsourced
-from firmware_app.language.en.sentences import (
+from firmware_app.language.en.text import (
     ends_sentence,
     split_sentences,
     stands_alone,

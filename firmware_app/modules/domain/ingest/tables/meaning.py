@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from firmware_app.contracts.documents import Passage
-from firmware_app.language.en.sentences import count_words
+from firmware_app.language.en.text import count_words
 from firmware_app.language.en.written.columns import Role
 from firmware_app.language.en.written.context import Context, bare, fact
 from firmware_app.language.en.written.events import is_history, tell_history

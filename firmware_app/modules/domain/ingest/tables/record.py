@@ -1,7 +1,7 @@
 """A row whose cells are taken by what their columns mean. What is left over is still told."""
 
 from firmware_app.contracts.documents import Kind, Passage
-from firmware_app.language.en.sentences import split_sentences
+from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.written.columns import Role, names_a_price, plain_name, role_with
 from firmware_app.language.en.written.context import fact
 from firmware_app.language.en.written.labels import tell_cell
