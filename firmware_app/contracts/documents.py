@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, time
 from enum import StrEnum
+from typing import Literal
+
+DateOrder = Literal["dmy", "mdy"]  # whether 01/02/2030 has the day or the month first
 
 
 class Kind(StrEnum):

@@ -1,7 +1,36 @@
 """How a language's documents state their facts."""
 
+from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import Protocol
+
+from firmware_app.contracts.blocks import Block
+from firmware_app.contracts.documents import DateOrder, Passage, Place
 
 
 class Documents(Protocol):
-    pass
+    def passages(
+        self, blocks: list[Block], document: str, today: date, order: DateOrder | None
+    ) -> Iterator[Passage]:
+        """The facts of the file named `document`, in order. A fact may come more than once.
+
+        `today` gives a year to dates that have none. Raises `UsherError` for a date or a price
+        that is wrong or could be read in two ways.
+        """
+
+    def place_passages(self, place: Place) -> list[Passage]:
+        """Where a place is and the step-free way to it, as a table of places would give them."""
+
+    # A PDF records only lines. The rest is what it takes to make paragraphs of them again.
+
+    def has_stop(self, text: str) -> bool:
+        """Whether it ends with a mark that ends a sentence."""
+
+    def has_bullet(self, line: str) -> bool:
+        """Whether it starts with the bullet, number or letter of an item in a list."""
+
+    def vocabulary(self, lines: Iterable[str]) -> set[str]:
+        """The words of a document, for `rejoin`."""
+
+    def rejoin(self, start: str, end: str, vocabulary: set[str]) -> str:
+        """A word that was broken across two lines, with its hyphen only if that belongs to it."""

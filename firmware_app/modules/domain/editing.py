@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.errors import UsherError
-from firmware_app.language.en.written import places
+from firmware_app.language import language
 
 
 class Missing(UsherError):
@@ -40,7 +40,7 @@ def without_place(passages: Sequence[Passage], name: str) -> list[Passage]:
 
 def with_new_place(passages: Sequence[Passage], document: str, place: Place) -> list[Passage]:
     paragraph = 1 + max((each.paragraph for each in passages), default=0)
-    return [*passages, *_told(place, Passage(document, "", "", paragraph=paragraph))]
+    return [*passages, *_passages(place, Passage(document, "", "", paragraph=paragraph))]
 
 
 def with_place_changed(passages: Sequence[Passage], was: str, typed: Place) -> list[Passage]:
@@ -51,7 +51,7 @@ def with_place_changed(passages: Sequence[Passage], was: str, typed: Place) -> l
     changed = []
     for each in passages:
         if each is source:
-            changed += _told(place, source)
+            changed += _passages(place, source)
         elif each.subject != was:
             changed.append(each)
         elif each.kind is not Kind.ROUTE:
@@ -67,11 +67,8 @@ def _find(passages: Sequence[Passage], name: str) -> tuple[Passage, Place]:
     raise Missing(f"There is no place {name!r} in that document. Please load the list again.")
 
 
-def _told(place: Place, like: Passage) -> list[Passage]:
-    told = [places.tell_place(place)]
-    if place.step_free_route:
-        told.append(places.tell_route(place.name, place.step_free_route))
+def _passages(place: Place, like: Passage) -> list[Passage]:
     return [
         replace(each, document=like.document, heading=like.heading, paragraph=like.paragraph)
-        for each in told
+        for each in language.documents.place_passages(place)
     ]

@@ -1,10 +1,13 @@
 """What the headings above a sentence or a table say about it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from firmware_app.contracts.documents import Kind, Passage, When
+from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.dates import Calendar, Dates, WrongDate
@@ -38,6 +41,15 @@ def fact(
 ) -> Passage:
     """A passage that does not yet know its place in the document."""
     return Passage("", "", sentence(text), kind, subject, when=tuple(when or ()))
+
+
+@contextmanager
+def errors_at(at: str) -> Iterator[None]:
+    """Adds the place in the file to the message of any error raised within."""
+    try:
+        yield
+    except UsherError as error:
+        raise UsherError(f"in {at}, {error}" if at else str(error)) from error
 
 
 def bare(heading: str) -> str:

@@ -5,15 +5,14 @@ from calendar import monthrange
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from typing import Literal
 
+from firmware_app.contracts.documents import DateOrder
 from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.spoken.vocabulary import MONTH_NAMES
 from firmware_app.language.en.written import weekdays
 from firmware_app.language.en.written.times import TO
 from firmware_app.language.en.written.weekdays import DAY
 
-Order = Literal["dmy", "mdy"]
 RECENT = timedelta(days=60)  # a date without a year may be this far past, and not next year's
 
 _FIXED = {"christmas eve": (12, 24), "christmas day": (12, 25), "boxing day": (12, 26)}
@@ -56,12 +55,12 @@ class Dates:
 @dataclass(frozen=True)
 class Calendar:
     today: date
-    order: Order | None = None  # the operator's word
-    hint: Order | None = None  # what the dates nearby show
+    order: DateOrder | None = None  # the operator's word
+    hint: DateOrder | None = None  # what the dates nearby show
 
     def informed_by(self, texts: list[str]) -> "Calendar":
         """Dates that can be read in only one order settle it for the rest, if they agree."""
-        shown: set[Order] = set()
+        shown: set[DateOrder] = set()
         for text in texts:
             for found in _NUMERIC_DATE.finditer(text):
                 readings = self._readings(found[0], self.today - RECENT)
@@ -139,10 +138,10 @@ class Calendar:
             f'"{text}" could be {either}. Add --dates dmy (day first) or --dates mdy (month first).'
         )
 
-    def _readings(self, text: str, earliest: date) -> dict[Order, date]:
+    def _readings(self, text: str, earliest: date) -> dict[DateOrder, date]:
         year, month, day = _parts(text)
         named = re.search(rf"\b{DAY}", text, re.I)
-        ways: dict[Order, tuple[int, int]] = {"dmy": (month, day)}
+        ways: dict[DateOrder, tuple[int, int]] = {"dmy": (month, day)}
         if _is_numeric(text):
             ways["mdy"] = (day, month)
         readings = {}

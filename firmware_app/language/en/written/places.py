@@ -90,7 +90,13 @@ def tell_place(place: Place) -> Passage:
     return replace(fact(text, Kind.PLACE, place.name), place=place)
 
 
-def tell_route(name: str, route: str) -> Passage:
+def place_passages(place: Place) -> list[Passage]:
+    """Where it is, and then the step-free way to it, if that is given."""
+    route = place.step_free_route
+    return [tell_place(place), _tell_route(place.name, route)] if route else [tell_place(place)]
+
+
+def _tell_route(name: str, route: str) -> Passage:
     said, route = named(name), unstopped(route)
     if route.lower() in ("yes", "y", "true"):
         text = f"there is a step-free route to {said}"

@@ -1,1 +1,86 @@
-"""Turns the blocks of an English document into passages."""
+"""English as `Documents`: passages from the blocks of a file, whatever its format was."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+from itertools import groupby
+from pathlib import PurePath
+
+from firmware_app.contracts.blocks import SHEET, Block, Heading, Table
+from firmware_app.contracts.documents import DateOrder, Passage
+from firmware_app.language.en.spoken.rule import words
+from firmware_app.language.en.written.context import Context
+from firmware_app.language.en.written.dates import Calendar
+from firmware_app.language.en.written.grammar import has_stop, tokens
+from firmware_app.language.en.written.layout import tidy
+from firmware_app.language.en.written.lines import read_heading
+from firmware_app.language.en.written.places import place_passages
+from firmware_app.language.en.written.sections import from_section
+from firmware_app.language.en.written.tables.shape import split_table
+from firmware_app.language.en.written.wrapping import BULLET
+
+__all__ = ["has_bullet", "has_stop", "passages", "place_passages", "rejoin", "vocabulary"]
+
+_FIRST_HALVES = words("non self well half all off step check drop pick wi one two three first")
+_SECOND_HALVES = words("free friendly only old based round time up out off in on day hour minute")
+
+
+def passages(
+    blocks: list[Block], document: str, today: date, order: DateOrder | None
+) -> Iterator[Passage]:
+    blocks = [
+        part
+        for block in tidy(blocks)
+        for part in (split_table(block) if isinstance(block, Table) else [block])
+    ]
+    calendar = Calendar(today, order).informed_by([text for b in blocks for text in _texts(b)])
+    first = next((b for b in blocks if not (isinstance(b, Heading) and b.level == SHEET)), None)
+    title = first.text if isinstance(first, Heading) else ""
+    start = Context(calendar, (), title, PurePath(document).stem)
+    for number, (context, facts) in enumerate(_groups(blocks, start), 1):
+        heading = " > ".join(context.headings)
+        for fact in facts:
+            yield replace(fact, document=document, heading=heading, paragraph=number)
+
+
+def _texts(block: Block) -> list[str]:
+    if isinstance(block, Table):
+        return [cell for row in block.rows for cell in row.cells]
+    return [block.text]
+
+
+def _groups(blocks: list[Block], context: Context) -> Iterator[tuple[Context, list[Passage]]]:
+    """The facts of each paragraph, answer or row, with the headings that they stand under."""
+    above: list[Heading] = []
+    for is_heading, run in groupby(blocks, lambda block: isinstance(block, Heading)):
+        section = list(run)
+        if not is_heading:
+            for facts in from_section(section, context):
+                is_answer = any(fact.question == context.heading != "" for fact in facts)
+                yield (
+                    replace(context, headings=context.headings[:-1]) if is_answer else context,
+                    facts,
+                )
+        for heading in (block for block in section if isinstance(block, Heading)):
+            above = [*(outer for outer in above if outer.level < heading.level), heading]
+            above = [outer for outer in above if outer.text]
+            context = replace(context, headings=tuple(outer.text for outer in above))
+            yield context, read_heading(heading.text)
+
+
+def has_bullet(line: str) -> bool:
+    return bool(BULLET.match(line))
+
+
+def vocabulary(lines: Iterable[str]) -> set[str]:
+    return {word for line in lines for word in tokens(line)}
+
+
+def rejoin(start: str, end: str, vocabulary: set[str]) -> str:
+    """`vocabulary` holds the document's words, which show how it spells this one elsewhere."""
+    first, second = ["", *tokens(start)][-1], [*tokens(end), ""][0]
+    if first + second in vocabulary:
+        return start + end
+    is_compound = f"{first}-{second}" in vocabulary or "-" in first + second
+    keep = is_compound or first in _FIRST_HALVES or second in _SECOND_HALVES
+    return start + "-" * keep + end

@@ -8,11 +8,10 @@ from itertools import pairwise
 from firmware_app.contracts.documents import When
 from firmware_app.language.en.spoken.rule import any_of, words
 from firmware_app.language.en.spoken.vocabulary import LABELS
-from firmware_app.language.en.written import weekdays
 from firmware_app.language.en.written.dates import DATES, MONTH, Calendar, Dates
 from firmware_app.language.en.written.grammar import listed
 from firmware_app.language.en.written.times import SPAN, Span, span_of
-from firmware_app.language.en.written.weekdays import DAYS, EVERY_DAY, Days, days_of
+from firmware_app.language.en.written.weekdays import DAYS, EVERY_DAY, NAMES, Days, days_of
 
 CLOSED = "closed"
 YEARS_AHEAD = 5  # for how long a season or a feast is repeated
@@ -91,7 +90,7 @@ class Slot:
         dates = re.sub(r"(,| and) on ", r"\1 ", listed([dates.said for dates in self.dates]))
         if not self.days or (self.dates and all(d.first == d.last for d in self.dates)):
             return dates
-        return f"{weekdays.say(self.days, form)} {dates}".strip()
+        return f"{_say_weekdays(self.days, form)} {dates}".strip()
 
     def say_times(self) -> str:
         return listed([span.said for span in self.spans])
@@ -109,6 +108,19 @@ class Slot:
             for first, last in limits or [(None, None)]
             for start, end in [(span.start, span.end) for span in self.spans] or [(None, None)]
         ]
+
+
+def _say_weekdays(days: Days, form: str) -> str:
+    """`form` is how single days are put: "on {}s", "every {}" or "on {}"."""
+    if days.numbers == EVERY_DAY:
+        return "every day"
+    if days.group:
+        return f"on {days.group}"
+    starts = [day for day in sorted(days.numbers) if (day - 1) % 7 not in days.numbers]
+    if len(starts) == 1 and len(days.numbers) > 2:
+        return f"{NAMES[starts[0]]} to {NAMES[(starts[0] + len(days.numbers) - 1) % 7]}"
+    word, name = form.split()
+    return f"{word} {listed([name.format(NAMES[day]) for day in sorted(days.numbers)])}"
 
 
 def _later(day: date | None, years: int) -> date | None:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from firmware_app.language.en.written.grammar import listed
 from firmware_app.language.en.written.times import TO
 
 NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -39,16 +38,3 @@ def days_of(found: re.Match[str]) -> Days:
         return Days(frozenset(range(5)), "weekdays")
     first, last = number(found["first"]), number(found["last"] or found["first"])
     return Days(frozenset((first + step) % 7 for step in range((last - first) % 7 + 1)))
-
-
-def say(days: Days, form: str = "on {}s") -> str:
-    """`form` is how single days are put: "on {}s", "every {}" or "on {}"."""
-    if days.numbers == EVERY_DAY:
-        return "every day"
-    if days.group:
-        return f"on {days.group}"
-    starts = [day for day in sorted(days.numbers) if (day - 1) % 7 not in days.numbers]
-    if len(starts) == 1 and len(days.numbers) > 2:
-        return f"{NAMES[starts[0]]} to {NAMES[(starts[0] + len(days.numbers) - 1) % 7]}"
-    word, name = form.split()
-    return f"{word} {listed([name.format(NAMES[day]) for day in sorted(days.numbers)])}"

@@ -1,1 +1,1 @@
-"""Turns a venue's files into passages: format readers give blocks, and blocks give facts."""
+"""Turns a venue's files into passages: each format gives blocks, which the language reads."""

@@ -75,6 +75,17 @@ def test_count_limits(read, tmp_path, monkeypatch):
     assert "limit of 2 passages" in read.refusal("Tea is hot. Ice is cold. Soup is thick.")
 
 
+def test_only_columns_with_something_in_them_count_towards_the_limit(read, monkeypatch):
+    monkeypatch.setattr(limits, "COLUMNS", 2)
+    assert read.texts("Item,Price,,\nTea,£2, ,", "a.csv") == ["Tea costs £2."]
+    assert "limit of 2 columns" in read.refusal("Item,Price,Note\nTea,£2,Hot", "a.csv")
+
+
+def test_a_paragraph_over_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(limits, "PARAGRAPH_CHARACTERS", 10)
+    assert "limit of 10 characters in a paragraph" in read.refusal("<p>Tea is hot.</p>", "a.html")
+
+
 PARTS = [
     *["Event", "Date", "Time", "Price", "Place", "Where", "Hours", "You can", "Step-free route"],
     *["Notes", "Question", "Answer", "Opens", "End", "Next to", "Q:", "A:", "It", "They", "is"],

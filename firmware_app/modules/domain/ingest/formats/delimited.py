@@ -7,9 +7,9 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+from firmware_app.contracts.blocks import Block, Row, Table
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.blocks import Block, Row, Table
 from firmware_app.modules.domain.ingest.formats.source import text_of
 
 _SEPARATORS = "\t;|,"  # rarest in ordinary text first, to win a tie

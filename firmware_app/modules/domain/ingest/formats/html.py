@@ -7,8 +7,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString, PreformattedString
 
-from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.blocks import (
+from firmware_app.contracts.blocks import (
     MINOR,
     Block,
     Heading,
@@ -17,6 +16,7 @@ from firmware_app.modules.domain.ingest.blocks import (
     Row,
     Table,
 )
+from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats import page_source
 from firmware_app.modules.domain.ingest.formats.source import text_of
 

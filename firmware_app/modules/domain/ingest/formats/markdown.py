@@ -5,8 +5,8 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from firmware_app.contracts.blocks import Block
 from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.blocks import Block
 from firmware_app.modules.domain.ingest.formats import page_source
 from firmware_app.modules.domain.ingest.formats.html import blocks_of
 from firmware_app.modules.domain.ingest.formats.source import text_of

@@ -2,7 +2,7 @@
 
 import re
 
-from firmware_app.modules.domain.ingest.blocks import Block, Heading
+from firmware_app.contracts.blocks import Block, Heading
 
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\n\s*[a-z_][\w-]* ?[:=].*?\n\1[ \t]*$", re.S | re.M

@@ -15,9 +15,9 @@ from pdfplumber.utils.clustering import cluster_objects
 from pdfplumber.utils.exceptions import PdfminerException
 from pdfplumber.utils.text import extract_text, extract_words
 
+from firmware_app.contracts.blocks import Block, Row, Table
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.blocks import Block, Row, Table
 from firmware_app.modules.domain.ingest.formats.pdf_flow import Line, blocks_of
 from firmware_app.modules.domain.ingest.formats.source import parsing
 

@@ -5,10 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from firmware_app.language.en.written.grammar import has_stop, tokens
-from firmware_app.language.en.written.hyphens import rejoin
-from firmware_app.modules.domain.ingest.blocks import Block, Heading, Paragraph, Table
-from firmware_app.modules.domain.ingest.wrapping import BULLET
+from firmware_app.contracts.blocks import Block, Heading, Paragraph, Table
+from firmware_app.language import language
 
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d+(?: ?(?:of|/) ?\d+)?\W*", re.I)
 _CONTENTS_ENTRY = re.compile(r".*(?:\. ?){5,}\s*\d{1,3}")
@@ -42,7 +40,7 @@ def blocks_of(pages: list[list[Line | Table]]) -> list[Block]:
         if a.size == b.size == body and b.text[0].islower()
     )
     leading = max(steps.most_common(1)[0][0] / body, 1.1) if steps and body else 1.35
-    vocabulary = {word for line in lines for word in tokens(line.text)}
+    vocabulary = language.documents.vocabulary(line.text for line in lines)
     blocks: list[Block] = []
     for group in _groups(parts, leading):
         if isinstance(group, Table):
@@ -112,20 +110,23 @@ def _follows(line: Line, after: Line, leading: float) -> bool:
     ):
         return False
     if after.page != line.page or after.top < line.top:  # a new page or column
-        is_full = len(line.text.split()) > 4 and not (line.bold or BULLET.match(line.text))
-        return not has_stop(line.text) and (is_full or after.text[0].islower())
+        documents = language.documents
+        is_full = len(line.text.split()) > 4 and not (line.bold or documents.has_bullet(line.text))
+        return not documents.has_stop(line.text) and (is_full or after.text[0].islower())
     return after.top - line.top <= line.size * leading * 1.2
 
 
 def _text(group: list[Line], vocabulary: set[str]) -> str:
-    text = group[0].text
+    documents, text = language.documents, group[0].text
     for line, after in pairwise(group):
         if re.search(r"[^\W\d][-\u00ad\u2010]$", line.text) and after.text[0].islower():
             start, _, end = text[:-1].rpartition(" ")
             word, space, rest = after.text.partition(" ")
-            text = f"{start} {rejoin(end, word, vocabulary)}{space}{rest}".lstrip()
+            text = f"{start} {documents.rejoin(end, word, vocabulary)}{space}{rest}".lstrip()
         elif (
-            BULLET.match(line.text) and after.left > line.left + 2 and not BULLET.match(after.text)
+            documents.has_bullet(line.text)
+            and after.left > line.left + 2
+            and not documents.has_bullet(after.text)
         ):
             text += " " + after.text  # a hanging indent
         else:

@@ -13,8 +13,8 @@ from docx.table import Table as WordTable
 from docx.text.paragraph import Paragraph as WordParagraph
 from docx.text.run import Run
 
+from firmware_app.contracts.blocks import Block, Heading, Item, Paragraph, Row, Table
 from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.blocks import Block, Heading, Item, Paragraph, Row, Table
 from firmware_app.modules.domain.ingest.formats.source import check_archive, parsing
 
 # Runs in links, insertions and fields, but not those of a text box anchored in the paragraph.

@@ -8,8 +8,8 @@ from pathlib import Path
 from openpyxl import load_workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
+from firmware_app.contracts.blocks import SHEET, Block, Heading, Row, Table
 from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.blocks import SHEET, Block, Heading, Row, Table
 from firmware_app.modules.domain.ingest.formats.source import check_archive, parsing
 
 _UNNAMED = re.compile(r"(?:sheet|table|tabelle|feuil|hoja) ?\d*", re.I)

@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from firmware_app.language.en.written.grammar import calm, has_stop
-from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
-from firmware_app.language.en.written.subjects import is_sentence
-from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.blocks import (
+from firmware_app.contracts.blocks import (
     MINOR,
     Block,
     Heading,
@@ -18,7 +14,10 @@ from firmware_app.modules.domain.ingest.blocks import (
     Row,
     Table,
 )
-from firmware_app.modules.domain.ingest.wrapping import (
+from firmware_app.language.en.written.grammar import calm, has_stop
+from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
+from firmware_app.language.en.written.subjects import is_sentence
+from firmware_app.language.en.written.wrapping import (
     BULLET,
     HEADING_WORDS,
     cell_text,
@@ -41,9 +40,7 @@ def tidy(blocks: list[Block]) -> list[Block]:
         if isinstance(block, Table):
             rows = (Row(tuple(map(cell_text, row.cells)), row.at) for row in block.rows)
             result.append(replace(block, rows=tuple(rows)))
-            continue
-        limits.check(len(block.text), limits.PARAGRAPH_CHARACTERS, "characters in a paragraph")
-        if isinstance(block, Paragraph):
+        elif isinstance(block, Paragraph):
             result += _paragraph(block)
         elif isinstance(block, Heading):
             result += _heading(block)

@@ -1,23 +1,25 @@
 """Makes passages from a table, row by row, in the way that suits what it holds."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from firmware_app.contracts.documents import Passage
+from firmware_app.contracts.blocks import Row, Table
+from firmware_app.contracts.documents import Affordance, Kind, Passage, Place, Relation, When
 from firmware_app.language.en.text import count_words
+from firmware_app.language.en.written import places
 from firmware_app.language.en.written.columns import Role
-from firmware_app.language.en.written.context import Context, bare, fact
+from firmware_app.language.en.written.context import Context, bare, errors_at, fact
 from firmware_app.language.en.written.events import is_history, tell_history
-from firmware_app.language.en.written.grammar import sentence
+from firmware_app.language.en.written.grammar import sentence, unstopped
 from firmware_app.language.en.written.labels import row_name, tell_directory
 from firmware_app.language.en.written.places import join_places
 from firmware_app.language.en.written.prices import item_name, tell_price
-from firmware_app.modules.domain.ingest.blocks import Row, Table, pointing
-from firmware_app.modules.domain.ingest.prose import from_answer, from_text
-from firmware_app.modules.domain.ingest.tables.kinds import Holds, Survey, loose_pieces
-from firmware_app.modules.domain.ingest.tables.places import place_row
-from firmware_app.modules.domain.ingest.tables.record import DAY_ROLES, TIME_ROLES, Record
-from firmware_app.modules.domain.ingest.tables.timed import event_row, grid_row, hours_row
+from firmware_app.language.en.written.prose import from_answer, from_text
+from firmware_app.language.en.written.schedule import read_pieces, slots_of
+from firmware_app.language.en.written.tables.kinds import Holds, Survey, loose_pieces
+from firmware_app.language.en.written.tables.record import DAY_ROLES, TIME_ROLES, Record
+from firmware_app.language.en.written.tables.timetable import event_row, grid_row, hours_row
 
 _SAMPLE_ROWS = 30
 _REMARK_WORDS = 12  # a longer note is a sentence of its own
@@ -34,7 +36,7 @@ def from_table(table: Table, context: Context) -> Iterator[list[Passage]]:
         # A programme names each day once, and leaves the cells below it empty.
         if record.roles[0] in DAY_ROLES:
             record.cells[0] = day = record.cells[0] or day
-        with pointing(row.at):
+        with errors_at(row.at):
             told = _row(record, holds, survey, context)
         yield told
 
@@ -47,7 +49,7 @@ def from_record(labels: Row, values: Row, context: Context) -> list[Passage]:
     days = loose_pieces(record.cells[record.roles.index(Role.DAY)], context)
     if not title or not days or is_history(days, context) or Role.HOURS in record.roles:
         return []
-    with pointing(values.at):
+    with errors_at(values.at):
         return event_row(record, context, title)
 
 
@@ -67,7 +69,7 @@ def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list
             is_named = record.roles[0] is Role.OTHER and 0 not in survey.timed
             return hours_row(record, context, record.pop(0) if is_named else "")
         case Holds.PLACES:
-            return place_row(record, context)
+            return _place_row(record, context)
         case Holds.PRICES:
             return _price_row(record, survey, context)
         case Holds.HISTORY:
@@ -114,3 +116,42 @@ def _plain_row(record: Record) -> list[Passage]:
         column = next((n for n, cell in enumerate(record.cells) if cell), 0)
     name = record.pop(column)
     return record.leftovers(row_name(record.headers[column], name), name) if name else []
+
+
+def _place_row(record: Record, context: Context) -> list[Passage]:
+    """Where it is, the step-free way, what one can do there, and when."""
+    name = record.pop(record.column(Role.NAME, Role.PLACE, Role.OTHER))
+    if not name:
+        return []
+    aliases = tuple(_parts(record.take(Role.ALIASES)))
+    relations = tuple(
+        Relation(how.lower(), other)
+        for how, others in record.take_all(Role.RELATION)
+        for other in _parts(others)
+    )
+    where = unstopped(join_places(record.take_all(Role.PLACE, Role.WHERE)))
+    kind, picture = record.take(Role.KIND).lower(), record.take(Role.PICTURE)
+    route, actions = record.take(Role.ROUTE), places.split_actions(record.take(Role.ACTIONS))
+    hours = hours_row(record.only(*DAY_ROLES, *TIME_ROLES), context, name)
+    usual = tuple(when for passage in hours for when in passage.when)
+    affordances = tuple(_affordance(action, usual, context) for action in actions)
+    place = Place(name, aliases, kind, where, route, picture, relations, affordances)
+    told = places.place_passages(place)
+    for action, affordance in zip(actions, affordances, strict=True):
+        told.append(
+            fact(places.tell_action(name, action), Kind.AFFORDANCE, name, [*affordance.when])
+        )
+    return [*told, *hours, *record.leftovers(places.named(name), name)]
+
+
+def _parts(cell: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[,;|]| / ", cell) if part.strip()]
+
+
+def _affordance(action: str, usual: tuple[When, ...], context: Context) -> Affordance:
+    """An action has the place's hours, unless it gives its own in brackets."""
+    found = re.fullmatch(r"(.+) \((.+)\)", action)
+    slots = slots_of(read_pieces(found[2], context.calendar)) if found else []
+    if found and slots:
+        return Affordance(found[1], tuple(when for slot in slots for when in slot.whens()))
+    return Affordance(action, usual)

@@ -1,5 +1,6 @@
 """Passages from paragraphs, answers and lists: one fact each, able to stand alone."""
 
+import re
 from dataclasses import replace
 
 from firmware_app.contracts.documents import Kind, Passage
@@ -21,10 +22,20 @@ from firmware_app.language.en.written.labels import is_aside, is_state, split_pa
 from firmware_app.language.en.written.lines import is_small_print, read_line
 from firmware_app.language.en.written.pronouns import stand_alone
 from firmware_app.language.en.written.questions import split_reply
-from firmware_app.language.en.written.rules import is_rule
 from firmware_app.language.en.written.subjects import is_sentence
 
 SHORT_WORDS = 40  # about fifteen seconds of speech
+_RULE = re.compile(
+    r"\b(?:must(?!-| (?:have been|see))|mustn['’]t|(?:not |n['’]t )?(?:allowed|permitted)"
+    r"|prohibited|forbidden|banned|may (?:not|only)|(?:are|is) (?:asked|required|requested) to"
+    r"|(?:you|visitors|guests|children|dogs|members|patients) (?:may(?! (?:also )?(?:be|have|need"
+    r"|find|see|notice|feel|wish|want|like|hear|experience)\b)|cannot bring|can['’]t bring)"
+    r"|may be (?:\w+ )only)\b"
+    r"|^(?:please )?(?:do not|don['’]t|never|refrain)\b(?! (?:miss|worry|forget|hesitate))"
+    r"|^no (?:\w+ing|dogs|pets|food|drinks?|alcohol|flash|photo\w+|entry)\b(?! (?:is )?(?:needed"
+    r"|required|necessary))|^only .* may\b",
+    re.I,
+)
 
 
 def from_text(text: str, context: Context, before: str = "", lead: str = "") -> list[Passage]:
@@ -87,13 +98,17 @@ def _sentences(sentences: list[str], context: Context, before: str, topic: str) 
         elif told and not told[-1].when:
             told.pop()
         chain.append(written)
-        is_ruled = context.is_rules or any(map(is_rule, chain))
+        is_ruled = context.is_rules or any(map(_is_rule, chain))
         told.append(fact(" ".join(chain), Kind.RULE if is_ruled else Kind.TEXT))
     return told
 
 
+def _is_rule(text: str) -> bool:
+    return bool(_RULE.search(text.replace(" May", " month")))
+
+
 def classified(text: str, context: Context) -> Passage:
-    kind = Kind.RULE if context.is_rules or is_rule(text) else Kind.TEXT
+    kind = Kind.RULE if context.is_rules or _is_rule(text) else Kind.TEXT
     if context.limit and not stems(text) & LIMITING:
         return fact(f"{unstopped(text)} ({inline(context.limit)})", kind)
     return read_hours(text, context) or read_event(text, context) or fact(text, kind)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from firmware_app.contracts.blocks import MINOR, Block, Heading, Paragraph, Row, Table
 from firmware_app.language.en.written.columns import (
     Role,
     is_figure,
@@ -15,8 +16,6 @@ from firmware_app.language.en.written.grammar import has_stop
 from firmware_app.language.en.written.lines import is_small_print
 from firmware_app.language.en.written.subjects import is_sentence
 from firmware_app.language.en.written.weekdays import DAY
-from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.blocks import MINOR, Block, Heading, Paragraph, Row, Table
 
 _TITLE, _SECTION = MINOR + 3, MINOR + 4
 _PREAMBLE_ROWS = 10
@@ -31,7 +30,6 @@ def split_table(table: Table) -> Iterator[Block]:
     rows = [Row(row.cells + ("",) * (width - len(row.cells)), row.at) for row in rows]
     rows = [row for row in rows if not is_small_print(_text(row))]
     used = [n for n in range(width) if any(row.cells[n] for row in rows)]
-    limits.check(len(used), limits.COLUMNS, "columns")
     rows = [Row(tuple(row.cells[n] for n in used), row.at) for row in rows]
     if all(_is_single(row) for row in rows):
         yield from _column(rows)

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from firmware_app.contracts.blocks import Block, Item, Paragraph, Row, Table
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.language.en.text import count_words, split_sentences
 from firmware_app.language.en.written import lists
 from firmware_app.language.en.written.columns import Role, role_of
-from firmware_app.language.en.written.context import Context, bare, fact
+from firmware_app.language.en.written.context import Context, bare, errors_at, fact
 from firmware_app.language.en.written.grammar import has_stop, sentence
 from firmware_app.language.en.written.labels import split_pair
-from firmware_app.language.en.written.questions import is_question
-from firmware_app.language.en.written.subjects import is_command, is_sentence
-from firmware_app.modules.domain.ingest.blocks import Block, Item, Paragraph, Row, Table, pointing
-from firmware_app.modules.domain.ingest.prose import (
+from firmware_app.language.en.written.prose import (
     SHORT_WORDS,
     classified,
     from_answer,
     from_text,
 )
-from firmware_app.modules.domain.ingest.tables.meaning import from_record, from_table
+from firmware_app.language.en.written.questions import is_question
+from firmware_app.language.en.written.subjects import is_command, is_sentence
+from firmware_app.language.en.written.tables.rows import from_record, from_table
 
 
 def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage]]:
@@ -45,7 +45,7 @@ def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage
                 and not isinstance(runs[index + 1][0], Paragraph)
             ):
                 body, lead = [*body, lead], ""
-            with pointing(block.at):
+            with errors_at(block.at):
                 told = from_text(" ".join(body), context, before)
             before = told[-1].text if told else ""
             yield told
@@ -98,7 +98,7 @@ def _list(items: list[Item], lead: str, context: Context) -> Iterator[list[Passa
             and len(split_sentences(text)) == 1
         ):
             text = text if is_sentence(text) and not context.is_rules else text.removesuffix(".")
-        with pointing(item.at):
+        with errors_at(item.at):
             told += from_text(text, context, lead=", ".join(leads))
     yield told
 
@@ -108,7 +108,7 @@ def _answer(blocks: list[Block], context: Context) -> Iterator[list[Passage]]:
     outer = replace(context, headings=context.headings[:-1])
     prose = [run[0] for run in _runs(blocks) if isinstance(run[0], Paragraph)]
     if len(prose) == len(blocks):
-        with pointing(prose[0].at):
+        with errors_at(prose[0].at):
             answer = from_answer(question, " ".join(sentence(p.text) for p in prose), outer)
         yield answer
         return

@@ -10,7 +10,7 @@ from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.events import is_history
 from firmware_app.language.en.written.prices import currency_in
 from firmware_app.language.en.written.schedule import Piece, read_pieces
-from firmware_app.modules.domain.ingest.tables.record import DAY_ROLES, TIME_ROLES, Record
+from firmware_app.language.en.written.tables.record import DAY_ROLES, TIME_ROLES, Record
 
 _PLACE_ROLES = {Role.WHERE, Role.ALIASES, Role.ROUTE, Role.RELATION, Role.ACTIONS}
 

@@ -1,12 +1,12 @@
 """A row whose cells are taken by what their columns mean. What is left over is still told."""
 
+from firmware_app.contracts.blocks import Row
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.written.columns import Role, names_a_price, plain_name, role_with
 from firmware_app.language.en.written.context import fact
 from firmware_app.language.en.written.labels import tell_cell
 from firmware_app.language.en.written.prices import costs, currency_in, price_condition, read_price
-from firmware_app.modules.domain.ingest.blocks import Row
 
 DAY_ROLES = (Role.SEASON, Role.DAY, Role.LAST_DAY)
 TIME_ROLES = (Role.START, Role.OPENS, Role.END, Role.CLOSES, Role.TIME, Role.HOURS)
@@ -14,7 +14,6 @@ TIME_ROLES = (Role.START, Role.OPENS, Role.END, Role.CLOSES, Role.TIME, Role.HOU
 
 class Record:
     def __init__(self, header: Row, row: Row) -> None:
-        self.at = row.at
         self.headers = [plain_name(name) for name in header.cells]
         self.roles = [role_with(*pair) for pair in zip(header.cells, row.cells, strict=True)]
         self.cells = list(row.cells)

@@ -1,31 +1,87 @@
-"""Puts together the cells that say when: a day here, a start there, a label on each edge."""
+"""Rows of events and of opening hours, and timetables with days or times along both edges."""
 
 import re
 
 from firmware_app.contracts.documents import Passage
+from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.written import nouns
+from firmware_app.language.en.written.columns import Role
 from firmware_app.language.en.written.context import LIMITING, Context, fact
 from firmware_app.language.en.written.dates import Calendar
-from firmware_app.language.en.written.events import quote_event, tell_event
-from firmware_app.language.en.written.grammar import head_noun, inline, stems
+from firmware_app.language.en.written.events import event_name, is_caveat, quote_event, tell_event
+from firmware_app.language.en.written.grammar import head_noun, inline, stems, the
 from firmware_app.language.en.written.hours import quote_hours, tell_hours
 from firmware_app.language.en.written.lines import read_line
-from firmware_app.language.en.written.places import is_place
-from firmware_app.language.en.written.schedule import Slot, pieces_of, read_pieces, scan
+from firmware_app.language.en.written.places import is_place, join_places
+from firmware_app.language.en.written.schedule import CLOSED, Slot, pieces_of, read_pieces, scan
+from firmware_app.language.en.written.tables.record import Record
 
 _MIDNIGHT = re.compile(r"(?<=\d)[ T]0?0:00(?::00)?(?:\.0+)?Z?$|(?<=\d) 12:00(?::00)? AM$", re.I)
 _PARTS_OF_DAY = {"morning", "afternoon", "evening", "am", "pm"}
 
 
-def join_cells(
-    days: list[str],
-    last: str,
-    starts: list[str],
-    ends: list[str],
-    times: list[str],
-    calendar: Calendar,
-) -> tuple[str, str]:
-    """The days as one text, and the times as another."""
+def event_row(record: Record, context: Context, title: str = "") -> list[Passage]:
+    title = title or record.pop(record.column(Role.EVENT, Role.NAME, Role.OTHER, Role.NOTE))
+    days, times = _when(record, context.calendar)
+    where = join_places(record.take_all(Role.PLACE, Role.WHERE))
+    if not title and (days or times):
+        raise UsherError("the event has no name. Put one in a column headed Event.")
+    if not title:
+        return []
+    day_pieces, time_pieces = (read_pieces(text, context.calendar) for text in (days, times))
+    notes = [n for n, role in enumerate(record.roles) if role is Role.NOTE]
+    caveats = [record.pop(n) for n in notes if is_caveat(record.cells[n])]
+    told = []
+    if day_pieces or not days:
+        pieces = [*day_pieces, *time_pieces]
+        told = tell_event(
+            title, pieces, where, context, "; ".join(caveats), "" if time_pieces else times
+        )
+    if not told and (days or times or where):
+        said = Slot(time_pieces).say_times() if not Slot(time_pieces).has_day else ""
+        told = [quote_event(title, days, said or times, where, "; ".join(caveats))]
+    return told + record.leftovers(event_name(title), title)
+
+
+def hours_row(record: Record, context: Context, name: str = "") -> list[Passage]:
+    name = name or record.pop(record.column(Role.PLACE, Role.NAME))
+    days, times = _when(record, context.calendar)
+    note = record.take(Role.NOTE)
+    if not times:
+        times, note = (CLOSED, note) if context.is_closures else (note, "")
+    if days:  # a column such as "Last entry" holds for these days only
+        others = record.take_all(*Role)
+        note = "; ".join(filter(None, [note, *(f"{inline(n)} {value}" for n, value in others)]))
+    told = _hours_cells(name, days, times, context, note) if times else []
+    return told + record.leftovers(the(name or context.owner or context.title), name)
+
+
+def grid_row(record: Record, context: Context) -> list[Passage]:
+    """Each cell is read with the labels of its row and its column."""
+    labelled = not read_pieces(record.headers[0], context.calendar)
+    label = record.pop(0) if labelled else ""
+    where = join_places(record.take_all(Role.PLACE, Role.WHERE))
+    note = record.take(Role.NOTE)
+    told = []
+    for header, cell in zip(record.headers, record.cells, strict=True):
+        if cell:
+            told += _grid_cell(label, header, cell, where, note, context)
+    return told
+
+
+def _when(record: Record, calendar: Calendar) -> tuple[str, str]:
+    """The row's days and its times, each as one text."""
+    days = [value for _, value in record.take_all(Role.SEASON, Role.DAY)]
+    last = record.take(Role.LAST_DAY)
+    starts = [value for _, value in record.take_all(Role.START, Role.OPENS)]
+    ends = [value for _, value in record.take_all(Role.END, Role.CLOSES)]
+    times = [value for _, value in record.take_all(Role.TIME, Role.HOURS)]
+    for value in (*days, last, *starts, *ends, *times):
+        if re.fullmatch(r"[3-6]\d{4}(?:[.,]\d+)?|0[.,]\d{3,}|#{3,}", value):
+            raise UsherError(
+                f'"{value}" is a spreadsheet\'s own number for a date or a time. '
+                "Format the column as dates or times, and save it again."
+            )
     days = [_MIDNIGHT.sub("", day) for day in days]  # a spreadsheet's way to write no time
     last = _MIDNIGHT.sub("", last)
     if not starts and times and ends:
@@ -54,7 +110,7 @@ def _split(cell: str, calendar: Calendar) -> tuple[str, str]:
     return "", cell
 
 
-def tell_hours_cells(
+def _hours_cells(
     name: str, days: str, times: str, context: Context, note: str = ""
 ) -> list[Passage]:
     if not read_pieces(times, context.calendar) and (
@@ -71,7 +127,7 @@ def tell_hours_cells(
     return told or [quote_hours(name, days, times + f" ({inline(note)})" * bool(note), context)]
 
 
-def tell_grid_cell(
+def _grid_cell(
     label: str, header: str, cell: str, where: str, note: str, context: Context
 ) -> list[Passage]:
     edges = [edge for edge in (label, header) if edge and edge.lower() not in _PARTS_OF_DAY]
@@ -88,7 +144,7 @@ def tell_grid_cell(
         is_part = head_noun(name) in nouns.PLACES - nouns.EVENTS
         ranged = Slot(own).closed or all(span.end for span in Slot(own).spans)
         if not name or context.is_hours or (ranged and (is_part or not context.is_events)):
-            return tell_hours_cells(name, ", ".join(timing), cell, context, note)
+            return _hours_cells(name, ", ".join(timing), cell, context, note)
         return tell_event(names[0], [*pieces, *own], where, context, note) or [
             quote_event(names[0], ", ".join(timing), cell, where, note)
         ]

@@ -1,10 +1,9 @@
-"""What every format is reduced to. `at` is where a message points: "line 4", "page 2"."""
+"""What a file of any format is reduced to, before a language reads it.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+In each block, `at` is the place that an error message names: "line 4", "page 2".
+"""
+
 from dataclasses import dataclass
-
-from firmware_app.contracts.errors import UsherError
 
 SHEET = 49  # the level of a sheet's name, which is never the document's title
 MINOR = 50  # the level of a heading that only its looks mark: below every real one
@@ -19,7 +18,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    text: str  # with the line breaks and tabs of the source, until `layout.tidy` has seen it
+    text: str  # with the line breaks and tabs of the source
     at: str = ""
     bold: bool = False  # its first line is
 
@@ -45,12 +44,3 @@ class Table:
 
 
 Block = Heading | Paragraph | Item | Table
-
-
-@contextmanager
-def pointing(at: str) -> Iterator[None]:
-    """Adds the place in the file to any message from within."""
-    try:
-        yield
-    except UsherError as error:
-        raise UsherError(f"in {at}, {error}" if at else str(error)) from error
