@@ -5,11 +5,11 @@ from unittest.mock import patch
 import pytest
 from mcp.server.mcpserver.tools import Tool
 
-from firmware_app.bench.year_visits import with_memory
 from firmware_app.engines.loading import load_text_models
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.runtime.folders import models_folder
 from firmware_app.settings.loading import load_settings
+from scripts.bench.cached_models import with_memory
 from tests.rig import Rig
 
 os.environ["USHER_PROFILE"] = "lite"

@@ -1,1 +1,1 @@
-"""The measurements behind `usher bench`. Each gives plain data."""
+"""`usher bench` measures an owner's board and venue. Studies of the code are in scripts/bench."""

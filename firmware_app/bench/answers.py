@@ -11,15 +11,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
+from firmware_app.app.demo import scratch_data, venue_time
 from firmware_app.app.startup import Setup, started
-from firmware_app.bench.example import scratch_data, venue_time
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.response import Reply
-from firmware_app.contracts.settings import Answers
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.troubles import TroubleList
 from firmware_app.settings.loading import load_settings
@@ -31,7 +29,6 @@ Ask: TypeAlias = Callable[[Sequence[str]], Reply | None]
 Asker: TypeAlias = Callable[[Path, datetime], AbstractContextManager[Ask]]
 
 MAX_WORDS = 50  # reading out a whole page is no answer
-CAUTIONS = (0.0, 0.5, 0.75, 1.0)
 
 
 def venues_in(folder: Path) -> list[Path]:
@@ -91,19 +88,9 @@ def score_venues(folder: Path, now: datetime | None, asker: Asker) -> dict[str, 
     return {name: sum((each[name] for each in rest), own) for name, own in first.items()}
 
 
-def trade_off(folder: Path, now: datetime | None) -> Iterator[dict[str, Any]]:
-    """The totals at each value of `answers.caution`."""
-    for caution in CAUTIONS:
-        totals = score_venues(folder, now, partial(typist, caution=caution))
-        del totals["misses"]
-        yield {"caution": caution, **totals}
-
-
 @contextmanager
-def typist(data: Path, now: datetime, caution: float | None = None) -> Iterator[Ask]:
+def typist(data: Path, now: datetime) -> Iterator[Ask]:
     settings = load_settings(data)
-    if caution is not None:
-        settings = settings.model_copy(update={"answers": Answers(caution=caution)})
     with started(Setup(data, settings, SystemClock(now), TroubleList())) as appliance:
 
         def ask(turns: Sequence[str]) -> Reply:

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-import jiwer
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from firmware_app.contracts.engines import Expected
 from firmware_app.contracts.errors import UsherError
@@ -57,16 +57,17 @@ def word_errors(listener: Listener, folder: Path) -> dict[str, object]:
     for listing in sorted(folder.rglob("*transcription")):
         for text, name in re.findall(r"<s>(.*?)</s> \((.+)\)", listing.read_text("utf-8")):
             if (recording := listing.with_name(f"{name}.wav")).is_file():
-                truths.append(" ".join(words(text)))
+                truths.append(words(text))
                 said = listener.hear(read_sound(recording, HEARING_RATE))
-                heard.append(" ".join(words(in_words(said))))
+                heard.append(words(in_words(said)))
     if not truths:
         raise UsherError(
             f"{folder} holds no transcribed recordings. Install pocketsphinx-testdata, "
             "or name its folder with --recordings."
         )
+    total, errors = sum(map(len, truths)), sum(map(Levenshtein.distance, truths, heard))
     return {
         "recordings": len(truths),
-        "words": sum(len(truth.split()) for truth in truths),
-        "word_error_percent": round(100 * jiwer.wer(truths, heard), 1),
+        "words": total,
+        "word_error_percent": round(100 * errors / total, 1),
     }

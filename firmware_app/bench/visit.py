@@ -2,10 +2,11 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from firmware_app.bench.example import one_after_another, write_scene
+from firmware_app.app.demo import one_after_another, write_scene
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import FPS
 from firmware_app.contracts.speech import AUDIBLE, Samples
@@ -29,7 +30,6 @@ Event: TypeAlias = dict[str, Any]
 class Run:
     out: Path
     ready_s: float
-    extra: dict[str, object]
 
     @property
     def events(self) -> list[Event]:
@@ -62,13 +62,7 @@ class Run:
         return gaps
 
 
-def replayed(
-    scene: dict[str, Any],
-    data: Path,
-    now: datetime | None = None,
-    meanwhile: Callable[[], dict[str, object]] = dict,
-) -> Run:
-    """`meanwhile` runs once the appliance is ready."""
+def replayed(scene: dict[str, Any], data: Path, now: datetime | None = None) -> Run:
     out = data / "replayed"
     command = [*USHER, "replay", str(write_scene(scene, data)), "--out", str(out)]
     command += ["--until-answered", *(["--now", now.isoformat()] if now else [])]
@@ -76,29 +70,25 @@ def replayed(
     environment = os.environ | {"USHER_DATA": str(data)}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
         assert process.stdout
-        is_ready = process.stdout.readline()
+        process.stdout.readline()  # it says that it is ready
         ready_s = time.monotonic() - began
-        extra = meanwhile() if is_ready else {}
     if process.returncode:
         raise UsherError("The replayed visit failed, for the reason above.")
-    return Run(out, ready_s, extra)
+    return Run(out, ready_s)
 
 
-def measure_visit(
-    questions: Sequence[Path],
-    data: Path,
-    now: datetime,
-    meanwhile: Callable[[], dict[str, object]] = dict,
-) -> dict[str, object]:
-    run = replayed(one_after_another(questions), data, now, meanwhile)
+def measure_visit(questions: Sequence[Path], data: Path, now: datetime) -> dict[str, object]:
+    run = replayed(one_after_another(questions), data, now)
+    gaps_ms = run.gaps_ms()
     lag_ms = lip_lag_ms(run.frames, read_sound(run.out / "speaker.wav"))
     return {
         "ready_s": round(run.ready_s, 1),
         "asked": len(questions),
-        "answered": len(run.gaps_ms()),
+        "answered": len(gaps_ms),
+        "median_gap_ms": round(statistics.median(gaps_ms)) if gaps_ms else None,
+        "worst_gap_ms": max(gaps_ms, default=None),
         "lips_behind_sound_ms": lag_ms,
         **run.summary,
-        **run.extra,
     }
 
 

@@ -3,7 +3,8 @@
 import importlib
 import signal
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Callable, Sequence
 
 from firmware_app.cli.arguments import parser
 from firmware_app.contracts.errors import UsherError
@@ -13,11 +14,20 @@ from firmware_app.runtime.logs import log_privately
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     log_privately()
+    return run_command(_dispatch, arguments)
+
+
+def _dispatch(arguments: Namespace) -> None:
+    # Imported late, so that a light command does not wait for the engines' libraries.
+    importlib.import_module(f"firmware_app.cli.{arguments.command}").main(arguments)
+
+
+def run_command(command: Callable[[Namespace], None], arguments: Namespace) -> int:
+    """Gives the exit status. A user's mistake is reported in one line, with no traceback."""
     # Being stopped unwinds like Ctrl-C, so that nothing is left half-written.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        # Imported late, so that a light command does not wait for the engines' libraries.
-        importlib.import_module(f"firmware_app.cli.{arguments.command}").main(arguments)
+        command(arguments)
     except UsherError as error:
         return _fail(str(error))
     except BrokenPipeError:

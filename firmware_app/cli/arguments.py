@@ -6,9 +6,14 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import NoReturn
 
-from firmware_app.cli.common import BENCH_PARTS
-
 _AddCommand = Callable[..., argparse.ArgumentParser]
+
+BENCH_PARTS = ("hearing", "visit", "answers", "spoken")
+# These were parts of `usher bench` in 0.1.0, so whoever asks for one is told what became of it.
+MOVED_BENCH_PARTS = """gaps own-speech interruptions pauses conduct direction voiceprints
+    kills full-disk year replug idle connections soak"""
+REMOVED_BENCH_PARTS = """caution search adding long-visit pre-emption ablation month
+    social-costs social-gaps sight hall control console"""
 
 
 class Parser(argparse.ArgumentParser):
@@ -26,7 +31,7 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def local_time(text: str) -> datetime:
+def _local_time(text: str) -> datetime:
     try:
         return datetime.fromisoformat(text).replace(tzinfo=None)
     except ValueError:
@@ -52,6 +57,15 @@ def _id(text: str) -> str:
     return text
 
 
+def _bench_part(text: str) -> str:
+    if text in BENCH_PARTS:
+        return text
+    if text in MOVED_BENCH_PARTS.split():
+        raise argparse.ArgumentTypeError(f"{text} is now `scripts/study {text}`, in a checkout")
+    fate = "was removed" if text in REMOVED_BENCH_PARTS.split() else "is not a part"
+    raise argparse.ArgumentTypeError(f"{text!r} {fate}. Choose from {', '.join(BENCH_PARTS)}")
+
+
 def parser() -> argparse.ArgumentParser:
     top = Parser(prog="usher", description="An offline talking avatar.")
     top.add_argument("--version", action=_Version, nargs=0, help="print the version")
@@ -63,28 +77,7 @@ def parser() -> argparse.ArgumentParser:
     _add_control(command("control", help="steer the running appliance"))
     _add_trace(command("trace", help="show what Usher said, and why"))
     _add_maintenance(command)
-    bench = command("bench", help="measure this machine, and print JSON")
-    bench.add_argument("parts", nargs="*", metavar="PART", help=", ".join(BENCH_PARTS))
-    bench.add_argument("--venue", type=Path, metavar="DIR", help="documents and questions.jsonl")
-    bench.add_argument("--now", type=local_time, metavar="TIME", help="the venue's clock")
-    bench.add_argument("--recordings", type=Path, metavar="DIR", help="pocketsphinx's test data")
-    for flag, what in (("--room", "a room's response"), ("--voice", "a visitor's Piper voice")):
-        bench.add_argument(flag, type=Path, action="append", metavar="FILE", help=what)
-    bench.add_argument("--noise", type=Path, metavar="FILE", help="a recording of noise")
-    for flag, what in (
-        ("--faces", "clips of people facing a camera"),
-        ("--speech", "recordings of real voices, in voices/ and strangers/"),
-    ):
-        bench.add_argument(flag, type=Path, metavar="DIR", help=what)
-    bench.add_argument("--bystanders", type=Path, metavar="FILE", help="two people talking")
-    bench.add_argument(
-        "--questions", type=int, choices=range(3, 151), default=36, metavar="N", help="for gaps"
-    )
-    for flag, most, default in (("--minutes", 10_080, 45), ("--turns", 100_000, 300)):
-        choices = range(1, most + 1)
-        bench.add_argument(
-            flag, type=int, choices=choices, default=default, metavar="N", help="for soak"
-        )
+    _add_bench(command("bench", help="measure this machine and a venue, and print JSON"))
     return top
 
 
@@ -96,7 +89,7 @@ def _commands_of(
 
 def _add_now(command: argparse.ArgumentParser) -> None:
     does = "start the local clock at a time such as 2030-05-14T15:05"
-    command.add_argument("--now", type=local_time, metavar="TIME", help=does)
+    command.add_argument("--now", type=_local_time, metavar="TIME", help=does)
 
 
 def _add_ways_to_run(command: _AddCommand) -> None:
@@ -240,8 +233,8 @@ def _add_trace(trace: argparse.ArgumentParser) -> None:
     option("number", type=int, nargs="?", metavar="TURN", help="which turn; by default the last")
     option("--last", type=int, metavar="N", help="show the last N turns, up to 1,000")
     option("--replies", action="store_true", help="list the replies, one to a line")
-    option("--since", type=local_time, metavar="TIME", help="list the replies from this time on")
-    option("--until", type=local_time, metavar="TIME", help="list the replies up to this time")
+    option("--since", type=_local_time, metavar="TIME", help="list the replies from this time on")
+    option("--until", type=_local_time, metavar="TIME", help="list the replies up to this time")
     option("--said", metavar="WORDS", help="list the replies that hold these words")
     option("--denials", action="store_true", help="list each access that storage has refused")
     option("--json", action="store_true", help="print one JSON line for each")
@@ -265,3 +258,41 @@ def _add_maintenance(command: _AddCommand) -> None:
     models.add_argument(
         "--quick", action="store_true", help="fetch what is missing, without hashing what is there"
     )
+
+
+def _add_bench(bench: argparse.ArgumentParser) -> None:
+    bench.add_argument(
+        "parts",
+        type=_bench_part,
+        nargs="*",
+        metavar="PART",
+        help="hearing (word errors), visit (gaps, late frames and memory), answers (to typed "
+        "questions) or spoken (the same, said in a noisy room); by default all four",
+    )
+    bench.add_argument(
+        "--recordings",
+        type=Path,
+        metavar="DIR",
+        help="hear this transcribed speech; by default Debian's pocketsphinx-testdata",
+    )
+    add_bench_inputs(bench)
+
+
+def add_bench_inputs(command: argparse.ArgumentParser) -> None:
+    """The options that scripts/study shares with `usher bench`."""
+    option = command.add_argument
+    option(
+        "--venue",
+        type=Path,
+        metavar="DIR",
+        help="measure on this folder of documents with a questions.jsonl; by default a sample",
+    )
+    option(
+        "--now", type=_local_time, metavar="TIME", help="the venue's time; by default its now.txt"
+    )
+    for flag, does in (
+        ("--room", "use this room's impulse response in place of the made-up rooms"),
+        ("--voice", "give visitors this Piper voice in place of Usher's own; repeat it for more"),
+    ):
+        option(flag, type=Path, action="append", metavar="FILE", help=does)
+    option("--noise", type=Path, metavar="FILE", help="add this recording in place of pink noise")

@@ -3,9 +3,8 @@
 import json
 from argparse import Namespace
 
+from firmware_app.app import demo
 from firmware_app.app.replay import Options, replay
-from firmware_app.bench import example
-from firmware_app.bench.voices import Visitors
 from firmware_app.devices.replayed.scene import read_scene
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.runtime.folders import models_folder
@@ -16,11 +15,11 @@ _SPEAKERS = {"heard": "Visitor", "said": "Usher"}
 
 def main(arguments: Namespace) -> None:
     print("Replaying an example visit in real time. It takes about a minute.", flush=True)
-    with example.scratch_data() as data:
+    with demo.scratch_data() as data:
         paths = locate(models_folder(), profile_name(), load_settings(data).models)
-        asked = example.record(example.lines("example-visit.txt"), data, Visitors(paths.voice))
-        scene = read_scene(example.write_scene(example.one_after_another(asked), data))
-        options = Options(video=True, until_answered=True, now=example.venue_time(example.VENUE))
+        asked = demo.record(demo.example_visit(), data, demo.Visitors(paths.voice))
+        scene = read_scene(demo.write_scene(demo.one_after_another(asked), data))
+        options = Options(video=True, until_answered=True, now=demo.venue_time(demo.VENUE))
         replay(scene, data, arguments.out, options)
     for event in map(json.loads, (arguments.out / "events.jsonl").read_text().splitlines()):
         if event["event"] in _SPEAKERS:

@@ -12,7 +12,7 @@ from tests.browser.kiosk import running_kiosk
 from tests.browser.manager import Manager
 
 ROOT = Path(__file__).parents[2]
-VENUE = ROOT / "config/venues/aquarium"
+VENUE = ROOT / "scripts/bench/venues/aquarium"
 QUESTIONS = ["How much is a child's ticket?", "Where are the penguins?", "How heavy is Mabel?"]
 PHONE = {"viewport": {"width": 390, "height": 800}, "device_scale_factor": 1.5}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from firmware_app.bench.voices import Visitors
+from firmware_app.app.demo import Visitors
 
 
 @pytest.fixture(scope="session")

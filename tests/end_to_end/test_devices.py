@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from firmware_app.bench.hearing import Listener
-from firmware_app.bench.sound_server import sound_server
-from firmware_app.bench.stopwatch import ask
-from firmware_app.bench.tape import Side
+from scripts.bench.sound_server import sound_server
+from scripts.bench.stopwatch import ask
+from scripts.bench.tape import Side
 
 
 @contextmanager

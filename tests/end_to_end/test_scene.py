@@ -8,10 +8,10 @@ import numpy as np
 import soundfile
 from PIL import Image
 
-from firmware_app.bench.actors import cast
-from firmware_app.bench.clips import Clip, stands
 from firmware_app.language import language
 from firmware_app.language.en.surroundings import party
+from tests.actors import cast
+from tests.clips import Clip, stands
 
 RIG = Path(__file__).parents[2] / "config/rigs/pan-tilt.toml"
 SETTINGS = '[body]\nrig = "pan-tilt.toml"\n'

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from firmware_app.bench import stopwatch
-from firmware_app.bench.stopwatch import time_program
 from firmware_app.contracts.errors import UsherError
+from scripts.bench import stopwatch
+from scripts.bench.stopwatch import time_program
 
 
 @pytest.fixture

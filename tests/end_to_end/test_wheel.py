@@ -27,3 +27,5 @@ def test_the_wheel_runs_outside_the_checkout(usher, tmp_path):
         "",
     )
     assert (tmp_path / "site/firmware_app/bundled/config/venues/garden/guide.md").is_file()
+    venues = (tmp_path / "site/firmware_app/bundled/config/venues").iterdir()
+    assert [each.name for each in venues] == ["garden"]

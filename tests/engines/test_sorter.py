@@ -66,7 +66,7 @@ def test_a_full_disk_is_named_and_leaves_nothing(own_paths, monkeypatch):
 def test_with_nothing_to_do_a_quick_run_is_silent_and_light(text_models, tmp_path):
     script = """
 import argparse, sys
-from firmware_app.cli.common import models
+from firmware_app.cli import models
 models.main(argparse.Namespace(quick=True))
 print(*{"numpy", "onnxruntime", "tokenizers", "filelock"} & {*sys.modules}, end="")
 """

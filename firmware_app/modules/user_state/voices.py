@@ -1,6 +1,6 @@
 """When two voiceprints count as one person.
 
-The thresholds come from `usher bench voiceprints`, which chooses them on other speakers than
+The thresholds come from `scripts/study voiceprints`, which chooses them on other speakers than
 those that it measures.
 """
 

@@ -1,4 +1,4 @@
-from firmware_app.bench.replug import measure_replug
+from scripts.bench.replug import measure_replug
 
 
 def test_portaudio_hears_again_when_its_sound_server_comes_back(paths, settings):

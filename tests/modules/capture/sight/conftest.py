@@ -1,7 +1,7 @@
 import pytest
 
 from firmware_app.app.sight_thread import load_face_models
-from firmware_app.bench.actors import cast
+from tests.actors import cast
 
 
 @pytest.fixture(scope="session")

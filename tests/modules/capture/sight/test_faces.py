@@ -1,9 +1,16 @@
 """The real models on composed clips, on virtual time."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
-from firmware_app.bench.clips import (
+from firmware_app.contracts.camera import Shot
+from firmware_app.contracts.scene import Arrived, CameraLost, Departed, Person, unturned
+from firmware_app.devices.replayed.camera import empty_room
+from firmware_app.modules.capture.sight.sight import Sight
+from firmware_app.runtime.troubles import TroubleList
+from tests.clips import (
     ALWAYS,
     PROFILE,
     STOPS_AT_S,
@@ -13,12 +20,6 @@ from firmware_app.bench.clips import (
     walks_past,
     walks_up,
 )
-from firmware_app.bench.sight import score
-from firmware_app.contracts.camera import Shot
-from firmware_app.contracts.scene import Arrived, CameraLost, Departed, Person, unturned
-from firmware_app.devices.replayed.camera import empty_room
-from firmware_app.modules.capture.sight.sight import Sight
-from firmware_app.runtime.troubles import TroubleList
 
 
 class Watcher:
@@ -51,6 +52,34 @@ class Watcher:
     def last_of(self, roles, seconds=1.0):
         _, people = self.watch(Clip(roles, seconds).picture, seconds)[-1]
         return sorted(people, key=lambda person: person.bearing)
+
+
+def score(samples, truth):
+    """`truth` gives each face's bearing by its name, or only their count, or None for no score.
+
+    A swap is any change in the track that follows a true face.
+    """
+    right, scored, swaps = 0, 0, 0
+    track_of = {}
+    for t, people in samples:
+        if (faces := truth(t)) is None:
+            continue
+        count = faces if isinstance(faces, int) else len(faces)
+        scored, right = scored + 1, right + (len(people) == count)
+        if len(people) != count:
+            continue
+        if isinstance(faces, int):  # with only a count, they are taken not to change places
+            track_of = {name: track for name, track in track_of.items() if len(track_of) == count}
+        names = range(count) if isinstance(faces, int) else sorted(faces, key=faces.__getitem__)
+        for name, person in zip(names, sorted(people, key=lambda p: p.bearing), strict=True):
+            swaps += track_of.get(name, person.track) != person.track
+            track_of[name] = person.track
+    return {
+        "frames_scored": scored,
+        "usual_count": Counter(len(people) for _, people in samples).most_common(1)[0][0],
+        "right_count_percent": round(100 * right / scored, 1) if scored else None,
+        "identity_swaps": swaps if scored else None,
+    }
 
 
 @pytest.fixture

@@ -1,14 +1,11 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from PIL import Image
 
-from firmware_app.bench.clips import Clip, walks_past
-from firmware_app.bench.sight import named_count
 from firmware_app.contracts.errors import UsherError
 from firmware_app.devices.replayed.camera import ReplayedCamera, empty_room
 from firmware_app.devices.replayed.film import Loop, check_film, frames
+from tests.clips import Clip, walks_past
 from tests.virtual import ManualClock
 
 ROOM = Image.fromarray(empty_room())
@@ -67,8 +64,3 @@ def test_a_bad_file_is_refused_in_one_line(tmp_path):
     for path in [*tmp_path.iterdir(), tmp_path / "missing.gif", tmp_path]:
         with pytest.raises(UsherError, match=rf"^[^\n]*{path.name}[^\n]*$"):
             check_film(path)
-
-
-def test_a_clip_is_scored_only_if_its_name_begins_with_a_count():
-    names = ["two-visitors.gif", "3 people.mp4", "One_child.MOV", "twosome.gif", "2031-01-01.mp4"]
-    assert [named_count(Path(name)) for name in names] == [2, 3, 1, None, None]

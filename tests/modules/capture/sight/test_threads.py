@@ -10,7 +10,6 @@ import pytest
 from PIL import Image
 
 from firmware_app.app.sight_thread import seeing
-from firmware_app.bench.clips import Clip, stands
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.scene import Arrived, CameraLost
 from firmware_app.devices import camera_watch
@@ -18,6 +17,7 @@ from firmware_app.devices.camera_watch import CameraWatch, Patience
 from firmware_app.devices.replayed.camera import ReplayedCamera, empty_room
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.troubles import TroubleList
+from tests.clips import Clip, stands
 
 CLOCK = SystemClock()
 HASTY = Patience(frame_s=0.1, opening_s=0.1, retry_s=0.0)

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 import soundfile
 
-from firmware_app.bench import direction, rooms
+from firmware_app.bench import rooms
 from firmware_app.bench.hearing import POCKETSPHINX
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.geometry import apart, geometry_of
@@ -19,6 +19,7 @@ from firmware_app.engines.silero import SileroDetector
 from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.space.locator import ArrayLocator
 from firmware_app.modules.capture.space.talker import sure_bearing
+from scripts.bench import direction
 from tests.modules.capture.space.rig import array
 from tests.virtual import ManualClock
 
@@ -86,5 +87,5 @@ def test_the_benchmark_says_what_it_lacks(voices, tmp_path, monkeypatch):
     with pytest.raises(UsherError, match="no WAV or FLAC"):
         direction.read_voices(tmp_path)
     monkeypatch.setitem(sys.modules, "pyroomacoustics", None)
-    with pytest.raises(UsherError, match=r"usher-avatar\[bench\]"):
+    with pytest.raises(UsherError, match=r"needs pyroomacoustics. Run scripts/setup test"):
         next(direction.measure_direction(voices, rooms.made_noise(tmp_path)))

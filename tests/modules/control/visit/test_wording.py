@@ -1,14 +1,12 @@
 """Which words ask about the surroundings, and which are left to the venue and to small talk."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from firmware_app.language.en.surroundings import side_in
 from firmware_app.modules.reasoning.request import LEAST_CHANCE
-
-VENUES = Path(__file__).parents[4] / "config/venues"
+from scripts.bench.samples import VENUES
 
 
 def test_questions_about_a_venue_are_not_taken_to_be_about_the_scene(text_models):

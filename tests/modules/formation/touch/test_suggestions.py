@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from firmware_app.admin.knowledge import open_library
-from firmware_app.bench import example
 from firmware_app.contracts.response import Aside, Motive, Showing
 from firmware_app.language.en.answering import ends_in_yes_or_no
 from firmware_app.modules.control.suggestions import AGAIN_S
 from firmware_app.modules.control.visit.visit import Visit
+from scripts.bench.samples import VENUES
 
 
 def add(rig, *files):
@@ -25,7 +25,7 @@ def written(rig, text):
 
 def test_each_one_is_answered_from_the_documents_even_in_the_middle_of_a_visit(visitor):
     rig = visitor.rig
-    add(rig, *(example.VENUES / "castle" / name for name in ("faq.md", "visiting.txt")))
+    add(rig, *(VENUES / "castle" / name for name in ("faq.md", "visiting.txt")))
 
     async def visit():
         await visitor.until(lambda: visitor.view.suggestions)
@@ -76,7 +76,7 @@ def test_a_question_that_yes_or_no_would_answer(reply, wanted):
 
 @pytest.mark.parametrize(
     ("showing", "left_s"),
-    [(Showing("Shop", 90), 0), (Showing(link="https://example.org"), 30), (Showing(code="1"), 60)],
+    [(Showing("Shop", 90), 0), (Showing(link="https://demo.org"), 30), (Showing(code="1"), 60)],
 )
 def test_nothing_is_offered_to_someone_with_something_to_look_at(showing, left_s):
     visit, offer = Visit(), Aside("Ask me!", Motive.OFFER)

@@ -2,19 +2,21 @@
 
 import asyncio
 
-from firmware_app.bench import answers, example
+from firmware_app.app import demo
+from firmware_app.bench import answers
 from firmware_app.modules.control.cues import EndVisit
+from scripts.bench.samples import VENUES
 
-VENUE = example.VENUES / "theatre"
+VENUE = VENUES / "theatre"
 # A little below what is measured, since processors round 8-bit arithmetic differently.
 LEAST_RIGHT, MOST_WRONG, MOST_INVENTED = 60, 8, 3
 
 
 def test_accuracy_on_a_sample_venue_has_not_dropped(kiosk):
     rig, questions = kiosk.rig, answers.read_questions(VENUE)
-    rig.clock.skip_days((example.venue_time(VENUE) - rig.clock.local()).total_seconds() / 86_400)
+    rig.clock.skip_days((demo.venue_time(VENUE) - rig.clock.local()).total_seconds() / 86_400)
     with kiosk.library() as library:
-        library.add(example.documents_of(VENUE))
+        library.add(demo.documents_of(VENUE))
 
     async def visits():
         replies = []

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from rapidfuzz import fuzz, process
 
-from firmware_app.bench.conduct import concern_in, measure_conduct
 from firmware_app.contracts.conduct import EMERGENCIES, Concern
 from firmware_app.language.en.words import plain
+from scripts.bench.conduct import concern_in, measure_conduct
 
 ROOT = Path(__file__).parents[4]
-CHECK, EXAMPLES = ROOT / "config/conduct-check.jsonl", ROOT / "training/concerns"
+CHECK, EXAMPLES = ROOT / "scripts/bench/data/conduct-check.jsonl", ROOT / "training/concerns"
 
 CONCERNS = {
     "emergency": """
@@ -150,7 +150,7 @@ def test_a_banned_topic_is_found_by_its_meaning(rig, words):
 
 
 def test_hardly_any_of_the_sample_venues_questions_raises_a_concern(text_models):
-    files = ROOT.glob("config/venues/*/questions.jsonl")
+    files = ROOT.glob("scripts/bench/venues/*/questions.jsonl")
     asked = [json.loads(line)["ask"] for file in files for line in file.read_text().splitlines()]
     raised = {words: found for words in asked if (found := concern_in(text_models.concerns, words))}
     assert len(asked) > 1000

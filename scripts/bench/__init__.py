@@ -1,0 +1,1 @@
+"""Studies of the code, which scripts/study runs. Each gives plain data."""

@@ -1,0 +1,147 @@
+"""The command line of scripts/study, and what each part measures on."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from firmware_app.app.demo import scratch_data
+from firmware_app.bench import hearing, spoken
+from firmware_app.bench.inputs import Figures, Inputs, print_figures
+from firmware_app.cli import run_command
+from firmware_app.cli.arguments import Parser, add_bench_inputs
+from firmware_app.engines.loading import TEXT_THREADS, load_text_models
+from firmware_app.settings.loading import profile_name
+from scripts.bench import (
+    conduct,
+    connections,
+    direction,
+    duplex,
+    full_disk,
+    gaps,
+    idle,
+    kills,
+    replug,
+    samples,
+    soak,
+    voiceprints,
+    year,
+)
+from scripts.bench.filmed import first_film_in
+
+UNTOUCHED = samples.VENUES / "theatre"  # nothing has been tuned on it
+NO_SPEECH = {"skipped": "Give --speech. Other people's recordings do not ship with Usher."}
+
+
+def _gaps(given: Inputs) -> Figures:
+    profiles = list(dict.fromkeys(["lite", profile_name()]))
+    with scratch_data(given.venue, given.now) as data:
+        kind_of = given.recorded_questions(given.arguments.questions, data)
+        for program, figures in gaps.measure_gaps(kind_of, given.venue, data, given.now, profiles):
+            yield {"profile": program, **figures}
+
+
+def _own_speech(given: Inputs) -> Figures:
+    for room in given.rooms:
+        yield {"room": room.stem, **duplex.own_speech(room)}
+
+
+def _interruptions(given: Inputs) -> Figures:
+    for room in given.rooms:
+        yield {"room": room.stem, **duplex.interruptions(room, given.visitors)}
+
+
+def _pauses(given: Inputs) -> Figures:
+    visitors = duplex.HesitantVisitors(given.paths.voice, given.arguments.voice or ())
+    for room in given.rooms:
+        yield {"room": room.stem, **duplex.pauses(room, visitors)}
+
+
+def _conduct(given: Inputs) -> Figures:
+    model = load_text_models(given.paths, TEXT_THREADS).concerns
+    yield {"given": "typed", **conduct.measure_conduct(model, samples.CONDUCT_CHECK)}
+    listener = hearing.Listener(given.paths, given.settings)
+    heard = spoken.hearer(listener, given.visitors, given.rooms[0], given.noise)
+    yield {"given": "spoken", **conduct.measure_conduct(model, samples.CONDUCT_CHECK, heard)}
+
+
+def _direction(given: Inputs) -> Figures:
+    if not (speech := given.arguments.speech):
+        return iter([NO_SPEECH])
+    return direction.measure_direction(direction.read_voices(speech / "strangers"), given.noise)
+
+
+def _voiceprints(given: Inputs) -> Figures:
+    if not (speech := given.arguments.speech):
+        return iter([NO_SPEECH])
+    return voiceprints.measure_voiceprints(given.paths.voiceprint, speech, given.rooms, given.noise)
+
+
+def _soak(given: Inputs) -> Figures:
+    faces = given.arguments.faces
+    return soak.soak(
+        given.venue,
+        given.now,
+        given.visitors,
+        minutes=given.arguments.minutes,
+        turns=given.arguments.turns,
+        film=first_film_in(faces) if faces else None,
+    )
+
+
+PARTS: dict[str, Callable[[Inputs], Figures]] = {
+    "gaps": _gaps,
+    "own-speech": _own_speech,
+    "interruptions": _interruptions,
+    "pauses": _pauses,
+    "conduct": _conduct,
+    "direction": _direction,
+    "voiceprints": _voiceprints,
+    "kills": lambda given: kills.kills(),
+    "full-disk": lambda given: full_disk.full_disk(),
+    "year": lambda given: year.year(load_text_models(given.paths, TEXT_THREADS)),
+    "replug": lambda given: replug.measure_replug(given.paths, given.settings),
+    "idle": lambda given: idle.idle_room(given.venue, given.now),
+    "connections": lambda given: connections.watch_connections(
+        given.venue, given.now, given.visitors
+    ),
+    "soak": _soak,
+}
+
+
+def _part(text: str) -> str:
+    if text not in PARTS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a part. Choose from {', '.join(PARTS)}")
+    return text
+
+
+def _folder(text: str) -> Path:
+    if not Path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"there is no folder {text}")
+    return Path(text)
+
+
+def parser() -> argparse.ArgumentParser:
+    study = Parser(prog="scripts/study", description="Studies Usher's code, and prints JSON.")
+    option = study.add_argument
+    parts = f"{', '.join(PARTS)}; by default all, which takes hours"
+    option("parts", type=_part, nargs="*", metavar="PART", help=parts)
+    add_bench_inputs(study)
+    study.set_defaults(venue=UNTOUCHED)
+    for flag, does in (
+        ("--faces", "have the first of these clips come and go before the camera in soak"),
+        ("--speech", "give direction and voiceprints the real voices in voices/ and strangers/"),
+    ):
+        option(flag, type=_folder, metavar="DIR", help=does)
+    for flag, choices, default, does in (
+        ("--questions", range(3, 151), 36, "time this many questions in gaps"),
+        ("--minutes", range(1, 10_081), 45, "soak for at least this many minutes"),
+        ("--turns", range(1, 100_001), 300, "soak for at least this many turns"),
+    ):
+        does += f"; by default {default}"
+        option(flag, type=int, choices=choices, default=default, metavar="N", help=does)
+    return study
+
+
+if __name__ == "__main__":
+    sys.exit(run_command(lambda arguments: print_figures(PARTS, arguments), parser().parse_args()))

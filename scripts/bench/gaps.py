@@ -1,0 +1,108 @@
+"""Times Usher and Pipecat from outside, one after the other, on the same recorded questions."""
+
+import logging
+import statistics
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from firmware_app.bench.visit import USHER
+from scripts.bench import breakdown
+from scripts.bench.peer import launch
+from scripts.bench.stopwatch import Turn, time_program
+
+log = logging.getLogger(__name__)
+
+Row = dict[str, Any]
+
+
+def measure_gaps(
+    kind_of: Mapping[Path, str],
+    venue: Path,
+    data: Path,
+    now: datetime,
+    profiles: Sequence[str],
+) -> Iterator[tuple[str, Row]]:
+    """Pipecat's figures, if it is installed, and then those of each of Usher's profiles."""
+    peer = None
+    if command := launch.peer_command(venue):
+        environment = {"USHER_DATA": str(data), "USHER_PROFILE": "lite"}
+        stolen = stolen_since()
+        turns = time_program(command, environment, launch.READY_LINE, list(kind_of))
+        yield "pipecat", (peer := _summary([_row(turn, kind_of) for turn in turns]) | stolen())
+    else:
+        log.warning("Pipecat is not installed, so only Usher is timed. See scripts/setup-peer.")
+    for profile in profiles:
+        stolen = stolen_since()
+        rows = time_usher(kind_of, data, now, profile)
+        summary = _summary(rows) | _stages(rows) | stolen()
+        if peer and peer["all"]["count"]:
+            summary["share_of_pipecat"] = {
+                f"{kind}_{figure}": round(summary[kind][figure] / peer["all"][figure], 2)
+                for kind in ("all", *dict.fromkeys(kind_of.values()))
+                for figure in ("median_ms", "p95_ms")
+                if summary[kind]["count"]
+            }
+        yield profile, summary
+
+
+def time_usher(kind_of: Mapping[Path, str], data: Path, now: datetime, profile: str) -> list[Row]:
+    timings = data / "timings.jsonl"
+    command = [*USHER, "run", "--no-display", "--now", now.isoformat(), "--timings", str(timings)]
+    environment = {"USHER_DATA": str(data), "USHER_PROFILE": profile}
+    turns = time_program(command, environment, "Usher is ready", list(kind_of))
+    parts = breakdown.breakdowns(turns, timings)
+    return [_row(turn, kind_of) | part for turn, part in zip(turns, parts, strict=True)]
+
+
+def stolen_since() -> Callable[[], Row]:
+    """The share of the processors' time that a virtual machine's host kept. It spoils timings."""
+
+    def ticks() -> list[int]:
+        return [int(field) for field in Path("/proc/stat").read_text().split()[1:9]]
+
+    def figure() -> Row:
+        spent = np.subtract(ticks(), before)
+        return {"stolen_percent": round(100 * spent[-1] / spent.sum(), 1)}
+
+    before = ticks()
+    return figure
+
+
+def spread(values_ms: Sequence[float]) -> Row:
+    if not values_ms:
+        return {"count": 0}
+    median, p95 = np.percentile(values_ms, [50, 95])
+    return {"count": len(values_ms), "median_ms": round(median), "p95_ms": round(p95)}
+
+
+def _row(turn: Turn, kind_of: Mapping[Path, str]) -> Row:
+    return {"kind": kind_of[turn.question], "gap": turn.gap_ms, "stall": turn.longest_pause_ms}
+
+
+def _summary(rows: Sequence[Row]) -> Row:
+    timely = [row for row in rows if row["gap"] is not None and row["gap"] >= 0]
+    summary: Row = {"asked": len(rows), "unanswered_or_cut_in": len(rows) - len(timely)}
+    summary["all"] = spread([row["gap"] for row in timely])
+    for kind in dict.fromkeys(row["kind"] for row in rows):
+        summary[kind] = spread([row["gap"] for row in timely if row["kind"] == kind])
+    return summary | {"longest_stall_ms": round(max(row["stall"] for row in rows))}
+
+
+def _stages(rows: Sequence[Row]) -> Row:
+    known = [row for row in rows if "cached" in row]
+    return {
+        "gaps_ms": [row["gap"] and round(row["gap"]) for row in rows],
+        "cached_speech": spread([row["gap"] for row in known if row["cached"]]),
+        "fresh_speech": spread([row["gap"] for row in known if not row["cached"]]),
+        "medians_by_stage": {
+            kind: {
+                name: round(statistics.median(row[name] for row in known if row["kind"] == kind))
+                for name in (*breakdown.STAGES, "tokens_read")
+            }
+            for kind in dict.fromkeys(row["kind"] for row in known)
+        },
+    }
