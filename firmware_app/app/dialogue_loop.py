@@ -1,4 +1,4 @@
-"""Keeps a mind awake, and wakes a new one when that one fails or its settings change."""
+"""Runs the modules, and builds them afresh when they fail or their settings change."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ from firmware_app.contracts.runtime import Troubles
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social import Social
 from firmware_app.runtime.mcp_link import Tool
-from firmware_app.runtime.progress import BackOff
+from firmware_app.runtime.retry import Retry, RetryPolicy
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -23,8 +23,8 @@ log = logging.getLogger(__name__)
 # On a slow board the model goes on reading the persona once Usher listens. Facts need no model.
 READING_WAIT_S = 2.0
 FINISH_S, POLL_S = 8.0, 0.1  # a change waits this long for the turn under way
-FIRST_WAIT_S, LONGEST_WAIT_S, CALM_S = 0.2, 5.0, 600.0
-MAX_FAILURES = 5  # with no calm spell between them
+RETRIES = RetryPolicy(first_wait_s=0.2, longest_wait_s=5.0, reset_after_s=600.0)
+MAX_FAILURES = 5  # with no time for the retries to reset between them
 FAILED = "The conversation has failed. It is being started again; the log says why."
 LOST = "Usher started its conversation afresh just then. Please try again."
 
@@ -43,47 +43,45 @@ class DialogueLoop:
         join: Callable[[Mind], AbstractContextManager[object]],
         troubles: Troubles,
     ) -> None:
-        """`join` gives each mind its senses and its screen, for as long as it is awake."""
+        """`join` gives each mind its senses and its screen, for as long as it runs."""
         self._parts, self._new_social, self._join = parts, new_social, join
-        self._troubles = troubles
+        self._retry = Retry(RETRIES, partial(troubles, "conversation"))
         self.settings = parts.settings
         self.mind: Mind | None = None
-        self.trial: TryIt | None = None  # beside the mind, for as long as that is awake
-        self._has_woken = self._is_closing = False
-        self._is_awake, self._is_gone = asyncio.Event(), asyncio.Event()
-        self._dismissed, self._may_wake = asyncio.Event(), asyncio.Event()
-        self._may_wake.set()
+        self.trial: TryIt | None = None  # beside the mind, for as long as that runs
+        self._has_started = self._is_closing = False
+        self._is_running, self._has_stopped = asyncio.Event(), asyncio.Event()
+        self._must_stop, self._may_start = asyncio.Event(), asyncio.Event()
+        self._may_start.set()
 
     async def run(self) -> None:
-        """Until `close`. It raises if the first mind cannot wake, or if new ones are no cure."""
-        back_off, failures = BackOff(FIRST_WAIT_S, LONGEST_WAIT_S, CALM_S), 0
-        while await self._may_wake.wait() and not self._is_closing:
+        """Until `close`. It raises if the first mind cannot start, or if new ones are no cure."""
+        while await self._may_start.wait() and not self._is_closing:
             try:
-                await self._live()
+                await self._run_once()
             except Exception:
-                wait_s = back_off.after_failure(self._parts.clock.monotonic())
-                failures = 1 if wait_s == FIRST_WAIT_S else failures + 1
-                if not self._has_woken or failures >= MAX_FAILURES:
+                self._retry.failed(self._parts.clock.monotonic())
+                if not self._has_started or self._retry.failures >= MAX_FAILURES:
                     raise
                 log.exception("The dialogue failed")
-                self._troubles("conversation", FAILED)
-                await asyncio.sleep(wait_s)
+                self._retry.report(FAILED)
+                await asyncio.sleep(self._retry.wait_s)
 
     def close(self) -> None:
         self._is_closing = True
-        self._dismissed.set()
-        self._may_wake.set()
+        self._must_stop.set()
+        self._may_start.set()
 
     async def awake(self) -> Mind:
         while not self.mind:
-            await self._is_awake.wait()
+            await self._is_running.wait()
         return self.mind
 
     async def with_mind(self, job: Callable[[Mind], Awaitable[T]]) -> T:
-        """It waits for a mind, and raises UsherError if that one goes before the job is done."""
+        """It waits for a mind, and raises UsherError if that one stops before the job is done."""
         mind = await self.awake()
         doing = asyncio.ensure_future(job(mind))
-        going = asyncio.create_task(self._is_gone.wait())
+        going = asyncio.create_task(self._has_stopped.wait())
         try:
             await asyncio.wait([doing, going], return_when=asyncio.FIRST_COMPLETED)
             if not doing.done():
@@ -100,7 +98,7 @@ class DialogueLoop:
         return await self.trial.with_mind(job)
 
     def lasting(self, server: str, tool: Tool) -> Tool:
-        """The same tool of whichever mind is awake."""
+        """The same tool of whichever mind is running."""
 
         @wraps(tool)
         async def call(**arguments: object) -> object:
@@ -113,37 +111,37 @@ class DialogueLoop:
         return call
 
     def check(self, settings: Settings) -> None:
-        """Raises UsherError if no mind could wake with them."""
-        checked_prompting(self._with(settings))
+        """Raises UsherError if no mind could start with them."""
+        checked_prompting(self._parts_with(settings))
 
     @asynccontextmanager
     async def interlude(self) -> AsyncIterator[None]:
-        """The visit is ended and saved, and no mind wakes until the block ends. One at a time."""
+        """The visit is ended and saved, and no mind starts until the block ends. One at a time."""
         mind, clock = await self.awake(), self._parts.clock
         gives_up_at = clock.monotonic() + FINISH_S
         while mind.control.station.is_busy() and clock.monotonic() < gives_up_at:  # noqa: ASYNC110
             await asyncio.sleep(POLL_S)
         await self.awake()
-        self._may_wake.clear()
-        self._dismissed.set()
+        self._may_start.clear()
+        self._must_stop.set()
         try:
-            await self._is_gone.wait()
+            await self._has_stopped.wait()
             yield
         finally:
-            self._may_wake.set()
+            self._may_start.set()
         await self.awake()
 
-    def _with(self, settings: Settings) -> Parts:
+    def _parts_with(self, settings: Settings) -> Parts:
         return replace(self._parts, settings=settings, social=self._new_social(settings))
 
-    async def _live(self) -> None:
-        parts, self._is_gone = self._with(self.settings), asyncio.Event()
-        self._dismissed.clear()
+    async def _run_once(self) -> None:
+        parts, self._has_stopped = self._parts_with(self.settings), asyncio.Event()
+        self._must_stop.clear()
         try:
             async with wake(parts) as mind:
                 with suppress(TimeoutError):  # this job is queued behind the persona's reading
                     read = parts.engines.talker.worker.run(lambda: None)
-                    await asyncio.wait_for(read, 0 if self._has_woken else READING_WAIT_S)
+                    await asyncio.wait_for(read, 0 if self._has_started else READING_WAIT_S)
                 trial = TryIt(parts, mind, partial(self._new_social, parts.settings, keeps=False))
                 try:
                     self.trial = trial
@@ -159,7 +157,7 @@ class DialogueLoop:
             parts.face_state.post("")
             if parts.panel:
                 parts.panel.reset()
-            self._is_gone.set()
+            self._has_stopped.set()
 
     async def _salvage(self, mind: Mind, trial: TryIt) -> None:
         """After a crash, the next visitor inherits nothing and the operator loses nothing."""
@@ -175,14 +173,14 @@ class DialogueLoop:
         if self._is_closing:
             return
         running = asyncio.create_task(mind.control.run(self._parts.speaker is not None))
-        dismissed = asyncio.create_task(self._dismissed.wait())
-        self.mind, self._has_woken = mind, True
-        self._is_awake.set()
-        self._troubles("conversation", None)
-        await asyncio.wait([running, dismissed], return_when=asyncio.FIRST_COMPLETED)
+        stopping = asyncio.create_task(self._must_stop.wait())
+        self.mind, self._has_started = mind, True
+        self._is_running.set()
+        self._retry.worked()
+        await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         self.mind = None
-        self._is_awake.clear()
-        dismissed.cancel()
+        self._is_running.clear()
+        stopping.cancel()
         if running.done():
             running.result()
         running.cancel()

@@ -13,19 +13,18 @@ from firmware_app.contracts.hardware_settings import Camera
 from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.contracts.runtime import Clock, Troubles
 from firmware_app.contracts.scene import CameraLost, HeadAngles, Sighting, unturned
-from firmware_app.devices.camera_watch import CameraWatch
+from firmware_app.devices.reopening_camera import ReopeningCamera
 from firmware_app.modules.capture.sight.pace import Pace
 from firmware_app.modules.capture.sight.sight import Sight, SightCue
-from firmware_app.runtime.kept_thread import Duty
-from firmware_app.runtime.progress import BackOff
-from firmware_app.runtime.supervisor import Supervisor, kept
+from firmware_app.runtime.retry import Retry, RetryPolicy
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec, shared_or_own
 
 log = logging.getLogger(__name__)
 
 NICENESS = 2
 FIRST_LOOK_S = 3.0  # a camera that takes longer comes into use after Usher is ready
 HANG_S = 30.0  # a look may have to wait for a slow camera to open, and then load the models
-FIRST_WAIT_S, LONGEST_WAIT_S, CALM_S = 1.0, 300.0, 600.0  # after a failure
+RETRIES = RetryPolicy(first_wait_s=1.0, longest_wait_s=300.0)
 FAILED = "Sight has failed. The log says why; run `usher models` to check the face models."
 
 Post = Callable[[SightCue], object]
@@ -36,18 +35,18 @@ class SightThread:
 
     def __init__(
         self,
-        new_watch: Callable[[], CameraWatch],
-        new_sight: Callable[[CameraWatch, Post], Sight],
+        device: CameraDevice,
+        new_sight: Callable[[ReopeningCamera, Post], Sight],
         post: Post,
         clock: Clock,
     ) -> None:
-        self._new_watch, self._new_sight = new_watch, new_sight
+        self._device, self._new_sight = device, new_sight
         self._post, self._clock = post, clock
-        self._watch: CameraWatch | None = None
+        self._camera: ReopeningCamera | None = None
         self._sight: Sight | None = None
         self._pace = Pace()
-        self._back_off = BackOff(FIRST_WAIT_S, LONGEST_WAIT_S, CALM_S)
-        self._roused = threading.Event()
+        self._retry = Retry(RETRIES)  # `Sight` reports the trouble
+        self._changed = threading.Event()
         self._closing = self._rests = False
         self._scans = True
         self.has_looked = threading.Event()
@@ -65,48 +64,50 @@ class SightThread:
     def ease_off(self, eased: bool) -> None:
         """Leave the processor to a reply, and keep the tracks. Any thread may call this."""
         self._pace.ease_off(self._clock.monotonic(), eased)
-        self._roused.set()
+        self._changed.set()
 
     def rest(self, on: bool) -> None:
         """Stop looking and release the camera: it is as if there were none. It never waits."""
         self._rests = on
-        self._roused.set()
+        self._changed.set()
 
-    def run(self, pulse: Heartbeat) -> None:
-        """Each run has a camera watch and models of its own, which one that hung may still hold."""
-        watch = self._watch = self._new_watch()
-        sight = self._sight = self._new_sight(watch, lambda cue: pulse.abandoned or self._post(cue))
-        with closing(watch):
-            while not (self._closing or pulse.abandoned):
+    def run(self, heartbeat: Heartbeat) -> None:
+        """Each run opens its own camera and models, since one that hung may still hold the old."""
+        camera = self._camera = ReopeningCamera(self._device, self._clock)
+        sight = self._sight = self._new_sight(
+            camera, lambda cue: heartbeat.abandoned or self._post(cue)
+        )
+        with closing(camera):
+            while not (self._closing or heartbeat.abandoned):
                 if self._rests:
-                    watch.reopen()
+                    camera.reopen()
                     sight.fail(None)
                     self.has_looked.set()
                     self._wait(None)
                 elif rest_s := self._pace.rest_s(self._clock.monotonic()):
                     self._wait(rest_s)
                 else:
-                    pulse.beat()
+                    heartbeat.beat()
                     self._look(sight)
-                    pulse.rest()
+                    heartbeat.rest()
                     self.has_looked.set()
 
     def give_up(self) -> None:
         """A look has hung, so its last sighting must not stand."""
         self._sight = None
-        if self._watch:
-            self._watch.close(wait=False)
+        if self._camera:
+            self._camera.close(wait=False)
         self._post(CameraLost())
 
     def close(self) -> None:
         self._closing = True
-        self._roused.set()
-        if self._watch:
-            self._watch.close(wait=False)
+        self._changed.set()
+        if self._camera:
+            self._camera.close(wait=False)
 
     def _wait(self, seconds: float | None) -> None:
-        self._roused.wait(seconds)
-        self._roused.clear()
+        self._changed.wait(seconds)
+        self._changed.clear()
 
     def _look(self, sight: Sight) -> None:
         began, was_seeing = time.thread_time(), self.sighting is not None
@@ -117,8 +118,8 @@ class SightThread:
             log.exception("Sight failed")
             sight.fail(FAILED)
             sight.unload()
-            now = self._clock.monotonic()
-            self._pace.looked(now + self._back_off.after_failure(now), 0.0, False)
+            self._retry.failed(self._clock.monotonic())
+            self._pace.looked(self._retry.due_at, 0.0, False)
             return
         work_s = time.thread_time() - began if was_seeing else 0.0  # loading is not paid back
         anyone = bool(self.sighting and self.sighting.people)
@@ -129,7 +130,7 @@ class SightThread:
 
 @contextmanager
 def seeing(
-    camera: CameraDevice,
+    device: CameraDevice,
     settings: Camera,
     detector: Path,
     clock: Clock,
@@ -140,16 +141,16 @@ def seeing(
 ) -> Iterator[SightThread]:
     """Yields after the first look. `post` is called on other threads, and must not block."""
 
-    def new_sight(watch: CameraWatch, tell: Post) -> Sight:
-        return Sight(settings, watch, partial(load_face_models, detector), troubles, tell, head)
+    def new_sight(camera: ReopeningCamera, tell: Post) -> Sight:
+        return Sight(settings, camera, partial(load_face_models, detector), troubles, tell, head)
 
-    eyes = SightThread(partial(CameraWatch, camera, clock), new_sight, post, clock)
-    duty = Duty(
-        "sight", eyes.run, eyes.close, hang_s=HANG_S, niceness=NICENESS, on_hang=eyes.give_up
+    thread = SightThread(device, new_sight, post, clock)
+    spec = ThreadSpec(
+        "sight", thread.run, thread.close, hang_s=HANG_S, niceness=NICENESS, on_hang=thread.give_up
     )
-    with kept(duty, supervisor, clock, troubles):
-        eyes.has_looked.wait(FIRST_LOOK_S)
-        yield eyes
+    with shared_or_own(supervisor, clock, troubles) as chosen, chosen.running(spec):
+        thread.has_looked.wait(FIRST_LOOK_S)
+        yield thread
 
 
 def load_face_models(detector: Path) -> FaceModels:

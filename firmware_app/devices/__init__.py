@@ -1,1 +1,1 @@
-"""Microphone, speaker and screen: a real and a replayed one of each."""
+"""Sound, camera, screen, servos and GPIO: a real and a replayed one of each."""

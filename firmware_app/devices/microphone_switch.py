@@ -1,4 +1,4 @@
-"""Joins the sound devices to whichever ear is awake."""
+"""Passes sound and button presses to the current hearer, which is new after each restart."""
 
 from collections import deque
 from typing import Protocol
@@ -22,39 +22,39 @@ class MicrophoneSwitch:
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._ear: Hearer | None = None
-        self._is_muted = False  # while there is no ear
+        self._hearer: Hearer | None = None
+        self._is_muted = False  # while there is no hearer
         self._recent: deque[tuple[float, Samples]] = deque(maxlen=LEVEL_BLOCKS)
 
-    def plug(self, ear: Hearer | None) -> None:
-        """A new ear is muted if the last one was."""
-        self._is_muted = self._ear.is_muted if self._ear else self._is_muted
-        if ear:
-            ear.is_muted = self._is_muted
-        self._ear = ear
+    def plug(self, hearer: Hearer | None) -> None:
+        """A new hearer is muted if the last one was."""
+        self._is_muted = self._hearer.is_muted if self._hearer else self._is_muted
+        if hearer:
+            hearer.is_muted = self._is_muted
+        self._hearer = hearer
 
     def hear(self, samples: Samples, rate: int) -> None:
         if len(samples):
             if not self.state.muted:
                 self._recent.append((self._clock.monotonic(), samples))
-            if ear := self._ear:
-                ear.hear(samples, rate)
+            if hearer := self._hearer:
+                hearer.hear(samples, rate)
 
     def played(self, samples: Samples, rate: int) -> None:
-        if ear := self._ear:
-            ear.played(samples, rate)
+        if hearer := self._hearer:
+            hearer.played(samples, rate)
 
     @property
     def state(self) -> EarState:
-        return ear.state if (ear := self._ear) else EarState(muted=self._is_muted)
+        return hearer.state if (hearer := self._hearer) else EarState(muted=self._is_muted)
 
     def hold(self, down: bool) -> None:
-        if ear := self._ear:
-            ear.hold(down)
+        if hearer := self._hearer:
+            hearer.hold(down)
 
     def toggle_mute(self, for_visit: bool = False) -> None:
-        if ear := self._ear:
-            ear.toggle_mute(for_visit)
+        if hearer := self._hearer:
+            hearer.toggle_mute(for_visit)
         else:
             self._is_muted = not (self._is_muted or for_visit)
 

@@ -17,6 +17,7 @@ from firmware_app.contracts.screen import (
     Touch,
 )
 from firmware_app.contracts.settings import Display
+from firmware_app.runtime.retry import Retry, RetryPolicy
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # read when pygame is imported
 
@@ -76,12 +77,11 @@ class PygameScreen:
         drm_folder: Path = DRM_FOLDER,
     ) -> None:
         self._display = display
-        self._report = report
+        self._retry = Retry(RetryPolicy(RETRY_S), report)
         self._now_s = now_s
         self._drm_folder = drm_folder
         self._size: tuple[int, int] | None = None
-        self._reported = False
-        self._retry_at_s = 0.0
+        self._check_cable_at = 0.0
         self._closed = False
         self._card: str | None = None  # the one in use, if the kernel lists its panel
         for name, value in SDL_HINTS.items():
@@ -93,9 +93,9 @@ class PygameScreen:
         return self._size
 
     def poll(self) -> list[Happening]:
-        if self._size is None and not self._closed and self._now_s() >= self._retry_at_s:
+        if self._size is None and not self._closed and self._retry.is_due(self._now_s()):
             self._open()
-        elif self._card and self._size and self._now_s() >= self._retry_at_s:
+        elif self._card and self._size and self._now_s() >= self._check_cable_at:
             self._check_cable()
         if self._size is None:
             return []
@@ -128,7 +128,7 @@ class PygameScreen:
 
     def _check_cable(self) -> None:
         """SDL draws on without a panel, and would not set a mode for the one that comes next."""
-        self._retry_at_s = self._now_s() + RETRY_S
+        self._check_cable_at = self._now_s() + RETRY_S
         if self._card not in connected_cards(self._drm_folder):
             self._lose("it has been unplugged")
 
@@ -143,9 +143,7 @@ class PygameScreen:
                 continue
             card = choice.get(CARD_VARIABLE)
             self._card = card if card in connected_cards(self._drm_folder) else None
-            if self._reported:
-                self._reported = False
-                self._report(None)
+            self._retry.worked()
             return
         self._lose(problem)
 
@@ -192,10 +190,8 @@ class PygameScreen:
     def _lose(self, problem: str) -> None:
         pygame.display.quit()
         self._size = None
-        self._retry_at_s = self._now_s() + RETRY_S
-        if not self._reported:
-            self._reported = True
-            self._report(f"No screen: {' '.join(problem.split())}. {CURE}")
+        trouble = f"No screen: {' '.join(problem.split())}. {CURE}"
+        self._retry.failed(self._now_s(), self._retry.trouble or trouble)  # the first cause stands
 
 
 def _meaning(event: pygame.event.Event, size: tuple[int, int]) -> Happening | None:

@@ -15,18 +15,19 @@ from firmware_app.contracts.sound import ArrayListener, Listener
 from firmware_app.devices import sound_hardware, streams
 from firmware_app.devices.playout import Playout
 from firmware_app.devices.streams import Part, Stream, Unavailable
-from firmware_app.runtime.kept_thread import Duty
-from firmware_app.runtime.supervisor import Supervisor, kept
+from firmware_app.runtime.retry import Retry, RetryPolicy
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec, shared_or_own
 
 log = logging.getLogger(__name__)
 
 TICK_S = 0.1
 STALL_S = 2.5
-RETRY_S = 2.0
+RETRIES = RetryPolicy(first_wait_s=2.0)
 HANG_S, CLOSE_S = 30.0, 5.0
 # PortAudio sees new devices only if it is restarted, which also interrupts the one that works.
 # So while one works, that happens only when the hardware changes, or this seldom.
 RESCAN_S = 60.0
+STOPPED = "No {}. It has stopped responding; check its cable."
 PARTS: tuple[Part, ...] = ("speaker", "microphone")
 
 
@@ -52,7 +53,8 @@ class SoundCard:
         }
         self._opens: set[Part] = set()  # of those that are missing, at the last try
         self._stalled: set[Part] = set()
-        self._retry_at = self._rescan_at = -math.inf
+        self._retries = {part: Retry(RETRIES, partial(troubles, part)) for part in PARTS}
+        self._rescan_at = -math.inf
         self._checked_at = clock.monotonic()
         self._closing = threading.Event()
         self._watching = ExitStack()
@@ -64,10 +66,12 @@ class SoundCard:
         self.check(listener)
         # PortAudio cannot be used from a second thread, so only a restart cures a hang in it.
         watch = partial(self._watch, listener)
-        duty = Duty(
+        spec = ThreadSpec(
             "sound", watch, self._closing.set, essential=True, hang_s=HANG_S, stop_s=CLOSE_S
         )
-        self._watching.enter_context(kept(duty, self._supervisor, self._clock, self._troubles))
+        supervising = shared_or_own(self._supervisor, self._clock, self._troubles)
+        supervisor = self._watching.enter_context(supervising)
+        self._watching.enter_context(supervisor.running(spec))
 
     def close(self) -> None:
         self._closing.set()
@@ -75,14 +79,16 @@ class SoundCard:
         if not self._is_checking:  # or that thread has hung in PortAudio
             self._release()
 
-    def _watch(self, listener: Listener, pulse: Heartbeat) -> None:
+    def _watch(self, listener: Listener, heartbeat: Heartbeat) -> None:
         while not self._closing.wait(TICK_S):
-            pulse.beat()
+            heartbeat.beat()
             self._is_checking = True
             try:
                 self.check(listener)
             except OSError:
                 log.exception("PortAudio failed")
+                for retry in self._retries.values():
+                    retry.failed(self._clock.monotonic())
             finally:
                 self._is_checking = False
 
@@ -94,18 +100,16 @@ class SoundCard:
             self.speaker.fill(round(elapsed_s * self.speaker.rate), now)
         for part, stream in list(self._streams.items()):
             if now - stream.last_block_at > STALL_S:
-                self._troubles(part, f"No {part}. It has stopped responding; check its cable.")
+                self._retries[part].failed(now, STOPPED.format(part), at_once=True)
                 self._streams.pop(part).close()
-                self._retry_at = now
                 if part not in self._stalled:  # if it stays mute, the other is left in peace
                     self._rescan_at = now
                 self._stalled.add(part)
             elif part in self._stalled and stream.has_moved:
                 self._stalled.remove(part)
                 self._opens.discard(part)
-                self._troubles(part, None)
-        if len(self._streams) < len(PARTS) and now >= self._retry_at:
-            self._retry_at = now + RETRY_S
+                self._retries[part].worked()
+        if any(self._retries[part].is_due(now) for part in PARTS if part not in self._streams):
             self._open_missing(listener, now)
 
     def _open_missing(self, listener: Listener, now: float) -> None:
@@ -130,9 +134,9 @@ class SoundCard:
                     self._streams[part] = stream = self._open(self._audio, part, listener)
                     self._names[part] = stream.name
                     if part not in self._stalled:  # that one has yet to show that it works
-                        self._troubles(part, None)
+                        self._retries[part].worked()
                 except Unavailable as missing:
-                    self._troubles(part, str(missing))
+                    self._retries[part].failed(now, str(missing))
 
     def _open(self, audio: pyaudio.PyAudio, part: Part, listener: Listener) -> Stream:
         settings, array = self._settings, self._array

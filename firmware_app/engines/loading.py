@@ -1,13 +1,14 @@
-"""Loads each engine on the thread that will own it."""
+"""Loads each engine on the thread that will run it, and has a supervisor watch them."""
 
 import importlib
 import os
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from firmware_app.contracts.engines import EchoCanceller, Hearers, Talker, Voice, VoiceDetector
 from firmware_app.contracts.identity import VoiceMeter
@@ -17,6 +18,10 @@ from firmware_app.contracts.settings import Settings
 from firmware_app.engines import heap
 from firmware_app.engines.cores import spread_team
 from firmware_app.engines.preparation.locate import ModelPaths
+from firmware_app.engines.reloading import TALKER, ReloadingEngine, ReloadingTalker
+from firmware_app.runtime.clock import SystemClock
+from firmware_app.runtime.supervisor import Supervisor, shared_or_own
+from firmware_app.runtime.troubles import TroubleList
 from firmware_app.runtime.worker import ThreadWorker
 
 E = TypeVar("E", covariant=True)
@@ -27,11 +32,14 @@ T = TypeVar("T")
 HEARING_NICENESS = VOICE_NICENESS = TEXT_NICENESS = 2
 DELIBERATION_NICENESS = 7
 TEXT_THREADS = 2  # their steps are so short that waking more threads costs what it saves
+JOB_S = 60.0  # several times what a Pi needs for the longest speech, or to load an engine
 LAST_JOB_S = 5.0  # at shutdown; one that takes longer is left behind
 
 
 @dataclass(frozen=True)
-class Owned(Generic[E]):
+class OnWorker(Generic[E]):
+    """An engine, and the one worker on which it may be called."""
+
     engine: E
     worker: Worker
 
@@ -40,19 +48,19 @@ class Owned(Generic[E]):
 class SoundEngines:
     detector: VoiceDetector
     canceller: EchoCanceller | None
-    hearers: Owned[Hearers]
-    voice: Owned[Voice]
+    hearers: OnWorker[Hearers]
+    voice: OnWorker[Voice]
     meter: VoiceMeter | None = None  # it shares the hearers' worker
     # To be called on the voice's worker. If it raises, the voice is as it was.
     change_voice: Callable[[Path], None] | None = None
-    # For a second ear, since both keep a memory of what they have heard.
+    # Gives a fresh pair for a second source of sound, since both remember what they have heard.
     load_listening: Callable[[], tuple[VoiceDetector, EchoCanceller | None]] | None = None
 
 
 @dataclass(frozen=True)
 class Engines:
-    talker: Owned[Talker]
-    text: Owned[TextModels]
+    talker: OnWorker[Talker]
+    text: OnWorker[TextModels]
     sound: SoundEngines | None
 
 
@@ -109,13 +117,10 @@ class Loaders:
     def text(self) -> TextModels:
         return _tidily(load_text_models(self._paths, TEXT_THREADS))
 
-    def talker(self, path: Path | None = None) -> Talker:
+    def talker(self, path: Path) -> Talker:
         from firmware_app.engines.llama import LlamaTalker
 
-        paths = self._paths
-        return _tidily(
-            LlamaTalker(path or paths.talk, self._settings.talk, self._threads, paths.gpu)
-        )
+        return _tidily(LlamaTalker(path, self._settings.talk, self._threads, self._paths.gpu))
 
     def hearers(self) -> Hearers:
         from firmware_app.engines.recognisers import open_recogniser
@@ -151,25 +156,79 @@ def open_worker(
     return worker
 
 
-def load_engines(paths: ModelPaths, settings: Settings, sound: bool, stack: ExitStack) -> Engines:
-    """They load side by side. Without `sound`, only those for text are needed."""
+def load_engines(
+    paths: ModelPaths,
+    settings: Settings,
+    sound: bool,
+    stack: ExitStack,
+    supervisor: Supervisor | None = None,
+    locate_again: Callable[[], ModelPaths] | None = None,
+) -> Engines:
+    """They load side by side. Without `sound`, only those for text are needed.
+
+    Given `locate_again`, it starts without the language model if it has to, and looks for that
+    anew at each try, so `usher models` cures a running appliance."""
     loaders = Loaders(paths, settings)
+    watcher = stack.enter_context(shared_or_own(supervisor, SystemClock(), TroubleList()))
+    workers: dict[str, ThreadWorker] = {}
+    engines: list[ReloadingEngine[Any]] = []
 
-    def own(
-        name: str, niceness: int, load: Callable[[], E], prepare: Callable[[], None] | None = None
-    ) -> Future[Owned[E]]:
-        worker = open_worker(name, niceness, stack, prepare)
-        return worker.submit(lambda: Owned(load(), worker))
+    def essential(name: str, niceness: int, prepare: Callable[[], None] | None) -> ThreadWorker:
+        workers[name] = open_worker(name, niceness, stack, prepare)
+        return workers[name]
 
-    reading = own("text", TEXT_NICENESS, loaders.text)
-    talking = own("deliberation", DELIBERATION_NICENESS, loaders.talker, loaders.spread)
-    if not sound:
-        return Engines(talking.result(), reading.result(), None)
-    hearing = own("recognition", HEARING_NICENESS, loaders.hearers, loaders.spread)
-    speaking = own("voice", VOICE_NICENESS, loaders.voice)
-    detector, canceller, meter = loaders.detector(), loaders.canceller(), loaders.meter()
-    for_sound = SoundEngines(detector, canceller, hearing.result(), speaking.result(), meter)
-    return Engines(talking.result(), reading.result(), for_sound)
+    def begin(name: str, load: Callable[[], T], worker: ThreadWorker) -> ReloadingEngine[T]:
+        engines.append(engine := ReloadingEngine(name, load, worker, watcher))
+        return engine
+
+    def load_talker() -> Talker:
+        return loaders.talker((locate_again() if locate_again else paths).talk)
+
+    text_worker = essential("text", TEXT_NICENESS, None)
+    text = begin("search", loaders.text, text_worker)
+    talk_worker = open_worker("deliberation", DELIBERATION_NICENESS, stack, loaders.spread)
+    load_worker = open_worker("loading", DELIBERATION_NICENESS, stack)
+    talker = ReloadingTalker(load_talker, talk_worker, load_worker, watcher)
+    for_sound = None
+    if sound:
+        hearing_worker = essential("recognition", HEARING_NICENESS, loaders.spread)
+        voice_worker = essential("voice", VOICE_NICENESS, None)
+        hearers = begin("recogniser", loaders.hearers, hearing_worker)
+        voice = begin("voice", loaders.voice, voice_worker)
+        detector = begin("voice detector", loaders.detector, voice_worker)
+        canceller = begin("echo canceller", loaders.canceller, voice_worker)
+        meter = begin("voiceprint model", loaders.meter, voice_worker)
+        canceller.first_load.result()  # whether there is one depends on the settings
+        for_sound = SoundEngines(
+            detector=_whole(detector),
+            canceller=canceller.engine and _whole(canceller),
+            hearers=OnWorker(_by_field(hearers), hearing_worker),
+            voice=OnWorker(_whole(voice), voice_worker),
+            meter=_whole(meter),
+            change_voice=lambda path: voice.change(partial(loaders.voice, path)),
+            load_listening=lambda: (loaders.detector(), loaders.canceller()),
+        )
+    for engine in engines:
+        engine.first_load.result()
+        stack.enter_context(watcher.checking(engine.name, engine.check))
+    for name, worker in workers.items():  # only now: a first load may take what the card needs
+        stack.enter_context(watcher.requiring(name, JOB_S, worker.heartbeat))
+    # Someone who types at a model of their own choosing wants to hear of a mistake in the choice.
+    is_own_choice = not sound and bool(settings.models.talk)
+    talker.wait_for_first_load(must_work=is_own_choice or not locate_again)
+    stack.enter_context(watcher.checking(TALKER, talker.check))
+    return Engines(OnWorker(talker, talk_worker), OnWorker(_by_field(text), text_worker), for_sound)
+
+
+def _whole(reloading: ReloadingEngine[T]) -> T:
+    return reloading.proxy(lambda engine: engine)
+
+
+def _by_field(reloading: ReloadingEngine[T]) -> T:
+    """For a dataclass of models that are loaded together. Each field gets a proxy of its own."""
+    reloading.first_load.result()
+    models = reloading.engine
+    return type(models)(**{name: reloading.proxy(attrgetter(name)) for name in vars(models)})
 
 
 def _tidily(engine: T) -> T:

@@ -1,1 +1,1 @@
-"""Clock, fixed-rate loop and workers."""
+"""Threads and their supervision, clocks, logs, sockets and the link between modules."""

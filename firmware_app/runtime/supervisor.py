@@ -1,61 +1,80 @@
-"""Looks after the long-lived threads, and feeds the watchdog while the essential ones work."""
+"""Restarts threads that die or hang, and feeds the watchdog while the essential ones work."""
 
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext
-from typing import TypeAlias
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
 
 from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.contracts.runtime import Clock, Troubles
-from firmware_app.runtime.kept_thread import Duty, KeptThread
 from firmware_app.runtime.notify import Watchdog
-from firmware_app.runtime.progress import Progress
+from firmware_app.runtime.retry import Retry, RetryPolicy, StallDetector
+from firmware_app.runtime.worker import HeartbeatThread
 
 log = logging.getLogger(__name__)
 
-# Given the time, it does what its part needs, and says whether the appliance can go on as it is.
-Tend: TypeAlias = Callable[[float], bool]
-
 TICK_S = 0.5
+RETRIES = RetryPolicy(first_wait_s=0.2, longest_wait_s=30.0, reset_after_s=60.0, max_replacements=3)
+WELL_AFTER_S = 3.0  # a restarted thread must run this long before its trouble is cleared
+DIED = "The {} thread has failed. It is being started again; the log says why."
+HUNG = "The {} thread has hung. It is being replaced."
+LEFT_OFF = "The {} thread keeps hanging, and is left off. Restart Usher to try it again."
 STALLED = "Stalled: {}. The service is about to be restarted; without one, restart Usher."
+
+
+@dataclass(frozen=True)
+class ThreadSpec:
+    name: str
+    run: Callable[[Heartbeat], None]  # until `stop`, or until its heartbeat is abandoned
+    stop: Callable[[], None]  # must not block
+    essential: bool = False  # if it hangs, the whole appliance is restarted
+    hang_s: float = 10.0
+    niceness: int = 0
+    stop_s: float = 2.0  # how long it may take to end
+    on_hang: Callable[[], None] = lambda: None  # called before it is replaced or left off
 
 
 class Supervisor:
     def __init__(self, clock: Clock, troubles: Troubles) -> None:
         self.clock, self.troubles = clock, troubles
-        self._wards: list[tuple[str, Tend]] = []
-        self._lock = threading.Lock()  # so that nothing is tended once it has been let go
+        self._checks: list[tuple[str, Callable[[float], bool]]] = []
+        self._lock = threading.Lock()  # so that nothing is checked once it has been removed
         self.stalled: tuple[str, ...] = ()
 
     @contextmanager
-    def tending(self, name: str, tend: Tend) -> Iterator[None]:
+    def checking(self, name: str, check: Callable[[float], bool]) -> Iterator[None]:
+        """`check` is given the time at each tick. It gives False if the appliance must restart."""
         with self._lock:
-            self._wards.append((name, tend))
+            self._checks.append((name, check))
         try:
             yield
         finally:
             with self._lock:
-                self._wards.remove((name, tend))
+                self._checks.remove((name, check))
 
     @contextmanager
-    def requiring(self, name: str, limit_s: float) -> Iterator[Heartbeat]:
-        """For an essential loop on a thread of its own. It is judged from its first beat."""
-        progress = Progress((pulse := Heartbeat()).mark, limit_s)
-        with self.tending(name, progress.goes_on):
-            yield pulse
+    def requiring(
+        self, name: str, limit_s: float, heartbeat: Heartbeat | None = None
+    ) -> Iterator[Heartbeat]:
+        """For essential work on a thread that was started elsewhere. A beat begins the judging."""
+        heartbeat = heartbeat or Heartbeat()
+        detector = StallDetector(heartbeat.mark, limit_s)
+        with self.checking(name, lambda now: not detector.has_stalled(now)):
+            yield heartbeat
 
     @contextmanager
-    def keeping(self, duty: Duty) -> Iterator[None]:
-        thread = KeptThread(duty, self.clock, self.troubles)
-        with closing(thread), self.tending(duty.name, thread.tend):
+    def running(self, spec: ThreadSpec) -> Iterator[None]:
+        thread = _RestartingThread(spec, self.clock, self.troubles)
+        with closing(thread), self.checking(spec.name, thread.check):
             yield
 
     def check(self) -> bool:
         """Gives whether all that is essential makes progress."""
         now = self.clock.monotonic()
         with self._lock:
-            stalled = tuple(name for name, tend in self._wards if not tend(now))
+            stalled = tuple(name for name, check in self._checks if not check(now))
         if stalled != self.stalled:
             self.stalled = stalled
             self.troubles("appliance", STALLED.format(", ".join(stalled)) if stalled else None)
@@ -86,13 +105,58 @@ def supervising(
         stop.set()
 
 
-@contextmanager
-def kept(
-    duty: Duty, supervisor: Supervisor | None, clock: Clock, troubles: Troubles
-) -> Iterator[None]:
-    """For a part that is also used alone, and then needs a supervisor of its own."""
-    with (
-        nullcontext(supervisor) if supervisor else supervising(clock, troubles) as chosen,
-        chosen.keeping(duty),
-    ):
-        yield
+def shared_or_own(
+    supervisor: Supervisor | None, clock: Clock, troubles: Troubles
+) -> AbstractContextManager[Supervisor]:
+    """For a part that is also used outside an appliance, and then needs a supervisor of its own."""
+    return nullcontext(supervisor) if supervisor else supervising(clock, troubles)
+
+
+class _RestartingThread:
+    def __init__(self, spec: ThreadSpec, clock: Clock, troubles: Troubles) -> None:
+        self._spec, self._clock = spec, clock
+        self._retry = Retry(RETRIES, partial(troubles, f"{spec.name} thread"))
+        self._detector = StallDetector(self._mark, spec.hang_s)
+        self._stopping = threading.Event()
+        self._thread = HeartbeatThread(spec.name, spec.niceness, self._run)
+
+    def check(self, now: float) -> bool:
+        spec, retry = self._spec, self._retry
+        if retry.trouble and now >= retry.due_at + WELL_AFTER_S:
+            retry.worked()
+        if retry.is_left_off or not self._detector.has_stalled(now):
+            return True
+        if spec.essential:
+            return False
+        self._thread.abandon()
+        spec.on_hang()
+        retry.hung(now, HUNG.format(spec.name), LEFT_OFF.format(spec.name), at_once=True)
+        if not retry.is_left_off:
+            self._thread = HeartbeatThread(spec.name, spec.niceness, self._run)
+        return True
+
+    def close(self) -> None:
+        self._stopping.set()
+        self._spec.stop()
+        if not self._retry.is_left_off:
+            self._thread.join(self._spec.stop_s)
+            self._retry.report(None)  # or it would stand against a successor of the same name
+
+    def _mark(self) -> object:
+        if self._spec.essential and self._retry.trouble:
+            return "failing"  # to die again and again is no progress either
+        return self._thread.heartbeat.mark()
+
+    def _run(self, heartbeat: Heartbeat) -> None:
+        while not heartbeat.abandoned:
+            try:
+                self._spec.run(heartbeat)
+                return
+            except Exception:
+                log.exception("The %s thread failed", self._spec.name)
+            finally:
+                heartbeat.rest()
+            if not heartbeat.abandoned:
+                self._retry.failed(self._clock.monotonic(), DIED.format(self._spec.name))
+                if self._stopping.wait(self._retry.wait_s):
+                    return

@@ -16,8 +16,8 @@ def timings_in(path: Path) -> Iterator[Events]:
     with path.open("w", buffering=1) as file, closing(ThreadWorker("timings")) as writer:
 
         def note(event: str, at: float, **fields: object) -> None:
-            kept = {name: value for name, value in fields.items() if name not in _PRIVATE}
-            writer.start(lambda: print(json.dumps({"t": at, "event": event, **kept}), file=file))
+            public = {name: value for name, value in fields.items() if name not in _PRIVATE}
+            writer.start(lambda: print(json.dumps({"t": at, "event": event, **public}), file=file))
 
         try:
             yield note

@@ -1,4 +1,4 @@
-"""A named thread that takes jobs in order, at a chosen priority."""
+"""Named threads at a chosen priority, which can be abandoned if they hang."""
 
 import asyncio
 import logging
@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
 from firmware_app.contracts.heartbeat import Heartbeat
@@ -20,7 +21,30 @@ _Queued: TypeAlias = tuple[Callable[[], Any], Future[Any]]
 LOWEST_PRIORITY = 19
 
 
+class HeartbeatThread(threading.Thread):
+    """It starts at once. It is a daemon, so that one that hangs cannot keep the process alive."""
+
+    def __init__(self, name: str, niceness: int, work: Callable[[Heartbeat], None]) -> None:
+        super().__init__(name=name, daemon=True)
+        self.heartbeat, self._niceness, self._work = Heartbeat(), niceness, work
+        self.start()
+
+    def run(self) -> None:
+        own = threading.get_native_id()  # Linux keeps a priority for each thread
+        os.setpriority(os.PRIO_PROCESS, own, os.getpriority(os.PRIO_PROCESS, own) + self._niceness)
+        self._work(self.heartbeat)
+
+    def abandon(self) -> None:
+        """Nothing can end a thread that hangs. If it spins, it now gets what the rest leave."""
+        self.heartbeat.abandoned = True
+        if self.native_id and self.is_alive():
+            with suppress(ProcessLookupError):
+                os.setpriority(os.PRIO_PROCESS, self.native_id, LOWEST_PRIORITY)
+
+
 class ThreadWorker:
+    """A thread that takes jobs in order."""
+
     def __init__(
         self, name: str, niceness: int = 0, prepare: Callable[[], None] | None = None
     ) -> None:
@@ -58,9 +82,8 @@ class ThreadWorker:
                 return
             hung, self._doing = self._doing, None
             waiting = self._drain()
-            self.pulse.abandoned = True
+            self._thread.abandon()
             self._jobs.put(None)
-            set_aside(self._thread)
             self._begin()
             for each in waiting:
                 self._jobs.put(each)
@@ -79,16 +102,12 @@ class ThreadWorker:
         self._thread.join(wait_s)
 
     def _begin(self) -> None:
-        self.pulse = Heartbeat()
         self._jobs: queue.SimpleQueue[_Queued | None] = queue.SimpleQueue()
         if self._prepare:
             (prepared := Future[None]()).add_done_callback(_log_failure)
             self._jobs.put((self._prepare, prepared))
-        # A daemon, unlike a pool's thread, so that one that hangs cannot keep the process alive.
-        self._thread = threading.Thread(
-            target=self._work, args=(self._jobs, self.pulse), name=self._name, daemon=True
-        )
-        self._thread.start()
+        self._thread = HeartbeatThread(self._name, self._niceness, partial(self._work, self._jobs))
+        self.heartbeat = self._thread.heartbeat
 
     def _drain(self) -> list[_Queued]:
         waiting = []
@@ -97,29 +116,16 @@ class ThreadWorker:
                 waiting.append(self._jobs.get_nowait())
         return [each for each in waiting if each]
 
-    def _work(self, jobs: queue.SimpleQueue[_Queued | None], pulse: Heartbeat) -> None:
-        be_nice(self._niceness)
+    def _work(self, jobs: queue.SimpleQueue[_Queued | None], heartbeat: Heartbeat) -> None:
         while queued := jobs.get():
             if queued[1].set_running_or_notify_cancel():
                 self._doing = queued[1]
-                pulse.beat()
+                heartbeat.beat()
                 _do(*queued)
-                pulse.rest()
-                if not pulse.abandoned:
+                heartbeat.rest()
+                if not heartbeat.abandoned:
                     self._doing = None
             del queued  # a job holds on to what a visitor said
-
-
-def be_nice(niceness: int) -> None:
-    thread = threading.get_native_id()  # Linux keeps a priority for each thread
-    os.setpriority(os.PRIO_PROCESS, thread, os.getpriority(os.PRIO_PROCESS, thread) + niceness)
-
-
-def set_aside(thread: threading.Thread) -> None:
-    """Nothing can end a thread that hangs. If it spins, it now gets only what the rest leave."""
-    if thread.native_id and thread.is_alive():
-        with suppress(ProcessLookupError):
-            os.setpriority(os.PRIO_PROCESS, thread.native_id, LOWEST_PRIORITY)
 
 
 def _do(job: Callable[[], T], future: Future[T]) -> None:

@@ -16,7 +16,7 @@ from firmware_app.runtime.troubles import TroubleList
 from tests import virtual
 
 
-class Kept:
+class Looped:
     def __init__(self, rig):
         self.rig, self.troubles = rig, TroubleList()
 
@@ -57,8 +57,8 @@ class Kept:
 
 
 @pytest.fixture
-def kept(rig):
-    return Kept(rig)
+def looped(rig):
+    return Looped(rig)
 
 
 @pytest.fixture
@@ -73,72 +73,72 @@ def touch_kills(monkeypatch):
     monkeypatch.setattr(Control, "_take", failing)
 
 
-def test_a_dialogue_that_dies_is_started_again(kept, touch_kills):
+def test_a_dialogue_that_dies_is_started_again(looped, touch_kills):
     async def visit():
-        first = kept.dialogue.mind
+        first = looped.dialogue.mind
         first.cues.add(Touched())
         with pytest.raises(UsherError, match="afresh"):
-            await kept.type("Hello")
-        assert "conversation" in kept.troubles.current
-        reply = await kept.type("Hello")
-        assert kept.dialogue.mind is not first
+            await looped.type("Hello")
+        assert "conversation" in looped.troubles.current
+        reply = await looped.type("Hello")
+        assert looped.dialogue.mind is not first
         return reply
 
-    assert kept.play(visit).text
-    assert not kept.troubles.current
+    assert looped.play(visit).text
+    assert not looped.troubles.current
 
 
 @pytest.mark.parametrize(("between_s", "gives_up"), [(10, True), (700, False)])
-def test_it_gives_up_only_when_a_new_mind_is_no_cure(kept, touch_kills, between_s, gives_up):
+def test_it_gives_up_only_when_a_new_mind_is_no_cure(looped, touch_kills, between_s, gives_up):
     async def visit():
         for _ in range(MAX_FAILURES):
-            (await kept.dialogue.awake()).cues.add(Touched())
+            (await looped.dialogue.awake()).cues.add(Touched())
             await asyncio.sleep(between_s)
 
-    kept.play(visit)
-    assert bool(kept.living.exception()) is gives_up
+    looped.play(visit)
+    assert bool(looped.living.exception()) is gives_up
 
 
-def test_a_change_lets_the_reply_end_and_keeps_orders_counts_and_trace(kept, rig):
+def test_a_change_lets_the_reply_end_and_keeps_orders_counts_and_trace(looped, rig):
     async def visit():
-        await kept.dialogue.mind.briefing.command({"command": "deny", "what": "point"})
-        replying = asyncio.create_task(kept.type("Hello there, how are you?"))
+        await looped.dialogue.mind.briefing.command({"command": "deny", "what": "point"})
+        replying = asyncio.create_task(looped.type("Hello there, how are you?"))
         await asyncio.sleep(0.3)
         rig.change("persona", name="Wren")
-        async with kept.dialogue.interlude():
-            assert kept.dialogue.mind is None
-            kept.dialogue.settings = rig.settings
-            waiting = asyncio.create_task(kept.type("Tell me a joke"))
+        async with looped.dialogue.interlude():
+            assert looped.dialogue.mind is None
+            looped.dialogue.settings = rig.settings
+            waiting = asyncio.create_task(looped.type("Tell me a joke"))
             await asyncio.sleep(1)
         assert not (await replying).interrupted
         assert (await waiting).text
-        operator_state = kept.dialogue.mind.operator_state
+        operator_state = looped.dialogue.mind.operator_state
         assert operator_state.orders.standing.denied == {"point"}
         assert len(await operator_state.control_store.turns(Search(last=5))) == 1
 
-    kept.play(visit)
+    looped.play(visit)
     assert "Wren" in rig.last_prompt()
     assert "how are you" not in " ".join(rig.history())
 
 
-def test_a_mind_wakes_after_an_interlude_that_failed(kept):
+def test_a_mind_wakes_after_an_interlude_that_failed(looped):
     async def visit():
         with pytest.raises(UsherError, match="no good"):
-            async with kept.dialogue.interlude():
+            async with looped.dialogue.interlude():
                 raise UsherError("no good")
-        return await kept.type("Hello")
+        return await looped.type("Hello")
 
-    assert kept.play(visit).text
+    assert looped.play(visit).text
 
 
-def test_an_outside_agents_tools_follow_the_mind(kept):
+def test_an_outside_agents_tools_follow_the_mind(looped):
     async def visit():
-        talk = kept.dialogue.lasting("usher", kept.dialogue.mind.tools["usher"][0])
-        async with kept.dialogue.interlude():
+        talk = looped.dialogue.lasting("usher", looped.dialogue.mind.tools["usher"][0])
+        async with looped.dialogue.interlude():
             pass
         return await talk(words="Hello")
 
-    assert kept.play(visit).text
+    assert looped.play(visit).text
 
 
 def test_each_turn_is_counted_with_its_gap(rig):

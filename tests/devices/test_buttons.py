@@ -6,7 +6,7 @@ from gpiozero import Device, InputDevice
 from gpiozero.pins.mock import MockFactory
 
 from firmware_app.contracts.settings import Buttons
-from firmware_app.devices.buttons import open_buttons
+from firmware_app.devices.gpio import open_buttons
 from firmware_app.runtime.troubles import TroubleList
 from tests.runtime.faults.rig import until
 

@@ -10,8 +10,7 @@ from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.sound import ArrayListener, Listener
 from firmware_app.contracts.speech import VOICE_LOUDNESS
 from firmware_app.devices.playout import Playout
-from firmware_app.devices.replayed.acoustics import Acoustics, Track
-from firmware_app.devices.replayed.array import SimulatedArray
+from firmware_app.devices.replayed.acoustics import Acoustics, SimulatedArray, Track
 from firmware_app.devices.replayed.scene import ROOM_RATE, Cue, Scene
 from firmware_app.devices.replayed.schedule import Schedule
 

@@ -4,13 +4,14 @@ import logging
 import math
 from bisect import bisect_right
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from firmware_app.contracts.face import Pose
 from firmware_app.contracts.rig import ANGLES, HEAD, Board, Rig
 from firmware_app.contracts.runtime import Clock, Troubles
 from firmware_app.contracts.servos import Connect, Neck, Outputs
 from firmware_app.devices.servos.joint import Joint
+from firmware_app.runtime.retry import Retry, RetryPolicy
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +30,7 @@ CURE = "Check its wiring and power, that I2C is on, and that this user is in the
 class _Link:
     joints: list[Joint]
     outputs: Outputs | None = None
-    due_at: float = -math.inf  # of the next try to open it
-    fault: str | None = None
+    retry: Retry = field(default_factory=lambda: Retry(RetryPolicy(RETRY_S)))
 
 
 class Driver:
@@ -80,12 +80,13 @@ class Driver:
     def rests(self) -> bool:
         """All that can be reached are at rest."""
         now = self._clock.monotonic()
-        links = [link for link in self._links.values() if link.outputs or link.due_at <= now]
+        links = [link for link in self._links.values() if link.outputs or link.retry.is_due(now)]
         return all(joint.rests for link in links for joint in link.joints)
 
     def step(self, now: float, stopping: bool = False) -> None:
         values, listening, fault = ({}, False, None) if stopping else self._wanted(now)
-        self._note(now, next((link.fault for link in self._links.values() if link.fault), fault))
+        faults = (link.retry.trouble for link in self._links.values())
+        self._note(now, next(filter(None, faults), fault))
         for joint in self._joints:
             if self._trouble or not values:
                 joint.aim_at_rest()
@@ -142,10 +143,8 @@ class Driver:
         return tuple(joint.position if joint else 0.0 for joint in self._head)
 
     def _drive(self, now: float, board: Board, link: _Link) -> None:
-        # A board that was working is tried again at once, so that a glitch does not delay the rest.
-        retry_at = now + RETRY_S if link.fault else now
         try:
-            if not link.outputs and now >= link.due_at:
+            if not link.outputs and link.retry.is_due(now):
                 link.outputs = self._connect(board)
                 for joint in link.joints:
                     joint.connect(now, link.outputs)
@@ -153,14 +152,16 @@ class Driver:
                 link.outputs.check()  # or the joints would move on without their servos
                 for joint in link.joints:
                     joint.step(now, link.outputs)
-                link.fault = None
+                link.retry.worked()
         except Exception as error:  # whatever it was, the other boards must still come to rest
-            if not isinstance(error, OSError) and not link.fault:
+            was_working = not link.retry.trouble
+            if was_working and not isinstance(error, OSError):
                 log.exception("A servo board failed")
             reason = getattr(error, "strerror", None) or repr(error)
             where = f"{board.address:#x} on I2C bus {board.bus}"
-            link.fault = f"The servos have stopped. The board at {where} failed: {reason}. {CURE}"
-            link.due_at = retry_at
+            trouble = f"The servos have stopped. The board at {where} failed: {reason}. {CURE}"
+            # One that was working is tried again at once, so that a glitch does not delay the rest.
+            link.retry.failed(now, trouble, at_once=was_working)
             self._drop(link)
 
     def _drop(self, link: _Link) -> None:

@@ -14,9 +14,8 @@ from firmware_app.contracts.servos import Connect, Servos
 from firmware_app.devices.servos.driver import RATE_HZ, Driver
 from firmware_app.devices.servos.pca9685 import Pca9685
 from firmware_app.devices.servos.rig_file import MAX_CROSSING_S, read_rig
-from firmware_app.runtime.kept_thread import Duty
 from firmware_app.runtime.loop import run_at_rate
-from firmware_app.runtime.supervisor import Supervisor, kept
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec, shared_or_own
 
 ARRIVING_S = 0.25  # a servo lags its pulse, and must not be released short of its rest
 HANG_S = 3.0  # the kernel gives up on a stuck bus after one
@@ -40,28 +39,28 @@ def open_servos(
         return
     stop = threading.Event()
     run = partial(_run, driver, clock, stop)
-    duty = Duty("servos", run, stop.set, hang_s=HANG_S, stop_s=STOP_LIMIT_S)
-    with kept(duty, supervisor, clock, troubles):
+    spec = ThreadSpec("servos", run, stop.set, hang_s=HANG_S, stop_s=STOP_LIMIT_S)
+    with shared_or_own(supervisor, clock, troubles) as chosen, chosen.running(spec):
         yield driver
 
 
-def _run(driver: Driver, clock: Clock, stop: threading.Event, pulse: Heartbeat) -> None:
+def _run(driver: Driver, clock: Clock, stop: threading.Event, heartbeat: Heartbeat) -> None:
     def follow(now: float) -> bool:
-        pulse.beat()
+        heartbeat.beat()
         driver.step(now)
-        return not (stop.is_set() or pulse.abandoned)
+        return not (stop.is_set() or heartbeat.abandoned)
 
     def come_to_rest(now: float) -> bool:
         driver.step(now, stopping=True)
         return not driver.rests
 
-    pulse.beat()
+    heartbeat.beat()
     driver.disconnect()  # from whatever the thread before this one left open
     try:
         run_at_rate(clock, RATE_HZ, follow)
-        if not pulse.abandoned:
+        if not heartbeat.abandoned:
             run_at_rate(clock, RATE_HZ, come_to_rest)
             clock.sleep(ARRIVING_S)
     finally:
-        if not pulse.abandoned:  # or the boards are its successor's
+        if not heartbeat.abandoned:  # or the boards are its successor's
             driver.close()

@@ -1,13 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
-from firmware_app.runtime import kept_thread
+from firmware_app.runtime import supervisor
 from tests.runtime.faults.rig import Care
 
 
 @pytest.fixture
 def care(monkeypatch):
-    monkeypatch.setattr(kept_thread, "FIRST_WAIT_S", 0.001)
-    monkeypatch.setattr(kept_thread, "LONGEST_WAIT_S", 0.01)
+    hasty = replace(supervisor.RETRIES, first_wait_s=0.001, longest_wait_s=0.01)
+    monkeypatch.setattr(supervisor, "RETRIES", hasty)
     care = Care()
     yield care
     care.freed.set()

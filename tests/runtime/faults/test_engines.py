@@ -1,4 +1,4 @@
-"""Engines that fail, hang or do not load, kept as a running appliance keeps them."""
+"""Engines that fail, hang or do not load, supervised as in a running appliance."""
 
 import asyncio
 import threading
@@ -12,7 +12,7 @@ from firmware_app.contracts.errors import EngineLost, UsherError
 from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.response import FinalResponse
-from firmware_app.engines import keeping, kept_talker, loading
+from firmware_app.engines import loading, reloading
 from firmware_app.modules.reasoning.llm import LlmRunner
 from tests import rig as stand_ins
 from tests.runtime.faults.rig import until
@@ -65,7 +65,7 @@ def missing():
 @pytest.fixture
 def loaders(monkeypatch):
     loaders = Loaders()
-    monkeypatch.setattr(keeping, "Loaders", lambda *_: loaders)
+    monkeypatch.setattr(loading, "Loaders", lambda *_: loaders)
     monkeypatch.setattr(loading, "LAST_JOB_S", 0.01)
     return loaders
 
@@ -74,8 +74,8 @@ def loaders(monkeypatch):
 def start(care, loaders, settings):
     paths = SimpleNamespace(talk=None)
     with ExitStack() as stack:
-        yield lambda: keeping.keep_engines(
-            paths, lambda: paths, settings, True, stack, care.supervisor
+        yield lambda: loading.load_engines(
+            paths, settings, True, stack, care.supervisor, lambda: paths
         )
 
 
@@ -150,6 +150,12 @@ def test_a_job_of_an_essential_worker_that_never_ends_starves_the_watchdog(care,
     assert name in care.supervisor.stalled
 
 
+def test_a_benchmark_does_not_start_without_the_language_model(loaders, settings):
+    loaders.refused["talker"] = missing
+    with ExitStack() as stack, pytest.raises(UsherError, match="missing"):
+        loading.load_engines(SimpleNamespace(talk=None), settings, False, stack)
+
+
 def test_a_language_model_that_fails_is_loaded_again(care, loaders, start):
     engines = start()
     loaders.made["talker"][0].script = [RuntimeError("llama_decode returned -3")]
@@ -177,7 +183,7 @@ def test_a_language_model_that_is_missing_at_the_start_is_taken_up_when_it_comes
 
 def test_a_language_model_that_keeps_hanging_is_replaced_and_then_left_off(care, loaders, start):
     engines = start()
-    for number in range(kept_talker.MAX_REPLACEMENTS + 1):
+    for number in range(reloading.TALKER_RETRIES.max_replacements + 1):
         care.run(2)
         until_mended(care)
         loaders.made["talker"][number].reply = lambda *_: care.hang() or "Late"
@@ -185,7 +191,7 @@ def test_a_language_model_that_keeps_hanging_is_replaced_and_then_left_off(care,
         assert care.until_hang_is_seen(LOST) == 16
         assert (type(hung.exception(60)), behind.result(60)) == (EngineLost, "ticked")
     assert care.run(3600) and "left off" in care.troubles.current[LOST]
-    assert len(loaders.made["talker"]) == kept_talker.MAX_REPLACEMENTS + 1
+    assert len(loaders.made["talker"]) == reloading.TALKER_RETRIES.max_replacements + 1
 
 
 def test_a_thread_that_wakes_after_it_was_abandoned_does_not_touch_the_new_model(

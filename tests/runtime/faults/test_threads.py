@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -23,7 +24,7 @@ from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.space.addressee import attend
 from firmware_app.modules.capture.space.locator import ArrayLocator
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.kept_thread import MAX_REPLACEMENTS, Duty
+from firmware_app.runtime.supervisor import RETRIES, ThreadSpec
 from firmware_app.runtime.worker import ThreadWorker
 from tests.devices.servos.test_servos import PAN
 from tests.modules.capture.sight.test_threads import Flaky
@@ -38,7 +39,9 @@ LOUD, QUIET = np.full(8000, 0.3, np.float32), np.zeros(8000, np.float32)
 def hearing(care, settings):
     detector, cues = LoudIsSpeech(), []
     ear = Ear(detector, None, settings.hearing, care.clock, cues.append)
-    with care.supervisor.keeping(Duty("hearing", ear.run, ear.close, essential=True, stop_s=0)):
+    with care.supervisor.running(
+        ThreadSpec("hearing", ear.run, ear.close, essential=True, stop_s=0)
+    ):
         yield SimpleNamespace(ear=ear, detector=detector, cues=cues)
 
 
@@ -85,9 +88,9 @@ def test_hearing_is_woken_for_every_block_except_in_a_calm_room(care, settings):
 
 
 def test_an_essential_thread_that_only_ever_dies_starves_the_watchdog(care, monkeypatch):
-    monkeypatch.setattr("firmware_app.runtime.kept_thread.WELL_AFTER_S", 100)
+    monkeypatch.setattr("firmware_app.runtime.supervisor.WELL_AFTER_S", 100)
     runs = []
-    with care.supervisor.keeping(Duty("hearing", lambda _: runs.append(1) + 1, list, True)):
+    with care.supervisor.running(ThreadSpec("hearing", lambda _: runs.append(1) + 1, list, True)):
         until(lambda: len(runs) > 2)
         assert not care.run(11)
     assert care.run(1) and "hearing thread" not in care.troubles.current
@@ -96,8 +99,8 @@ def test_an_essential_thread_that_only_ever_dies_starves_the_watchdog(care, monk
 def test_an_array_that_keeps_hanging_is_replaced_and_then_left_off(care, caplog):
     geometry = geometry_of(array(preset="respeaker-4-usb"))
     locator = ArrayLocator(geometry, care.clock, care.hang)
-    with care.supervisor.keeping(Duty("array", locator.run, locator.close)):
-        for _ in range(MAX_REPLACEMENTS + 1):
+    with care.supervisor.running(ThreadSpec("array", locator.run, locator.close)):
+        for _ in range(RETRIES.max_replacements + 1):
             assert care.run(5) and not care.troubles.current
             locator.hear(np.zeros((1600, 4), np.float32), 16_000)
             assert care.until_hang_is_seen("array thread") == 11
@@ -136,7 +139,7 @@ def watching(care, settings, monkeypatch):
 
     monkeypatch.setattr("firmware_app.modules.capture.sight.search.Search.faces", faces)
     monkeypatch.setattr(sight, "load_face_models", loads.append)
-    monkeypatch.setattr(sight, "FIRST_WAIT_S", 0.01)
+    monkeypatch.setattr(sight, "RETRIES", replace(sight.RETRIES, first_wait_s=0.01))
     parts = camera, settings.camera, "models", SystemClock(), care.troubles, cues.append
     with sight.seeing(*parts, supervisor=care.supervisor) as eyes:
         until(lambda: eyes.sighting)

@@ -1,14 +1,11 @@
 import os
-import random
 import socket
 import tempfile
 
 import pytest
 
-from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.notify import Watchdog, notify
-from firmware_app.runtime.progress import BackOff, Progress
 from firmware_app.runtime.supervisor import supervising
 from firmware_app.runtime.temperature import temperature_c
 from firmware_app.runtime.troubles import TroubleList
@@ -86,32 +83,6 @@ def test_the_watchdog_starves_while_the_loop_stands_still(systemd, monkeypatch):
         systemd.settimeout(60)
         pulse.rest()
         assert systemd.recv(99) == b"WATCHDOG=1"
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_only_a_step_that_outlasts_the_limit_is_a_stall(seed):
-    chance, pulse, now = random.Random(seed), Heartbeat(), 0
-    progress = Progress(pulse.mark, 10)
-    for _ in range(50):
-        is_busy = chance.random() < 0.7
-        pulse.beat() if is_busy else pulse.rest()
-        for lasted_s in range(chance.choice([1, 3, 10, 11, 40])):
-            now += 1
-            assert progress.has_stalled(now) == (is_busy and lasted_s >= 10)
-
-
-def test_a_pause_of_the_whole_process_is_no_stall():
-    (pulse := Heartbeat()).beat()
-    progress = Progress(pulse.mark, 10)
-    assert not any(map(progress.has_stalled, (1, 2, 3600, 3601)))
-
-
-def test_the_wait_doubles_to_a_limit_and_a_calm_spell_resets_it():
-    back_off, now, waits = BackOff(1, 10, 60), 0, []
-    for calm_s in (0, 0, 0, 0, 0, 59, 60, 0):
-        waits.append(back_off.after_failure(now := now + calm_s))
-        now += waits[-1]
-    assert waits == [1, 2, 4, 8, 10, 10, 1, 2]
 
 
 @pytest.mark.parametrize(

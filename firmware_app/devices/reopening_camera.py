@@ -1,6 +1,5 @@
 """Keeps a camera open. Its calls are made on a thread that is abandoned if one never returns."""
 
-import math
 import queue
 import threading
 from contextlib import closing
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from firmware_app.contracts.camera import CameraDevice, Shot
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
+from firmware_app.runtime.retry import Retry, RetryPolicy
 
 MAX_THREADS = 16
 HUNG = "No camera. It has stopped responding; check its cable."
@@ -16,7 +16,7 @@ HUNG_FOR_GOOD = "No camera. It hangs whenever it is opened. Plug it in again, or
 
 
 @dataclass(frozen=True)
-class Patience:
+class CameraTimeouts:
     frame_s: float = 1.5
     opening_s: float = 3.5  # up to the first frame
     slow_opening_s: float = 20.0  # the most allowed for a camera that has proved to need longer
@@ -58,25 +58,25 @@ class _Reader(threading.Thread):
                 age_s = feed.wait()
 
 
-class CameraWatch:
+class ReopeningCamera:
     """One thread takes the shots. Another may close it."""
 
-    def __init__(self, device: CameraDevice, clock: Clock, patience: Patience | None = None):
+    def __init__(self, device: CameraDevice, clock: Clock, timeouts: CameraTimeouts | None = None):
         self._device, self._clock = device, clock
-        self._patience = patience or Patience()
+        self._timeouts = timeouts or CameraTimeouts()
         self._reader: _Reader | None = None
         self._dropped: list[_Reader] = []
         self._opened_in_s = 0.0
-        self._retry_at = -math.inf
+        self._retry = Retry(RetryPolicy(self._timeouts.retry_s))  # sight reports the trouble
         self._closed = threading.Event()
 
     def take(self) -> Shot | None:
-        patience, wait_s = self._patience, self._patience.frame_s
+        timeouts, wait_s = self._timeouts, self._timeouts.frame_s
         if not (reader := self._reader):
-            if self._closed.wait(max(0.0, self._retry_at - self._clock.monotonic())):
+            if self._closed.wait(max(0.0, self._retry.due_at - self._clock.monotonic())):
                 return None
             reader = self._open()
-            wait_s = min(max(patience.opening_s, 2 * self._opened_in_s), patience.slow_opening_s)
+            wait_s = min(max(timeouts.opening_s, 2 * self._opened_in_s), timeouts.slow_opening_s)
         reader.wanted = True
         try:
             result = None if self._closed.is_set() else reader.results.get(timeout=wait_s)
@@ -89,7 +89,7 @@ class CameraWatch:
         return result
 
     def reopen(self) -> None:
-        self._retry_at = self._clock.monotonic() + self._patience.retry_s
+        self._retry.failed(self._clock.monotonic())
         if reader := self._reader:
             self._reader, reader.dropped = None, True
             self._dropped.append(reader)
@@ -99,7 +99,7 @@ class CameraWatch:
         if reader := self._reader:
             reader.dropped = True
             reader.results.put(None)
-            reader.join(self._patience.frame_s if wait else 0)
+            reader.join(self._timeouts.frame_s if wait else 0)
 
     def _open(self) -> _Reader:
         for reader in self._dropped:
