@@ -15,7 +15,7 @@ from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
 from firmware_app.contracts.speech import Phoneme, Speech
 from firmware_app.devices.playout import Playout
 from firmware_app.devices.replayed.outputs import RecordedOutputs
-from firmware_app.engines.loading import Engines, Owned, SoundEngines
+from firmware_app.engines.loading import Engines, OnWorker, SoundEngines
 from firmware_app.modules.control.cues import Typed
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.storage.database import Database
@@ -168,11 +168,11 @@ class Rig:
 
     def parts(self, storage):
         self.opened = storage
-        voice = Owned(self.voice, virtual.InlineWorker(0.1))
-        hearers = Owned(Hearers(self.recogniser, self.sentences), self.recognising)
+        voice = OnWorker(self.voice, virtual.InlineWorker(0.1))
+        hearers = OnWorker(Hearers(self.recogniser, self.sentences), self.recognising)
         sound = SoundEngines(LoudIsSpeech(), None, hearers, voice, self.meter)
-        text = Owned(self.text_models, virtual.InlineWorker())
-        engines = Engines(Owned(self.talker, self.thinking), text, sound)
+        text = OnWorker(self.text_models, virtual.InlineWorker())
+        engines = Engines(OnWorker(self.talker, self.thinking), text, sound)
         self.social = social_mind(self.settings, self.clock, storage, engines)
         return Parts(
             *(

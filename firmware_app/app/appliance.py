@@ -30,7 +30,7 @@ from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.sound import SoundDevice
 from firmware_app.contracts.speech import Speech
 from firmware_app.contracts.state import AUserState
-from firmware_app.engines.loading import Engines, Owned
+from firmware_app.engines.loading import Engines, OnWorker
 from firmware_app.language.en.memory.introductions import as_words
 from firmware_app.modules.control.cues import Cue, EndVisit, Identified, Touched, Typed
 from firmware_app.modules.formation.presenter import Presenter
@@ -74,7 +74,7 @@ class Inside:
     loop: asyncio.AbstractEventLoop
     dialogue: DialogueLoop
     live_settings: LiveSettings
-    text: Owned[TextModels]
+    text: OnWorker[TextModels]
     ended: Future[None]  # done once no mind will wake again
 
 

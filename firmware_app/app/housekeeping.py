@@ -14,8 +14,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.heartbeat import Heartbeat
 from firmware_app.language.en import upkeep as words
 from firmware_app.modules.storage.calendar import Calendar
-from firmware_app.runtime.kept_thread import Duty
-from firmware_app.runtime.supervisor import Supervisor
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec
 from firmware_app.runtime.temperature import temperature_c
 from firmware_app.runtime.user_files import read_text
 
@@ -84,12 +83,14 @@ class Housekeeping:
                 if stop.wait(every_s):
                     return
 
-        watch = Duty("steward", partial(repeat, self.watch, WATCH_EVERY_S), stop.set)
+        watch = ThreadSpec("steward", partial(repeat, self.watch, WATCH_EVERY_S), stop.set)
         do_chores = partial(repeat, self.do_chores, CHORES_EVERY_S)
-        chores = Duty("chores", do_chores, stop.set, hang_s=CHORES_HANG_S, niceness=CHORES_NICENESS)
+        chores = ThreadSpec(
+            "chores", do_chores, stop.set, hang_s=CHORES_HANG_S, niceness=CHORES_NICENESS
+        )
         with ExitStack() as stack:
-            for duty in (watch, chores):
-                stack.enter_context(supervisor.keeping(duty))
+            for spec in (watch, chores):
+                stack.enter_context(supervisor.running(spec))
             yield
 
 

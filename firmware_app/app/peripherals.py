@@ -18,9 +18,8 @@ from firmware_app.modules.capture.space.talker import STILL_MOUTH
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.presenter import Presenter
 from firmware_app.modules.formation.touch.panel import Panel
-from firmware_app.runtime.kept_thread import Duty
 from firmware_app.runtime.loop import Pacing, run_at_rate
-from firmware_app.runtime.supervisor import Supervisor
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec
 from firmware_app.runtime.troubles import TroubleList
 
 SHOWN_TROUBLES = ("microphone", "speaker", "camera")
@@ -53,8 +52,8 @@ class Peripherals:
     def joined(self, mind: Mind) -> Iterator[None]:
         with ExitStack() as stack:
             if (ear := mind.ear) and self.board:
-                hearing = Duty("hearing", ear.run, ear.close, essential=True)
-                stack.enter_context(self._supervisor.keeping(hearing))
+                hearing = ThreadSpec("hearing", ear.run, ear.close, essential=True)
+                stack.enter_context(self._supervisor.running(hearing))
                 self.board.plug(ear)
                 stack.callback(self.board.plug, None)
             if self._presenter:

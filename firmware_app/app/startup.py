@@ -33,16 +33,14 @@ from firmware_app.contracts.scene import HeadAngles, unturned
 from firmware_app.contracts.settings import Models, Settings
 from firmware_app.contracts.social import NoSocialMind, Social
 from firmware_app.devices.servos.opening import open_servos
-from firmware_app.engines.keeping import keep_engines
-from firmware_app.engines.loading import Engines, open_worker
+from firmware_app.engines.loading import Engines, load_engines, open_worker
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.modules.capture.space.locator import ArrayLocator
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.storage.storage import Storage
 from firmware_app.runtime.folders import models_folder
-from firmware_app.runtime.kept_thread import Duty
 from firmware_app.runtime.socket_server import serving
-from firmware_app.runtime.supervisor import Supervisor, supervising
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec, supervising
 from firmware_app.runtime.worker import ThreadWorker
 from firmware_app.settings.loading import keep_time_in, profile_name
 
@@ -69,8 +67,8 @@ def started(setup: Setup) -> Iterator[Appliance]:
         face_state = FaceState(seed=random.getrandbits(32))
         # Before the models, so that a mistake in the rig file is told at once.
         head = _start_servos(setup, face_state, supervisor, stack) if sound else unturned
-        engines = setup.engines or keep_engines(
-            paths, find, settings, sound is not None, stack, supervisor
+        engines = setup.engines or load_engines(
+            paths, settings, sound is not None, stack, supervisor, find
         )
         speaker = sound.speaker if sound else None
         panel = stack.enter_context(open_panel(settings.touch, setup.data))
@@ -98,7 +96,7 @@ def started(setup: Setup) -> Iterator[Appliance]:
             eyes = stack.enter_context(seeing(setup.camera, *watching))
         if geometry:
             locator = ArrayLocator(geometry, clock, peripherals.hears_a_voice, head, troubles)
-            stack.enter_context(supervisor.keeping(Duty("array", locator.run, locator.close)))
+            stack.enter_context(supervisor.running(ThreadSpec("array", locator.run, locator.close)))
         peripherals.add_senses(eyes, locator)
         if sound and peripherals.board:
             sound.start(peripherals.board, locator)

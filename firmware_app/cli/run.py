@@ -10,9 +10,8 @@ from firmware_app.admin.console.server import Console, open_console
 from firmware_app.app.housekeeping import Housekeeping
 from firmware_app.app.startup import Setup, no_events, started
 from firmware_app.contracts.screen import Screen
-from firmware_app.devices.buttons import open_buttons
 from firmware_app.devices.camera import RealCamera
-from firmware_app.devices.outputs import open_outputs
+from firmware_app.devices.gpio import open_buttons, open_outputs
 from firmware_app.devices.replayed.screen import UnseenScreen
 from firmware_app.devices.screen import PygameScreen
 from firmware_app.devices.sound_card import SoundCard

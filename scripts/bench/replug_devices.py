@@ -20,8 +20,8 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import Pose
 from firmware_app.contracts.hardware_settings import ServoSettings
 from firmware_app.contracts.settings import Buttons, Settings
-from firmware_app.devices.buttons import open_buttons
 from firmware_app.devices.camera import RealCamera
+from firmware_app.devices.gpio import open_buttons
 from firmware_app.devices.replayed.camera import empty_room
 from firmware_app.devices.servos.opening import open_servos
 from firmware_app.devices.sound_card import SoundCard

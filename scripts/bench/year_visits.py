@@ -23,7 +23,7 @@ from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.storage import Store, Visitor
-from firmware_app.engines.loading import Engines, Owned
+from firmware_app.engines.loading import Engines, OnWorker
 from firmware_app.language.en.memory import consent
 from firmware_app.modules.control.cues import EndVisit, Identified, Typed
 from firmware_app.modules.formation.face_state import FaceState
@@ -176,7 +176,7 @@ class Hall:
 async def hall(
     storage: Storage, settings: Settings, models: TextModels, rng: random.Random
 ) -> AsyncIterator[Hall]:
-    engines = Engines(Owned(Chatter(rng), OnTheSpot()), Owned(models, OnTheSpot()), None)
+    engines = Engines(OnWorker(Chatter(rng), OnTheSpot()), OnWorker(models, OnTheSpot()), None)
     social = social_mind(settings, storage.clock, storage, engines)
     parts = Parts(
         settings, storage.clock, no_events, engines, storage, FaceState(seed=0), None, social

@@ -10,7 +10,7 @@ from firmware_app.contracts.hardware_settings import Camera
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Display
 from firmware_app.devices.camera import RealCamera
-from firmware_app.devices.camera_watch import CameraWatch, Patience
+from firmware_app.devices.reopening_camera import CameraTimeouts, ReopeningCamera
 from firmware_app.devices.screen import PygameScreen
 from firmware_app.modules.capture.sight.light import Light
 
@@ -23,15 +23,15 @@ def check_camera(settings: Camera, clock: Clock) -> Iterator[Finding]:
     if settings.source.strip() == "off":
         yield CAMERA.note("It is switched off in camera.source.")
         return
-    patience = Patience(opening_s=Patience().slow_opening_s)
-    with closing(CameraWatch(RealCamera(settings), clock, patience)) as watch:
+    timeouts = CameraTimeouts(opening_s=CameraTimeouts().slow_opening_s)
+    with closing(ReopeningCamera(RealCamera(settings), clock, timeouts)) as watch:
         try:
             yield _look(watch)
         except UsherError as error:
             yield CAMERA.warning(*cause_and_cure(error))
 
 
-def _look(watch: CameraWatch) -> Finding:
+def _look(watch: ReopeningCamera) -> Finding:
     for _ in range(EXPOSING_FRAMES):
         if not (shot := watch.take()):
             return CAMERA.note(

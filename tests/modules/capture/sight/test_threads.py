@@ -12,15 +12,15 @@ from PIL import Image
 from firmware_app.app.sight_thread import seeing
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.scene import Arrived, CameraLost
-from firmware_app.devices import camera_watch
-from firmware_app.devices.camera_watch import CameraWatch, Patience
+from firmware_app.devices import reopening_camera
+from firmware_app.devices.reopening_camera import CameraTimeouts, ReopeningCamera
 from firmware_app.devices.replayed.camera import ReplayedCamera, empty_room
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.troubles import TroubleList
 from tests.clips import Clip, stands
 
 CLOCK = SystemClock()
-HASTY = Patience(frame_s=0.1, opening_s=0.1, retry_s=0.0)
+HASTY = CameraTimeouts(frame_s=0.1, opening_s=0.1, retry_s=0.0)
 
 
 class Flaky:
@@ -72,8 +72,8 @@ def outcome(watch):
 def test_a_call_that_never_returns_is_abandoned_and_the_camera_reopened(call):
     camera = Flaky(empty_room())
     camera.trouble = call
-    with closing(CameraWatch(camera, CLOCK, HASTY)) as watch:
-        assert outcome(watch) == camera_watch.HUNG
+    with closing(ReopeningCamera(camera, CLOCK, HASTY)) as watch:
+        assert outcome(watch) == reopening_camera.HUNG
         camera.trouble = None
         until(lambda: outcome(watch) == "shot")
     camera.freed.set()
@@ -81,11 +81,11 @@ def test_a_call_that_never_returns_is_abandoned_and_the_camera_reopened(call):
 
 
 def test_abandoned_threads_are_bounded(monkeypatch):
-    monkeypatch.setattr(camera_watch, "MAX_THREADS", 2)
+    monkeypatch.setattr(reopening_camera, "MAX_THREADS", 2)
     camera = Flaky(empty_room())
     camera.trouble = "wait"
-    with closing(CameraWatch(camera, CLOCK, HASTY)) as watch:
-        assert [outcome(watch) for _ in range(9)][2:] == [camera_watch.HUNG_FOR_GOOD] * 7
+    with closing(ReopeningCamera(camera, CLOCK, HASTY)) as watch:
+        assert [outcome(watch) for _ in range(9)][2:] == [reopening_camera.HUNG_FOR_GOOD] * 7
         assert camera.opened <= 2
         camera.freed.set()
         until(lambda: outcome(watch) == "shot")
@@ -94,7 +94,7 @@ def test_abandoned_threads_are_bounded(monkeypatch):
 def test_a_camera_that_is_slow_to_open_is_given_longer():
     camera = Flaky(empty_room())
     camera.open = lambda: time.sleep(0.15) or camera
-    with closing(CameraWatch(camera, CLOCK, HASTY)) as watch:
+    with closing(ReopeningCamera(camera, CLOCK, HASTY)) as watch:
         until(lambda: outcome(watch) == "shot")
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from firmware_app.contracts.control_settings import Output
 from firmware_app.contracts.errors import UsherError
-from firmware_app.devices.outputs import open_outputs
+from firmware_app.devices.gpio import open_outputs
 from firmware_app.devices.replayed.outputs import RecordedOutputs
 from firmware_app.language.en import wishes
 from firmware_app.language.en.written.bans import banned_place
