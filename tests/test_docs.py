@@ -1,52 +1,61 @@
 import argparse
 import re
-import tomllib
+import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-
-from firmware_app.cli.arguments import parser
+from fastapi.routing import APIRoute
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 
-def keys(table):
-    for key, value in table.items():
-        yield key
-        if isinstance(value, dict):
-            yield from keys(value)
+@pytest.fixture(scope="module")
+def reference():
+    return SimpleNamespace(**runpy.run_path(str(ROOT / "scripts/reference")))
 
 
-def words_of(command):
-    for action in command._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for name, inner in action.choices.items():
-                yield name
-                yield from words_of(inner)
-        elif not isinstance(action, argparse._HelpAction):
-            yield from action.option_strings
+def test_the_reference_is_up_to_date(reference):
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "Run scripts/reference."
 
 
-def test_every_setting_is_documented():
-    defaults = tomllib.loads((ROOT / "config/defaults.toml").read_text("utf-8"))
-    sections = (ROOT / "docs/settings.md").read_text("utf-8").split("\n## ")
-    text_of = {section.partition("\n")[0]: section for section in sections}
-    for page in ("social.md", "memory.md"):
-        text_of["social"] += (ROOT / "docs" / page).read_text("utf-8").replace("`on = ", "`on` ")
-    missing = [
-        f"{name}.{key}"
-        for name, table in defaults.items()
-        for key in keys(table)
-        if f"`{key}`" not in text_of[name]
-    ]
-    assert missing == []
+@pytest.mark.parametrize(
+    ("comment", "name"),
+    [
+        ("# The loudness of the voice.", "audio.volume"),
+        ("# The BCM number.", "lines.NAME.gpio"),
+        ("# The wait between two openers.", "social.initiative.between_tries_s"),
+    ],
+)
+def test_a_setting_needs_a_description(reference, comment, name):
+    files = (reference.DEFAULTS, reference.SOCIAL_TUNING)
+    with pytest.raises(reference.Undescribed, match=name):
+        reference.settings_section(*(f.read_text("utf-8").replace(comment, "") for f in files))
 
 
-def test_every_command_and_option_is_documented():
-    in_code = {word for span in re.findall(r"`([^`\n]+)`", MANUAL) for word in span.split()}
-    assert set(words_of(parser())) - in_code == set()
+def test_a_command_and_an_option_each_need_a_description(reference):
+    top = argparse.ArgumentParser(prog="usher")
+    commands = top.add_subparsers()
+    wave = commands.add_parser("wave", help="wave a hand")
+    fast = wave.add_argument("--fast", action="store_true")
+    with pytest.raises(reference.Undescribed, match="usher wave --fast"):
+        list(reference.command_lines(top))
+    fast.help = "wave quickly"
+    assert "  - `--fast`: wave quickly" in list(reference.command_lines(top))
+    commands.add_parser("bow")
+    with pytest.raises(reference.Undescribed, match="usher bow"):
+        list(reference.command_lines(top))
+
+
+def test_a_route_needs_a_description_and_its_queries_are_listed(reference):
+    def wave(hand: str): ...
+
+    with pytest.raises(reference.Undescribed, match="GET /api/wave"):
+        reference.route_row(APIRoute("/api/wave", wave))
+    wave.__doc__ = "Waves."
+    assert "Waves. Takes `hand`." in reference.route_row(APIRoute("/api/wave", wave))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

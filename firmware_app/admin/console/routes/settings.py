@@ -41,16 +41,15 @@ class Sample(JsonRequest):
 
 @router.get("/api/settings")
 def settings(site: At) -> Json:
-    """Gives `version`, the editable `settings`, the `undo` list, and the GPIO `lines`."""
+    """Gives `version`, the editable `settings`, the GPIO `lines`, and up to 20 steps to `undo`."""
     return site.editor.described()
 
 
 @router.patch("/api/settings")
 async def change(site: At, request: Request) -> Json:
-    """Applies and saves `changes`, which maps dotted names to values.
-
-    `null` restores a default. Answers as `GET`, with the names that wait for a `restart`, or
-    409 if one of these values has changed since `version`.
+    """Takes `version` and `changes`, which maps dotted names to whole values, or to null for the
+    default. Applies and saves them, and gives the same as `GET` with the names that wait for a
+    `restart`. It is 409, with the `current` settings, if one has changed since `version`.
     """
     given = await body_of(request, Change)
     return await site.aside(lambda: site.editor.change(given.version, given.changes))
@@ -58,7 +57,7 @@ async def change(site: At, request: Request) -> Json:
 
 @router.post("/api/settings/undo")
 async def undo(site: At, request: Request) -> Json:
-    """Takes back the last change. Answers as `PATCH /api/settings`."""
+    """Takes the `version`, undoes the last change, and gives the same as `PATCH /api/settings`."""
     given = await body_of(request, Versioned)
     return await site.aside(lambda: site.editor.undo(given.version))
 
@@ -71,7 +70,7 @@ def persona(site: At) -> Json:
 
 @router.put("/api/persona")
 async def replace_persona(site: At, request: Request) -> Json:
-    """Replaces the whole persona. With the token, `version` may be left out."""
+    """Takes and gives the same as `GET`. With the token, `version` may be left out."""
     given = await body_of(request, WholePersona)
     try:
         wanted = Persona.model_validate({"preset": ""} | (given.model_extra or {}))
@@ -102,7 +101,7 @@ async def reset_personality(site: At) -> Json:
 
 @router.get("/api/presets")
 def list_presets() -> Json:
-    """Lists the shipped personas."""
+    """Gives the shipped `presets`, each a persona with its `id`, `look` and `voice`."""
     return {
         "presets": [
             {"id": name, "look": each["look"], "voice": each.get("models", {}).get("voice", "")}
@@ -114,7 +113,7 @@ def list_presets() -> Json:
 
 @router.post("/api/presets/{preset}")
 async def choose_preset(site: At, request: Request, preset: str) -> Json:
-    """Replaces the persona, look and voice with the preset's."""
+    """Takes the `version`, and replaces the persona, look and voice with the preset's."""
     given = await body_of(request, Versioned)
     if preset not in presets():
         raise Refused(404, f"There is no such persona. Choose from {', '.join(presets())}.")
@@ -123,14 +122,14 @@ async def choose_preset(site: At, request: Request, preset: str) -> Json:
 
 @router.get("/api/voices")
 def voices() -> Json:
-    """Lists the voices on this kiosk."""
+    """Gives the `voices` that are on this kiosk, each with `id` and `name`."""
     named = [{"id": name, "name": name.split("-")[1].title()} for name in changes.voices_on_disk()]
     return {"voices": [{"id": "", "name": "The usual voice"}, *named]}
 
 
 @router.post("/api/voices/sample")
 async def voice_sample(site: At, request: Request) -> Response:
-    """Gives a WAV file, spoken as if `changes` had been saved."""
+    """Takes optional `text` and `changes`, and gives a WAV file spoken as if they were saved."""
     given = await body_of(request, Sample)
     _, trial = await site.aside(
         lambda: changes.proposed(given.changes, site.editor.read().chosen, site.data)
@@ -144,7 +143,7 @@ async def voice_sample(site: At, request: Request) -> Response:
 
 @router.get("/api/face.jpg")
 async def face_preview(site: At, request: Request) -> Response:
-    """Draws the face, in any `look` colours given in the query."""
+    """Gives a JPEG of the face at rest, in any `look` colours that are given as queries."""
     asked = {name: text for name, text in request.query_params.items() if name in Look.model_fields}
     try:
         look = Look.model_validate(site.settings.look.model_dump() | asked)
