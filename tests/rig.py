@@ -4,9 +4,11 @@ import asyncio
 import itertools
 import re
 from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 
+from firmware_app.admin.requests import carry_out
 from firmware_app.app.startup import social_mind
 from firmware_app.app.wiring import Parts, wake
 from firmware_app.contracts.engines import Hearers, Transcript
@@ -17,6 +19,7 @@ from firmware_app.devices.playout import Playout
 from firmware_app.devices.replayed.outputs import RecordedOutputs
 from firmware_app.engines.loading import Engines, OnWorker, SoundEngines
 from firmware_app.modules.control.cues import Typed
+from firmware_app.modules.control.operator.commands import CommandRunner
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.storage.database import Database
 from firmware_app.modules.storage.migrations import visitor_migrations
@@ -138,6 +141,12 @@ class Voice:
         yield Speech(np.full(int(seconds * RATE), 0.2, np.float32), RATE, phonemes)
 
 
+def as_appliance(mind):
+    """As much of an appliance as the operator's requests need."""
+    dialogue = SimpleNamespace(with_mind=lambda job: job(mind))
+    return SimpleNamespace(dialogue=dialogue, obey=CommandRunner(mind.control).obey)
+
+
 class Rig:
     def __init__(self, settings, folder, text_models):
         self.settings, self.folder, self.text_models = settings, folder, text_models
@@ -175,17 +184,18 @@ class Rig:
         engines = Engines(OnWorker(self.talker, self.thinking), text, sound)
         self.social = social_mind(self.settings, self.clock, storage, engines)
         return Parts(
-            *(
-                self.settings,
-                self.clock,
-                self._note,
-                engines,
-                storage,
-                self.face_state,
-                self.speaker,
-            ),
-            *(self.social, self.subject, self.has_screen, self.panel),
-            RecordedOutputs(self.clock, self._note),
+            settings=self.settings,
+            clock=self.clock,
+            events=self._note,
+            engines=engines,
+            storage=storage,
+            face_state=self.face_state,
+            speaker=self.speaker,
+            social=self.social,
+            subject=self.subject,
+            has_screen=self.has_screen,
+            panel=self.panel,
+            outputs=RecordedOutputs(self.clock, self._note),
         )
 
     async def _play(self, visit, storage):
@@ -227,6 +237,9 @@ class Rig:
     async def type(self, text):
         self.mind.cues.post(typed := Typed(text))
         return await asyncio.wrap_future(typed.reply)
+
+    async def request(self, request, mind=None):
+        return await carry_out(request, as_appliance(mind or self.mind))
 
     def replies(self, *lines):
         async def visit():

@@ -13,7 +13,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from firmware_app.app.demo import documents_of, venue_time
+from firmware_app.admin.demo import documents_of, venue_time
 from firmware_app.contracts.documents import Passage
 from firmware_app.language.en.asking import model_text
 from firmware_app.modules.domain.ingest.read import read_document

@@ -1,34 +1,65 @@
-"""Takes a request to the desk. It imports little, so that `usher control pause` is quick."""
+"""Sends a request from a command. It imports little, so that `usher control pause` is quick."""
 
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import REQUEST_NAMES, Request
 from firmware_app.runtime import local_socket
 from firmware_app.runtime.clock import SystemClock
 
+T = TypeVar("T")
 SOCKET = "usher.sock"
 STARTING_S, RETRY_S = 90.0, 0.2
 MAX_REQUEST_BYTES = 32_000
 
 
-def request(data: Path, *words: object) -> Any:
-    clock, line = SystemClock(), json.dumps(words, default=str).encode()
-    if len(line) > MAX_REQUEST_BYTES:
-        raise UsherError(f"That is over the limit of {MAX_REQUEST_BYTES:,} bytes. Shorten it.")
+class NoAnswer(Exception):
+    """Nothing listens. An appliance that is starting or stopping may still hold the folder."""
+
+
+def send(data: Path, request: Request) -> Any:
+    """To the appliance that runs on the data folder or, if none does, to the folder itself."""
+
+    def attempt() -> Any:
+        with suppress(NoAnswer):
+            return ask_appliance(data, request)
+        from firmware_app.admin.requests import answer_from_folder
+
+        return _result_in(answer_from_folder(data, encoded(request)))
+
+    return until_answered(data, attempt)
+
+
+def ask_appliance(data: Path, request: Request) -> Any:
+    return _result_in(local_socket.ask(data / SOCKET, encoded(request)))
+
+
+def until_answered(data: Path, attempt: Callable[[], T]) -> T:
+    """Repeat an attempt that raises NoAnswer, for as long as an appliance may take to start."""
+    clock = SystemClock()
     gives_up_at = clock.monotonic() + STARTING_S
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    while not (answer := local_socket.ask(data / SOCKET, line) or _answer_alone(data, line)):
-        if clock.monotonic() > gives_up_at:
-            raise UsherError(f"The Usher running on {data} does not answer. Stop it and try again.")
+    while clock.monotonic() < gives_up_at:
+        with suppress(NoAnswer):
+            return attempt()
         clock.sleep(RETRY_S)
+    raise UsherError(f"The Usher running on {data} does not answer. Stop it and try again.")
+
+
+def encoded(request: Request) -> bytes:
+    line = json.dumps([REQUEST_NAMES[type(request)], *vars(request).values()], default=str).encode()
+    if len(line) > MAX_REQUEST_BYTES:
+        raise UsherError(f"That is over the limit of {MAX_REQUEST_BYTES:,} bytes. Shorten it.")
+    return line
+
+
+def _result_in(answer: bytes) -> Any:
+    if not answer:
+        raise NoAnswer
     if "error" in (outcome := json.loads(answer)):
         raise UsherError(outcome["error"])
     return outcome["result"]
-
-
-def _answer_alone(data: Path, line: bytes) -> bytes:
-    from firmware_app.admin.requests import answer_alone
-
-    return answer_alone(data, line)

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Literal, TypeAlias, TypeVar
 
 import filelock
-import numpy as np
 
-from firmware_app.app.data_folder import open_storage
+from firmware_app.app.data_folder import open_for_operator
+from firmware_app.app.reindexing import reindex
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.errors import UsherError
@@ -22,7 +22,6 @@ from firmware_app.contracts.runtime import Clock
 from firmware_app.engines.loading import load_retriever
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.language.en.words import words
-from firmware_app.modules.control import rights
 from firmware_app.modules.domain import editing, pictures
 from firmware_app.modules.domain.editing import Conflict, Missing
 from firmware_app.modules.domain.ingest.read import read_document
@@ -32,7 +31,6 @@ from firmware_app.modules.storage.database import Provenance
 from firmware_app.modules.storage.knowledge import KnowledgeTables
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import models_folder
-from firmware_app.runtime.troubles import TroubleList
 from firmware_app.settings.loading import load_settings, profile_name
 
 T = TypeVar("T")
@@ -66,8 +64,7 @@ def open_library(
 ) -> Iterator["KnowledgeEditor"]:
     """Needs no lock of the appliance's, which may be running. Not for use inside an event loop."""
     clock = clock or SystemClock()
-    with open_storage(data, clock, TroubleList()) as storage:
-        storage.open_session(rights.FOR_THE_OPERATOR)
+    with open_for_operator(data, clock) as storage:
         yield KnowledgeEditor(data, storage.seen_by(Module.CONTROL), clock.local().date(), embedder)
 
 
@@ -219,23 +216,8 @@ class KnowledgeEditor:
             asyncio.run(self._store.edit_knowledge(lambda tables, _: tables.remove(found)))
         return found
 
-    def refresh_vectors(self, cancelled: Callable[[], bool] = lambda: False) -> None:
-        """Remake the vectors that another model made, the shortest document first."""
-        name = indexing.vector_name(self._embedder)
-
-        def refresh(document: Document) -> None:
-            passages = self._read(lambda tables: tables.passages_in(document))
-            texts = indexing.search_texts(list(passages.values()))
-            # Singly, so that a visitor who shares the model waits for one at most.
-            rows = [self._embedder.embed([text])[0] for text in texts if not cancelled()]
-            if rows and not cancelled():
-                vectors = np.stack(rows)
-                edit = self._store.edit_knowledge
-                asyncio.run(edit(lambda tables, _: tables.replace_vectors(document, vectors, name)))
-
-        for document in sorted(self.documents(), key=lambda each: len(each.ids)):
-            if document.embedder != name:
-                refresh(document)
+    def refresh_vectors(self) -> None:
+        reindex(self._store, self._embedder)
 
     @cached_property
     def _embedder(self) -> Embedder:

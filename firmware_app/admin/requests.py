@@ -1,136 +1,184 @@
-"""The operator's requests, whether or not the appliance runs.
+"""Carries out the operator's requests, whether or not the appliance runs.
 
-A running appliance holds people in memory too, so it must carry them out itself.
+A running appliance holds people in memory too, so a request must go to it if there is one.
 """
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import filelock
-from pydantic_core import from_json
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ArgsKwargs, from_json, to_jsonable_python
 
-from firmware_app.admin.briefing import Briefing
-from firmware_app.app.data_folder import lock_of, open_storage
+from firmware_app.admin.backups.restoring import put_back
+from firmware_app.admin.client import SOCKET
+from firmware_app.app.data_folder import lock_of, open_for_operator
+from firmware_app.contracts import requests
+from firmware_app.contracts.commands import COMMANDS, Receipt, Refusal
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.identity import Enrolment
+from firmware_app.contracts.requests import REQUEST_NAMES, Request
+from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social import NoSocialMind
-from firmware_app.contracts.storage import Store, Visitor
-from firmware_app.modules.control import rights
+from firmware_app.contracts.storage import Search, Visitor
+from firmware_app.modules.control.operator import status
+from firmware_app.modules.storage.storage import Storage
 from firmware_app.modules.user_state.known_visitors import KnownVisitors
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.troubles import TroubleList
+from firmware_app.runtime.socket_server import serving
+from firmware_app.runtime.user_files import explain
 from firmware_app.settings.loading import load_settings
 
+if TYPE_CHECKING:  # a command that only opens the folder must not wait for MCP and the engines
+    from firmware_app.app.appliance import Appliance
+    from firmware_app.app.wiring import Mind
 
-@dataclass(frozen=True)
-class Desk:
-    known_visitors: KnownVisitors
-    reset_personality: Callable[[], Awaitable[None]]
-    briefing: Briefing
-
-    async def answer(self, line: bytes) -> bytes:
-        return await answered(line, self.carry_out)
-
-    async def carry_out(self, request: object) -> object:
-        match request:
-            case ["control", command]:
-                return await self.briefing.command(command)
-            case ["status"]:
-                return await self.briefing.status()
-            case ["trace", search]:
-                return await self.briefing.trace(search)
-            case ["denials"]:
-                return await self.briefing.control_store.denials()
-            case ["list"]:
-                people = self.known_visitors
-                return [
-                    _described(each) | _agreed(await people.enrolment(each.id))
-                    for each in await people.everyone()
-                ]
-            case ["export", str(key)]:
-                if visitor := await self.known_visitors.one(key):
-                    enrolment = await self.known_visitors.enrolment(key)
-                    held = {"held": json.loads(visitor.body), **_enrolled(enrolment)}
-                    return _described(visitor) | held
-            case ["forget", str(key)]:
-                if await self.known_visitors.forget(key):
-                    return None
-            case ["reset"]:
-                await self.reset_personality()
-                return None
-            case _:
-                raise UsherError("The running Usher does not know that request. Restart it.")
-        raise UsherError(f"There is no visitor {key!r}. See `usher visitors list`.")
+SEARCH = TypeAdapter(Search)
+UNKNOWN = "The running Usher does not know that request. Restart it."
 
 
-async def answered(line: bytes, by: Callable[[object], Awaitable[object]]) -> bytes:
-    try:
-        return json.dumps({"result": await by(_request_in(line))}).encode()
-    except UsherError as error:
-        return json.dumps({"error": str(error)}).encode()
+class OpenFolder:
+    """The data folder while no appliance runs."""
+
+    def __init__(self, storage: Storage, settings: Settings) -> None:
+        self.control_store = storage.seen_by(Module.CONTROL)
+        self.known_visitors = KnownVisitors(
+            storage.seen_by(Module.USER_STATE), NoSocialMind(), settings.social
+        )
+        self._personality = storage.seen_by(Module.ALIGNMENT)
+
+    async def reset_personality(self) -> None:
+        own = json.loads(await self._personality.own_state() or "{}")
+        if own.pop("drift", None):
+            await self._personality.keep_own_state(json.dumps(own))
 
 
-def _request_in(line: bytes) -> object:
-    try:
-        return from_json(line)
-    except ValueError as error:
-        raise UsherError(f"That request is not JSON: {error}.") from error
+async def carry_out(request: Request, target: "Appliance | OpenFolder") -> Any:
+    """With an appliance, it must be awaited on the dialogue loop."""
+    appliance = None if isinstance(target, OpenFolder) else target
+    match request:
+        case requests.GiveCommand(fields):
+            return to_jsonable_python(await _receipt_for(fields, appliance))
+        case requests.ReadHealth() if appliance:
+            return appliance.health()
+        case requests.FinishVisit() if appliance:
+            return await asyncio.wrap_future(appliance.end_visit())
+        case requests.RestoreBackup(file) if appliance:
+            setup = appliance.setup
+            return await appliance.restore(partial(put_back, setup.data, Path(file), setup.clock))
+    if isinstance(target, OpenFolder):
+        return await _on_records(request, target)
+    return await target.dialogue.with_mind(partial(_on_records, request))
 
 
-def answer_alone(data: Path, line: bytes) -> bytes:
+def serve_requests(appliance: "Appliance") -> None:
+    """Answer the data folder's socket until the appliance stops."""
+    appliance.thread.hold(serving(appliance.setup.data / SOCKET, partial(answer, target=appliance)))
+
+
+def answer_from_folder(data: Path, line: bytes) -> bytes:
     """Empty if the folder is in use, by an appliance that is starting or stopping."""
-    clock, settings = SystemClock(), load_settings(data)
+    settings = load_settings(data)
+
+    async def prune_and_answer(folder: OpenFolder) -> bytes:
+        with suppress(UsherError):  # a full disk must not keep the operator from reading
+            await folder.control_store.prune(settings.retention)
+        return await answer(line, folder)
+
     try:
-        with lock_of(data), open_storage(data, clock, TroubleList()) as storage:
-            storage.open_session(rights.FOR_THE_OPERATOR)
-            people = KnownVisitors(
-                storage.seen_by(Module.USER_STATE), NoSocialMind(), settings.social
-            )
-            own, control_store = storage.seen_by(Module.ALIGNMENT), storage.seen_by(Module.CONTROL)
-
-            async def answer() -> bytes:
-                with suppress(UsherError):  # a full disk must not keep the operator from reading
-                    await control_store.prune(settings.retention)
-                return await Desk(people, lambda: _drop_drift(own), Briefing(control_store)).answer(
-                    line
-                )
-
-            return asyncio.run(answer())
+        with lock_of(data), open_for_operator(data, SystemClock()) as storage:
+            return asyncio.run(prune_and_answer(OpenFolder(storage, settings)))
     except filelock.Timeout:
         return b""
 
 
-async def _drop_drift(store: Store) -> None:
-    own = json.loads(await store.own_state() or "{}")
-    if own.pop("drift", None):
-        await store.keep_own_state(json.dumps(own))
+async def answer(line: bytes, target: "Appliance | OpenFolder") -> bytes:
+    try:
+        return json.dumps({"result": await carry_out(_decoded(line), target)}).encode()
+    except UsherError as error:
+        return json.dumps({"error": str(error)}).encode()
 
 
-def _agreed(enrolment: Enrolment | None) -> dict[str, object]:
-    return {"agreed_keep_days": enrolment.keep_days} if enrolment else {}
+def _decoded(line: bytes) -> Request:
+    try:
+        sent = from_json(line)
+    except ValueError as error:
+        raise UsherError(f"That request is not JSON: {error}.") from error
+    for kind, name in REQUEST_NAMES.items():
+        if isinstance(sent, list) and sent[:1] == [name]:
+            with suppress(ValidationError):
+                return TypeAdapter[Request](kind).validate_python(ArgsKwargs(tuple(sent[1:])))
+    raise UsherError(UNKNOWN)
 
 
-def _enrolled(enrolment: Enrolment | None) -> dict[str, object]:
-    if not enrolment:
-        return {}
-    voice = enrolment.voiceprint
-    return {
-        **_agreed(enrolment),
-        "has_code": enrolment.has_code,
-        "voiceprint": voice and {"speech_s": voice.speech_s, "vectors": voice.vectors.tolist()},
-    }
+async def _receipt_for(fields: object, appliance: "Appliance | None") -> Receipt:
+    try:
+        command = COMMANDS.validate_json(json.dumps(fields))
+    except ValidationError as error:
+        return Receipt(False, f"{explain(error).lstrip(' =')}.", Refusal.MALFORMED)
+    if appliance:
+        return await appliance.obey(command)
+    return Receipt(False, "Usher is not running. Start it with `usher run`.", Refusal.NOT_RUNNING)
 
 
-def _described(visitor: Visitor) -> dict[str, object]:
-    return {
+async def _on_records(request: Request, holder: "Mind | OpenFolder") -> Any:
+    """The requests about what Usher keeps, to which running modules add what is in memory."""
+    visitors = holder.known_visitors
+    match request:
+        case requests.ReadStatus():
+            if isinstance(holder, OpenFolder):
+                return await status.stored_status(holder.control_store)
+            return await status.live_status(holder.control.station)
+        case requests.ReadTrace(search):
+            if isinstance(holder, OpenFolder):
+                return await status.stored_turns(holder.control_store, _search(search))
+            return await status.live_turns(holder.operator_state, _search(search))
+        case requests.ReadDenials():
+            controller = holder if isinstance(holder, OpenFolder) else holder.operator_state
+            return await controller.control_store.denials()
+        case requests.ResetPersonality():
+            personality = holder if isinstance(holder, OpenFolder) else holder.social
+            return await personality.reset_personality()
+        case requests.ListVisitors():
+            return [await _described(each, visitors) for each in await visitors.everyone()]
+        case requests.ExportVisitor(key):
+            if visitor := await visitors.one(key):
+                return await _described(visitor, visitors, in_full=True)
+        case requests.ForgetVisitor(key):
+            if await visitors.forget(key):
+                return None
+        case _:
+            raise UsherError(UNKNOWN)
+    raise UsherError(f"There is no visitor {key!r}. See `usher visitors list`.")
+
+
+def _search(fields: dict[str, Any]) -> Search:
+    try:
+        return SEARCH.validate_python(fields)
+    except ValidationError as error:
+        raise UsherError(f"That is no search: {explain(error)}.") from error
+
+
+async def _described(
+    visitor: Visitor, visitors: KnownVisitors, in_full: bool = False
+) -> dict[str, object]:
+    described: dict[str, object] = {
         "id": visitor.id,
         "name": visitor.name,
         "consent": visitor.consent,
         "consented_at": visitor.consented_at.isoformat(),
         "seen_at": visitor.seen_at.isoformat(),
     }
+    if in_full:
+        described["held"] = json.loads(visitor.body)
+    if enrolment := await visitors.enrolment(visitor.id):
+        described["agreed_keep_days"] = enrolment.keep_days
+    if enrolment and in_full:
+        voice = enrolment.voiceprint
+        voiceprint = voice and {"speech_s": voice.speech_s, "vectors": voice.vectors.tolist()}
+        described |= {"has_code": enrolment.has_code, "voiceprint": voiceprint}
+    return described

@@ -1,27 +1,28 @@
 """The running appliance, as its commands and its console hold it. Any thread may use it."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from firmware_app.admin.requests import Desk
 from firmware_app.app.dialogue_loop import DialogueLoop
+from firmware_app.app.dialogue_thread import DialogueThread
 from firmware_app.app.event_bus import EventBus
 from firmware_app.app.live_settings import LiveSettings
 from firmware_app.app.peripherals import Peripherals
+from firmware_app.app.reindexing import Reindexer
 from firmware_app.app.sleep_policy import PowerState, SleepPolicy
 from firmware_app.app.try_it import TryIt
 from firmware_app.app.wiring import Mind
 from firmware_app.contracts.actions import NoOutputs, Outputs
 from firmware_app.contracts.camera import CameraDevice
+from firmware_app.contracts.commands import Command, Receipt, Say
 from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.face import Frame
-from firmware_app.contracts.knowledge import Embedder, TextModels, Vectors
-from firmware_app.contracts.microphone import Microphone
+from firmware_app.contracts.knowledge import Embedder, Vectors
 from firmware_app.contracts.response import Reply, Showing
 from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.screen import Screen
@@ -29,10 +30,9 @@ from firmware_app.contracts.servos import Connect
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.sound import SoundDevice
 from firmware_app.contracts.speech import Speech
-from firmware_app.contracts.state import AUserState
-from firmware_app.engines.loading import Engines, OnWorker
-from firmware_app.language.en.memory.introductions import as_words
+from firmware_app.engines.loading import Engines
 from firmware_app.modules.control.cues import Cue, EndVisit, Identified, Touched, Typed
+from firmware_app.modules.control.operator.commands import CommandRunner
 from firmware_app.modules.formation.presenter import Presenter
 from firmware_app.runtime.loop import Pacing
 from firmware_app.runtime.mcp_link import Tool
@@ -42,6 +42,7 @@ from firmware_app.runtime.troubles import TroubleList
 
 T = TypeVar("T")
 DEVICES = ("microphone", "speaker", "camera", "screen")
+INDEXING_WAIT_S = 3.0  # before it listens; most venues take less
 
 
 def no_events(event: str, at: float, **fields: object) -> None:
@@ -67,87 +68,71 @@ class Setup:
     supervisor: Supervisor | None = None  # one that answers to systemd
 
 
-@dataclass(frozen=True)
-class Inside:
-    """What the dialogue thread has made."""
-
-    loop: asyncio.AbstractEventLoop
-    dialogue: DialogueLoop
-    live_settings: LiveSettings
-    text: OnWorker[TextModels]
-    ended: Future[None]  # done once no mind will wake again
-
-
 class Appliance:
     def __init__(
-        self, setup: Setup, peripherals: Peripherals, event_bus: EventBus, inside: Inside
+        self,
+        setup: Setup,
+        *,
+        dialogue: DialogueLoop,
+        peripherals: Peripherals,
+        engines: Engines,
+        event_bus: EventBus,
+        supervisor: Supervisor,
+        stack: ExitStack,
     ) -> None:
-        self.setup, self.peripherals, self._event_bus, self._inside = (
-            setup,
-            peripherals,
-            event_bus,
-            inside,
-        )
-        self.loop, self._dialogue = inside.loop, inside.dialogue
-        self.microphone: Microphone | None = peripherals.board
-        models, worker = inside.text.engine, inside.text.worker
-        self.embedder: Embedder = _SharedEmbedder(models.embedder, worker, inside.loop)
-        self.retriever: Embedder = _SharedEmbedder(models.retriever, worker, inside.loop)
-        self.on_restored: Callable[[], object] = lambda: None
+        """Starts the dialogue and the background work, which stop when `stack` closes."""
+        self.setup, self.dialogue, self.peripherals = setup, dialogue, peripherals
+        self.event_bus = event_bus
         self.sleep_policy = SleepPolicy()
-        self.watch = event_bus.watch
         event_bus.watchers.append(self._wake_for_emergency)
+        self._live_settings = LiveSettings(dialogue, peripherals, engines.sound, stack)
+        self.thread = DialogueThread(dialogue, supervisor, stack)
+        models, worker = engines.text.engine, engines.text.worker
+        self.embedder: Embedder = _SharedEmbedder(models.embedder, worker, self.thread)
+        self.retriever: Embedder = _SharedEmbedder(models.retriever, worker, self.thread)
+        self._reindexer = Reindexer(setup.data, setup.clock, self.retriever, stack)
+        self._reindexer.start()
+        self._reindexer.wait(INDEXING_WAIT_S)
 
     @property
     def settings(self) -> Settings:
         """Those in force."""
-        return self._dialogue.settings
+        return self.dialogue.settings
+
+    def wait_for(self, future: Future[T]) -> T:
+        """For the result of one of the methods below. It raises if the dialogue fails first."""
+        return self.thread.wait_for(future)
 
     def apply(self, settings: Settings) -> Future[list[str]]:
         """Gives the names of those that wait for a restart."""
 
         async def whole() -> list[str]:  # whoever gives up waiting must not leave it half done
-            return await asyncio.shield(self._inside.live_settings.apply(settings))
+            return await asyncio.shield(self._live_settings.apply(settings))
 
-        return self._soon(whole())
+        return self.thread.submit(whole())
+
+    async def restore(self, put_back: Callable[[], list[str]]) -> list[str]:
+        """`put_back` replaces the data, and gives notes for the operator. Dialogue loop only."""
+        notes = await asyncio.shield(self._live_settings.restore(self.setup.data, put_back))
+        self._reindexer.start()
+        return notes
 
     def voice_sample(self, text: str, settings: Settings) -> Future[Speech]:
-        return self._soon(self._inside.live_settings.sample(text, settings))
+        return self.thread.submit(self._live_settings.sample(text, settings))
 
-    def ask(self, *words: object) -> Future[Any]:
-        return self._soon(self.carry_out(list(words)))
+    async def obey(self, command: Command) -> Receipt:
+        """Dialogue loop only."""
+        if command.command == "say":
+            self.wake_up()
+        return await self.dialogue.with_mind(lambda mind: CommandRunner(mind.control).obey(command))
 
-    async def carry_out(self, request: object) -> object:
-        """One of the operator's requests. Dialogue loop only."""
-        match request:
-            case ["health"]:
-                return self.health()
-            case ["end_visit"]:
-                await asyncio.wrap_future(self.end_visit())
-                return None
-            case ["restore", str(file)]:
-                restore = self._inside.live_settings.restore
-                notes = await asyncio.shield(restore(self.setup.data, Path(file), self.setup.clock))
-                self.on_restored()
-                return notes
-            case ["control", {"command": "say"}]:
-                self.rouse()
-        return await self._dialogue.with_mind(lambda mind: _desk(mind).carry_out(request))
-
-    def command(self, given: object) -> Future[Any]:
-        """Gives the receipt."""
-        return self.ask("control", given)
-
-    def say_aloud(self, text: str) -> Future[Any]:
-        return self.command({"command": "say", "text": text})
+    def say_aloud(self, text: str) -> Future[Receipt]:
+        """Raises ValidationError if the text is too long or has no words."""
+        return self.thread.submit(self.obey(Say(command="say", text=text)))
 
     def type(self, text: str) -> Future[Reply]:
-        self.rouse()
+        self.wake_up()
         return self._cue(typed := Typed(text), typed.reply)
-
-    def enter_code(self, code: str) -> Future[Reply]:
-        """From a keypad. The digits reach no caption, log or prompt."""
-        return self.type(as_words(code))
 
     def touch(self) -> None:
         (done := Future[None]()).set_result(None)
@@ -159,69 +144,55 @@ class Appliance:
     def identify(self, subject: str | None) -> Future[None]:
         return self._cue(identified := Identified(subject), identified.done)
 
-    def rouse(self) -> None:
+    def wake_up(self) -> None:
         """Wake it for a while, outside its opening hours."""
-        self.sleep_policy.rouse(self.setup.clock.monotonic())
-        self.peripherals.take_rest(PowerState(hot=self.peripherals.rest.hot))
+        self.sleep_policy.wake_up(self.setup.clock.monotonic())
+        self.peripherals.set_power(PowerState(hot=self.peripherals.power.hot))
 
-    def type_in_trial(self, text: str) -> Future[Reply]:
-        typed = Typed(text)
-        return self._soon(self._dialogue.with_trial(partial(_give, typed, typed.reply)))
+    def type_in_try_it(self, text: str) -> Future[Reply]:
+        return self._cue(typed := Typed(text), typed.reply, in_try_it=True)
 
-    def end_trial(self) -> Future[None]:
-        end = EndVisit()
-        return self._soon(self._dialogue.with_trial(partial(_give, end, end.done)))
+    def end_try_it_visit(self) -> Future[None]:
+        return self._cue(end := EndVisit(), end.done, in_try_it=True)
 
-    def wake_trial(self) -> Future[None]:
-        return self._soon(self._dialogue.with_trial(lambda mind: asyncio.sleep(0)))
+    def start_try_it(self) -> Future[None]:
+        return self.thread.submit(self.dialogue.with_trial(lambda mind: asyncio.sleep(0)))
 
     @property
-    def trial(self) -> TryIt:
-        """That of the mind which is awake, or last was."""
-        assert self._dialogue.trial
-        return self._dialogue.trial
+    def try_it(self) -> TryIt:
+        """The one beside the modules that run now, or that ran last."""
+        assert self.dialogue.trial
+        return self.dialogue.trial
 
     @property
     def tools(self) -> dict[str, list[Tool]]:
         """The MCP tools, by server."""
-        served, lasting = self._awake().tools.items(), self._dialogue.lasting
+        served, lasting = self._running().tools.items(), self.dialogue.lasting
         return {server: [lasting(server, tool) for tool in tools] for server, tools in served}
-
-    @property
-    def state(self) -> AUserState:
-        return self.peripherals.face_state.state
 
     @property
     def showing(self) -> Showing:
         """What goes with the latest reply."""
-        return mind.control.station.showing if (mind := self._dialogue.mind) else Showing()
+        return mind.control.station.showing if (mind := self.dialogue.mind) else Showing()
 
     @property
     def is_in_visit(self) -> bool:
-        return bool((mind := self._dialogue.mind) and mind.control.station.is_in_visit)
+        return bool((mind := self.dialogue.mind) and mind.control.station.is_in_visit)
 
     @property
     def is_busy(self) -> bool:
-        return bool((mind := self._dialogue.mind) and mind.control.station.is_busy())
-
-    @property
-    def frame(self) -> Frame | None:
-        return self.peripherals.frame
-
-    @property
-    def pacing(self) -> Pacing:
-        return self.peripherals.pacing
+        return bool((mind := self.dialogue.mind) and mind.control.station.is_busy())
 
     def look(self) -> Future[dict[str, Any]]:
         """What it senses, feels and wants."""
 
         async def look() -> dict[str, Any]:
-            mind = await self._dialogue.awake()
+            mind = await self.dialogue.awake()
             in_visit = mind.control.station.is_in_visit
             thinking = {"in_visit": in_visit, "sections": mind.prompting.sections}
             return self.peripherals.sensed() | asdict(mind.social.inner) | thinking
 
-        return self._soon(look())
+        return self.thread.submit(look())
 
     def health(self) -> dict[str, Any]:
         troubles = self.setup.troubles.current
@@ -232,48 +203,46 @@ class Appliance:
                 for name in DEVICES
             },
             "troubles": troubles,
-            "level_db": self.peripherals.board.level_db if self.peripherals.board else None,
+            "level_db": self.peripherals.level_db,
             "temperature_c": temperature_c(),
-            "gaps_ms": list(self._event_bus.gaps_ms),
-            **asdict(self.pacing),
-            **asdict(self.peripherals.rest),
+            "gaps_ms": list(self.event_bus.gaps_ms),
+            **asdict(self.peripherals.pacing),
+            **asdict(self.peripherals.power),
         }
 
-    def wait_for(self, future: Future[T]) -> T:
-        return result_of(future, self._inside.ended)
-
     def presenter(self, screen: Screen) -> Presenter:
-        return self.peripherals.presenter(screen, self.settings, self._awake())
+        return self.peripherals.presenter(screen, self.settings, self._running())
 
     def run_face(self, presenter: Presenter, carry_on: Callable[[Frame], bool]) -> Pacing:
         """The reactive loop. SDL needs it to run on the main thread."""
 
         def goes_on(frame: Frame) -> bool:
-            if self._inside.ended.done():
-                self._inside.ended.result()  # a face with nothing behind it must not stay up
+            self.thread.raise_if_failed()  # a face with nothing behind it must not stay up
             return carry_on(frame)
 
-        return self.peripherals.run_face(presenter, goes_on, self.rouse)
+        return self.peripherals.run_face(presenter, goes_on, self.wake_up)
 
-    def _awake(self) -> Mind:
-        return self.wait_for(self._soon(self._dialogue.awake()))
+    def _running(self) -> Mind:
+        return self.wait_for(self.thread.submit(self.dialogue.awake()))
 
-    def _cue(self, cue: Cue, outcome: Future[T]) -> Future[T]:
-        return self._soon(self._dialogue.with_mind(partial(_give, cue, outcome)))
+    def _cue(self, cue: Cue, outcome: Future[T], in_try_it: bool = False) -> Future[T]:
+        async def give(mind: Mind) -> T:
+            mind.cues.add(cue)
+            return await asyncio.shield(asyncio.wrap_future(outcome))  # control must still set it
+
+        run = self.dialogue.with_trial if in_try_it else self.dialogue.with_mind
+        return self.thread.submit(run(give))
 
     def _wake_for_emergency(self, event: str, at: float, **fields: object) -> None:
         if event == "escalation" and fields["matter"] is Matter.EMERGENCY:
-            self.rouse()
-
-    def _soon(self, job: Coroutine[Any, Any, T]) -> Future[T]:
-        return asyncio.run_coroutine_threadsafe(job, self.loop)
+            self.wake_up()
 
 
 class _SharedEmbedder:
     """The running one, for other threads than the dialogue's. Each call waits for its turn."""
 
-    def __init__(self, model: Embedder, worker: Worker, loop: asyncio.AbstractEventLoop) -> None:
-        self._model, self._worker, self._loop = model, worker, loop
+    def __init__(self, model: Embedder, worker: Worker, thread: DialogueThread) -> None:
+        self._model, self._worker, self._thread = model, worker, thread
 
     @property
     def name(self) -> str:
@@ -281,22 +250,4 @@ class _SharedEmbedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         job = self._worker.run(lambda: self._model.embed(texts))
-        return asyncio.run_coroutine_threadsafe(job, self._loop).result()
-
-
-async def _give(cue: Cue, outcome: Future[T], mind: Mind) -> T:
-    mind.cues.add(cue)
-    return await asyncio.shield(asyncio.wrap_future(outcome))  # control must still set it
-
-
-def _desk(mind: Mind) -> Desk:
-    return Desk(mind.known_visitors, mind.social.reset_personality, mind.briefing)
-
-
-def result_of(future: Future[T], ended: Future[None]) -> T:
-    """Wait for a result, unless the dialogue thread that would give it fails first."""
-    both: list[Future[Any]] = [future, ended]
-    wait(both, return_when=FIRST_COMPLETED)
-    if not future.done() or future.cancelled():
-        ended.result()
-    return future.result()
+        return self._thread.submit(job).result()

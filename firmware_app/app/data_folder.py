@@ -7,9 +7,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from firmware_app.contracts.runtime import Clock, Troubles
+from firmware_app.modules.control import rights
 from firmware_app.modules.storage.database import Database
 from firmware_app.modules.storage.migrations import visitor_migrations
 from firmware_app.modules.storage.storage import Storage
+from firmware_app.runtime.troubles import TroubleList
 from firmware_app.runtime.worker import ThreadWorker
 
 
@@ -22,6 +24,13 @@ def open_storage(data: Path, clock: Clock, troubles: Troubles) -> Iterator[Stora
         closing(ThreadWorker("storage")) as worker,
     ):
         yield Storage(database, people, worker, clock, troubles)
+
+
+@contextmanager
+def open_for_operator(data: Path, clock: Clock) -> Iterator[Storage]:
+    with open_storage(data, clock, TroubleList()) as storage:
+        storage.open_session(rights.FOR_THE_OPERATOR)
+        yield storage
 
 
 def lock_of(data: Path) -> FileLock:

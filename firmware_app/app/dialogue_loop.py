@@ -34,7 +34,7 @@ class NewSocial(Protocol):
 
 
 class DialogueLoop:
-    """It is made and used on the dialogue loop. Other threads may read `mind` and `settings`."""
+    """It is used on the dialogue loop. Other threads may read `mind` and `settings`."""
 
     def __init__(
         self,

@@ -3,38 +3,42 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from firmware_app.admin.backups.restoring import put_back
 from firmware_app.app.dialogue_loop import DialogueLoop
 from firmware_app.app.peripherals import Peripherals
 from firmware_app.contracts.engines import Voice
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.runtime import Clock, Worker
+from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Models, Settings
 from firmware_app.contracts.speech import Speech
 from firmware_app.engines.loading import SoundEngines
+from firmware_app.engines.preparation.locate import locate
 from firmware_app.language.en.spoken import Pronouncer
 from firmware_app.modules.formation.synthesis import Synthesis
+from firmware_app.runtime.folders import models_folder
+from firmware_app.runtime.worker import ThreadWorker
 from firmware_app.settings import changes
-from firmware_app.settings.loading import keep_time_in, load_settings
+from firmware_app.settings.loading import keep_time_in, load_settings, profile_name
 
 log = logging.getLogger(__name__)
 
+NICENESS = 7
+
 
 class LiveSettings:
-    """For the dialogue loop. `worker` is of low priority, and does whatever is slow."""
+    """For the dialogue loop. Whatever is slow goes to a worker of low priority."""
 
     def __init__(
         self,
         dialogue: DialogueLoop,
         peripherals: Peripherals,
         sound: SoundEngines | None,
-        find_voice: Callable[[Models], Path],
-        worker: Worker,
+        stack: ExitStack,
     ) -> None:
         self._dialogue, self._peripherals, self._sound = dialogue, peripherals, sound
-        self._find_voice, self._worker = find_voice, worker
+        self._worker: Worker = stack.enter_context(closing(ThreadWorker("changes", NICENESS)))
         self._one_at_a_time = asyncio.Lock()
 
     async def apply(self, wanted: Settings) -> list[str]:
@@ -43,20 +47,20 @@ class LiveSettings:
             dialogue = self._dialogue
             settings, waiting = changes.split(dialogue.settings, wanted)
             if changes.needs_a_new_mind(dialogue.settings, settings):
-                voice = await self._vetted(settings)
+                voice = await self._checked_voice(settings)
                 async with dialogue.interlude():
-                    await self._take_up(settings, voice)
+                    await self._change_over(settings, voice)
             else:
                 await self._adopt(settings)
             return waiting
 
-    async def restore(self, data: Path, file: Path, clock: Clock) -> list[str]:
+    async def restore(self, data: Path, put_back: Callable[[], list[str]]) -> list[str]:
         """Gives notes for the operator."""
         async with self._one_at_a_time, self._dialogue.interlude():
-            notes = await asyncio.to_thread(put_back, data, file, clock)
+            notes = await asyncio.to_thread(put_back)
             try:
                 settings, waiting = changes.split(self._dialogue.settings, load_settings(data))
-                await self._take_up(settings, await self._vetted(settings))
+                await self._change_over(settings, await self._checked_voice(settings))
             except UsherError as error:
                 return [*notes, f"The backup's settings are not in force. {error}"]
             return notes + [f"Restart Usher for {', '.join(waiting)}."] * bool(waiting)
@@ -67,31 +71,35 @@ class LiveSettings:
             voice, worker = self._sound.voice.engine, self._sound.voice.worker
         else:
             worker = self._worker
-            voice = await worker.run(lambda: _load_voice(self._find_voice(settings.models)))
+            voice = await worker.run(lambda: _load_voice(_find_voice(settings.models)))
         synthesis = Synthesis(voice, worker, Pronouncer(settings.speaking.pronunciations))
         return await synthesis.whole(text, settings.speaking.pace)
 
-    async def _vetted(self, settings: Settings) -> Path | None:
-        """Gives the file of the voice, if that changes."""
+    async def _checked_voice(self, settings: Settings) -> Path | None:
+        """Checks the settings, and gives the file of the voice if that changes."""
         self._dialogue.check(settings)
         if settings.models.voice == self._dialogue.settings.models.voice:
             return None
-        return await self._worker.run(lambda: self._find_voice(settings.models))
+        return await self._worker.run(lambda: _find_voice(settings.models))
 
-    async def _take_up(self, settings: Settings, voice: Path | None) -> None:
+    async def _change_over(self, settings: Settings, voice: Path | None) -> None:
         if voice and self._sound and (change := self._sound.change_voice):
             try:
                 await self._sound.voice.worker.run(lambda: change(voice))
             except Exception as error:
                 log.exception("The new voice does not load")
                 raise UsherError("That voice does not load. Run `usher models`.") from error
-        self._peripherals.furnish(settings)
+        self._peripherals.reset_panel(settings)
         await self._adopt(settings)
 
     async def _adopt(self, settings: Settings) -> None:
         self._dialogue.settings = settings
         keep_time_in(settings.clock.zone)
-        await self._worker.run(lambda: self._peripherals.dress(settings))
+        await self._worker.run(lambda: self._peripherals.apply_volume_and_look(settings))
+
+
+def _find_voice(models: Models) -> Path:
+    return locate(models_folder(), profile_name(), models, check_talk=False).voice
 
 
 def _load_voice(path: Path) -> Voice:

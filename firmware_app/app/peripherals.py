@@ -1,4 +1,4 @@
-"""The senses and the face, which outlast any one mind."""
+"""The senses, the loudspeaker and the face, which keep running while the modules are rebuilt."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -37,43 +37,44 @@ class Peripherals:
     ) -> None:
         self.face_state, self._panel, self._speaker = face_state, panel, speaker
         self._supervisor, self._troubles = supervisor, troubles
-        self.board = MicrophoneSwitch(supervisor.clock) if speaker else None
+        self.microphone = MicrophoneSwitch(supervisor.clock) if speaker else None
         self._mind: Mind | None = None
-        self._eyes: SightThread | None = None
+        self._sight: SightThread | None = None
         self._locator: Locator | None = None
         self._presenter: Presenter | None = None
         self._is_eased = False
-        self.rest = PowerState()
+        self.power = PowerState()
         self.notice = self.sleeping_words = ""
         self.frame: Frame | None = None
         self.pacing = Pacing()
 
     @contextmanager
     def joined(self, mind: Mind) -> Iterator[None]:
+        """Connect the microphone, the camera and the screen to these modules while they run."""
         with ExitStack() as stack:
-            if (ear := mind.ear) and self.board:
+            if (ear := mind.ear) and self.microphone:
                 hearing = ThreadSpec("hearing", ear.run, ear.close, essential=True)
                 stack.enter_context(self._supervisor.running(hearing))
-                self.board.plug(ear)
-                stack.callback(self.board.plug, None)
+                self.microphone.plug(ear)
+                stack.callback(self.microphone.plug, None)
             if self._presenter:
-                self._presenter.join(mind.kiosk)
+                self._presenter.join(mind.touch_input)
             self._mind = mind
             stack.callback(setattr, self, "_mind", None)
-            self._arrange()
-            if self._eyes:
-                self._eyes.scan(True)
+            self._pass_on_state()
+            if self._sight:
+                self._sight.scan(True)
                 mind.senses.prioritise(mind.operator_state.orders.is_running, None)
             for person in self.people or ():
                 if person.arrived:
                     mind.notice(Arrived(person.track))
             yield
 
-    def add_senses(self, eyes: SightThread | None, locator: Locator | None) -> None:
-        self._eyes, self._locator = eyes, locator
-        if eyes:
-            self.face_state.watch(eyes)
-        self._arrange()
+    def add_senses(self, sight: SightThread | None, locator: Locator | None) -> None:
+        self._sight, self._locator = sight, locator
+        if sight:
+            self.face_state.watch(sight)
+        self._pass_on_state()
 
     def saw(self, cue: SightCue) -> None:
         if mind := self._mind:
@@ -86,44 +87,54 @@ class Peripherals:
     @property
     def people(self) -> tuple[Person, ...] | None:
         """None while it cannot see."""
-        sighting = self._eyes.sighting if self._eyes else None
+        sighting = self._sight.sighting if self._sight else None
         return sighting.people if sighting else None
 
-    def take_rest(self, rest: PowerState) -> None:
-        if rest != self.rest:
-            self.rest = rest
-            self._arrange()
+    @property
+    def level_db(self) -> float | None:
+        return self.microphone.level_db if self.microphone else None
 
-    def dress(self, settings: Settings) -> None:
+    def set_power(self, power: PowerState) -> None:
+        if power != self.power:
+            self.power = power
+            self._pass_on_state()
+
+    def apply_volume_and_look(self, settings: Settings) -> None:
         """Not for the reactive loop or the dialogue: it may take a second."""
         if self._speaker:
             self._speaker.set_volume(settings.audio.volume)
         if self._presenter:
             self._presenter.restyle(settings)
 
-    def furnish(self, settings: Settings) -> None:
-        """Between one mind and the next."""
+    def reset_panel(self, settings: Settings) -> None:
+        """Only while no modules run."""
         self._panel.configure(settings.touch)
         self._panel.reset()
 
     def presenter(self, screen: Screen, settings: Settings, mind: Mind) -> Presenter:
-        parts = self.face_state, screen, settings, self.board
-        self._presenter = Presenter(*parts, panel=self._panel, controls=mind.kiosk)
+        self._presenter = Presenter(
+            self.face_state,
+            screen,
+            settings,
+            microphone=self.microphone,
+            panel=self._panel,
+            controls=mind.touch_input,
+        )
         return self._presenter
 
     def run_face(
-        self, presenter: Presenter, carry_on: Callable[[Frame], bool], rouse: Callable[[], None]
+        self, presenter: Presenter, carry_on: Callable[[Frame], bool], wake_up: Callable[[], None]
     ) -> Pacing:
         def step(now: float) -> bool:
             pulse.beat()
-            if self.rest.asleep:
-                frame = presenter.doze(now, self.sleeping_words, rouse)
+            if self.power.asleep:
+                frame = presenter.doze(now, self.sleeping_words, wake_up)
             else:
                 trouble = self._troubles.headline(*SHOWN_TROUBLES)
                 frame = presenter.step(now, trouble, self.notice)
-            if frame and self._eyes and _is_making_a_reply(frame) != self._is_eased:
+            if frame and self._sight and _is_making_a_reply(frame) != self._is_eased:
                 self._is_eased = not self._is_eased
-                self._eyes.ease_off(self._is_eased)
+                self._sight.ease_off(self._is_eased)
             self.frame = frame
             return frame is not None and carry_on(frame)
 
@@ -135,9 +146,9 @@ class Peripherals:
         people, frame = self.people, self.frame
         return {
             "state": (frame.activity if frame else Activity.IDLE).value,
-            "asleep": self.rest.asleep,
-            "muted": bool(self.board and self.board.state.muted),
-            "level_db": self.board.level_db if self.board else None,
+            "asleep": self.power.asleep,
+            "muted": bool(self.microphone and self.microphone.state.muted),
+            "level_db": self.level_db,
             "has_camera": people is not None,
             "people": [
                 {
@@ -151,16 +162,16 @@ class Peripherals:
             ],
         }
 
-    def _arrange(self) -> None:
-        is_sparing = self.rest.asleep or self.rest.hot
-        if self._eyes:
-            self._eyes.rest(is_sparing)
+    def _pass_on_state(self) -> None:
+        is_sparing = self.power.asleep or self.power.hot
+        if self._sight:
+            self._sight.rest(is_sparing)
         if mind := self._mind:
-            mind.senses.eyes = self._eyes
+            mind.senses.eyes = self._sight
             mind.senses.locator = self._locator
             mind.control.is_sparing = is_sparing
             if mind.ear:
-                mind.ear.is_asleep = self.rest.asleep
+                mind.ear.is_asleep = self.power.asleep
 
 
 def _is_making_a_reply(frame: Frame) -> bool:

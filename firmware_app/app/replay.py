@@ -3,7 +3,7 @@
 import json
 import resource
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +11,8 @@ from pathlib import Path
 
 import soundfile
 
-from firmware_app.app.startup import Setup, started
+from firmware_app.app.appliance import Appliance, Setup
+from firmware_app.app.startup import started
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import FPS, Frame
 from firmware_app.contracts.settings import Settings
@@ -39,6 +40,7 @@ class Options:
     video: bool = False
     until_answered: bool = False
     now: datetime | None = None
+    on_started: Callable[[Appliance], None] | None = None
 
 
 class _Log:
@@ -103,7 +105,7 @@ def _run(
             if cue.type:
                 appliance.type(cue.type)
             if cue.control:
-                appliance.command(cue.control.model_dump(mode="json"))
+                appliance.thread.submit(appliance.obey(cue.control))
             if cue.touch:
                 appliance.touch()
             for name in cue.tap or ():
@@ -118,6 +120,8 @@ def _run(
             answered_at = room.schedule.last_reply_end() if options.until_answered else None
             return not playing.done() and (answered_at is None or t < answered_at + CLOSING_S)
 
+        if options.on_started:
+            options.on_started(appliance)
         presenter = appliance.presenter(screen)
         print("Usher is ready", flush=True)
         start = log.start = clock.monotonic()

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from firmware_app.contracts.settings import Settings
 
-ROUSED_S = 120.0  # for which a touch, or the operator, keeps it awake out of hours
+WOKEN_S = 120.0  # for which a touch, or the operator, keeps it awake out of hours
 LAST_VISIT_S = 600.0  # by which a visit may outlast that, or closing time
 COOLING_S = 60.0  # the least that it stays hot, or sight would come and go
 
@@ -19,12 +19,12 @@ class PowerState:
 
 class SleepPolicy:
     def __init__(self) -> None:
-        self.rest = PowerState()
-        self._roused_at = self._open_at = self._hot_at = -math.inf
+        self._state = PowerState()
+        self._woken_at = self._open_at = self._hot_at = -math.inf
 
-    def rouse(self, at: float) -> None:
+    def wake_up(self, at: float) -> None:
         """Any thread may call this."""
-        self._roused_at = at
+        self._woken_at = at
 
     def decide(
         self,
@@ -35,14 +35,14 @@ class SleepPolicy:
         in_visit: bool,
     ) -> PowerState:
         """`now` is None while the clock is in doubt. Then it stays awake, in case it is open."""
-        if now is None or settings.hours.is_open(now) or at < self._roused_at + ROUSED_S:
+        if now is None or settings.hours.is_open(now) or at < self._woken_at + WOKEN_S:
             self._open_at = at
         sees_them_out = in_visit and at < self._open_at + LAST_VISIT_S
         heat, reading = settings.heat, -math.inf if temperature_c is None else temperature_c
         if reading >= heat.hot_c:
             self._hot_at = at
-        stays_hot = self.rest.hot and (reading > heat.cool_c or at < self._hot_at + COOLING_S)
-        self.rest = PowerState(
+        stays_hot = self._state.hot and (reading > heat.cool_c or at < self._hot_at + COOLING_S)
+        self._state = PowerState(
             at != self._open_at and not sees_them_out, at == self._hot_at or stays_hot
         )
-        return self.rest
+        return self._state

@@ -1,4 +1,4 @@
-"""Joins the touch controls to the mind: what each tap asks of it."""
+"""Joins the touch controls to control: what each tap asks of it."""
 
 import math
 from collections.abc import Iterator
@@ -28,15 +28,8 @@ def open_panel(settings: Touchscreen, data: Path) -> Iterator[Panel]:
 class TouchInput:
     """The `Controls` of the real appliance. Nothing here waits."""
 
-    def __init__(
-        self,
-        cues: Cues,
-        mouth: ReplyPlayer | None,
-        clock: Clock,
-    ) -> None:
-        self._cues = cues
-        self._mouth = mouth
-        self._clock = clock
+    def __init__(self, cues: Cues, player: ReplyPlayer | None, clock: Clock) -> None:
+        self._cues, self._player, self._clock = cues, player, clock
         self._touched_at = -math.inf
 
     def touch(self, on_control: bool) -> None:
@@ -57,12 +50,12 @@ class TouchInput:
         self._cut_in(CallStaff())
 
     def set_volume(self, share: float) -> None:
-        if self._mouth:
-            self._mouth.deliver(replace(self._mouth.delivery, volume=share))
+        if self._player:
+            self._player.deliver(replace(self._player.delivery, volume=share))
 
     def set_slow(self, slow: bool) -> None:
-        if self._mouth:
-            self._mouth.deliver(replace(self._mouth.delivery, pace=SLOW_PACE if slow else 1.0))
+        if self._player:
+            self._player.deliver(replace(self._player.delivery, pace=SLOW_PACE if slow else 1.0))
 
     def _cut_in(self, cue: Cue) -> None:
         """A tap does not wait for a gap in the talk nearby: what is being heard is dropped."""

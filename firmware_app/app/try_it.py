@@ -1,7 +1,7 @@
 """The console's Try it: a visit of the operator's own, with its own ear, voice and face.
 
-It is a second mind on the kiosk's engines and documents. It shares the kiosk's orders, alerts and
-log of replies, and nothing of the kiosk's visit, screen or sound.
+It is a second set of modules on the kiosk's engines and documents. It shares the kiosk's orders,
+alerts and log of replies, and nothing of the kiosk's visit, screen or sound.
 """
 
 import asyncio
@@ -32,14 +32,15 @@ LOST = "Try it started afresh just then. Please try again."
 
 
 class TryIt:
-    """It wakes when it is used, and sleeps when its visit is over or the kiosk's mind goes."""
+    """It starts when it is used, and stops when its visit is over or the kiosk's modules stop."""
 
     def __init__(self, parts: Parts, kiosk: Mind, new_social: Callable[[], Social]) -> None:
-        self._kiosks, self._parts, self._new_social = kiosk.operator_state, parts, new_social
+        self._parts, self._new_social = parts, new_social
+        self._operator_state = kiosk.operator_state
         self._face_state = FaceState(seed=0)
         self._speaker = Playout(RATE, 1.0)
-        self._living: asyncio.Task[None] | None = None
-        self._awake: asyncio.Future[Mind] | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._ready: asyncio.Future[Mind] | None = None
         self._mind: Mind | None = None
         self._users = 0
         self._on_sound: Sound | None = None
@@ -48,11 +49,9 @@ class TryIt:
     def frame(self) -> Frame:
         """For one thread, which need not be the dialogue's."""
         now, mind = self._parts.clock.monotonic(), self._mind
-        return (
-            self._face_state.frame(now, ear=mind.ear.state)
-            if mind and mind.ear
-            else self._face_state.frame(now)
-        )
+        if mind and mind.ear:
+            return self._face_state.frame(now, ear=mind.ear.state)
+        return self._face_state.frame(now)
 
     @contextmanager
     def connected(self, on_sound: Sound) -> Iterator[Sound]:
@@ -69,18 +68,18 @@ class TryIt:
             self._connecting.release()
 
     async def with_mind(self, job: Callable[[Mind], Awaitable[T]]) -> T:
-        if not (self._living and self._awake) or self._living.done():
-            self._awake = asyncio.get_running_loop().create_future()
-            self._living = asyncio.create_task(self._live(self._awake))
-        living, awake = self._living, self._awake
+        if not (self._task and self._ready) or self._task.done():
+            self._ready = asyncio.get_running_loop().create_future()
+            self._task = asyncio.create_task(self._run(self._ready))
+        task, ready = self._task, self._ready
 
-        async def when_awake() -> T:
-            return await job(await asyncio.shield(awake))
+        async def when_ready() -> T:
+            return await job(await asyncio.shield(ready))
 
         self._users += 1
-        doing = asyncio.create_task(when_awake())
+        doing = asyncio.create_task(when_ready())
         try:
-            await asyncio.wait([doing, living], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([doing, task], return_when=asyncio.FIRST_COMPLETED)
             if not doing.done():
                 raise UsherError(LOST)
             return doing.result()
@@ -89,27 +88,29 @@ class TryIt:
             doing.cancel()
 
     async def close(self) -> None:
-        if self._living:
-            self._living.cancel()
-            await asyncio.wait([self._living])
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
 
     def _hear(self, samples: Samples, rate: int) -> None:
         if (mind := self._mind) and mind.ear:
             mind.ear.hear(samples, rate)
 
-    async def _live(self, awake: asyncio.Future[Mind]) -> None:
+    async def _run(self, ready: asyncio.Future[Mind]) -> None:
         try:
-            async with wake(await self._own_parts(), self._kiosks) as mind:
+            async with wake(await self._own_parts(), self._operator_state) as mind:
                 mind.control.is_sparing = True
                 if mind.ear:
-                    threading.Thread(target=mind.ear.run, name="trial hearing", daemon=True).start()
+                    threading.Thread(
+                        target=mind.ear.run, name="try it hearing", daemon=True
+                    ).start()
                 try:
                     async with asyncio.TaskGroup() as group:
                         running = group.create_task(mind.control.run(bool(self._parts.speaker)))
-                        awake.set_result(mind)
+                        ready.set_result(mind)
                         self._mind = mind
                         await self._play_while_used(mind)
-                        self._mind = self._awake = None
+                        self._mind = self._ready = None
                         running.cancel()
                 finally:
                     self._mind = None

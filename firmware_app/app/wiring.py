@@ -1,12 +1,11 @@
 """Builds the nine modules and joins them: by Directive to control, and by MCP to each other."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from firmware_app.admin.briefing import Briefing
 from firmware_app.app.touch_input import TouchInput
 from firmware_app.contracts.actions import NoOutputs, Outputs
 from firmware_app.contracts.control import Module
@@ -16,7 +15,7 @@ from firmware_app.contracts.intents import Reading
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
 from firmware_app.contracts.runtime import Clock, Events, Partner
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.social import Social
+from firmware_app.contracts.social import NoSocialMind, Social
 from firmware_app.contracts.sound import Speaker
 from firmware_app.engines.loading import Engines
 from firmware_app.modules.alignment.alignment import Alignment
@@ -68,7 +67,7 @@ class Parts:
     storage: Storage
     face_state: FaceState
     speaker: Speaker | None
-    social: Social
+    social: Social = field(default_factory=NoSocialMind)
     subject: str | None = None
     has_screen: bool = True
     panel: Panel | None = None
@@ -77,20 +76,23 @@ class Parts:
 
 @dataclass(frozen=True)
 class Mind:
+    """One running set of the nine modules: what the rest of the process needs to reach in it."""
+
     control: Control
     cues: Cues
-    ear: Ear | None
-    known_visitors: KnownVisitors
-    senses: Senses
-    kiosk: TouchInput
-    panel: Panel | None
-    notice: Callable[[SightCue], None]  # any thread may call it
-    briefing: Briefing
-    tools: Mapping[str, Sequence[Tool]]  # by server
-    loop: asyncio.AbstractEventLoop
     operator_state: OperatorState
+    ear: Ear | None
+    senses: Senses
+    touch_input: TouchInput
     prompting: Prompting
+    known_visitors: KnownVisitors
     social: Social
+    tools: Mapping[str, Sequence[Tool]]  # by MCP server
+    loop: asyncio.AbstractEventLoop
+
+    def notice(self, cue: SightCue) -> None:
+        """Any thread may call this."""
+        self.loop.call_soon_threadsafe(self.control.notice, cue)
 
     async def put_away(self) -> None:
         """Write what has been waiting in memory to spare the card."""
@@ -98,6 +100,175 @@ class Mind:
         await self.operator_state.archive()
         with suppress(UsherError):  # the store has told of it, and a full disk must not stop this
             await self.social.keep()
+
+
+@asynccontextmanager
+async def wake(parts: Parts, shared: OperatorState | None = None) -> AsyncIterator[Mind]:
+    """Only Try it gives `shared`, the kiosk's own state. It then leaves the model's cache and the
+    upkeep to the kiosk, and recognises nobody.
+    """
+    settings, clock, storage, text = parts.settings, parts.clock, parts.storage, parts.engines.text
+    is_kiosk = shared is None
+    async with AsyncExitStack() as stack:
+        station = _build_station(parts, shared)
+        talker = parts.engines.talker
+        llm = LlmRunner(talker.engine, talker.worker, clock, parts.events, owns_cache=is_kiosk)
+        stack.callback(llm.cancel)
+        safety = SafetyAnswers(settings.conduct, text.engine.embedder, text.worker)
+        senses = Senses(
+            settings.persona.name,
+            station.conversation,
+            turn_to=parts.face_state.attend,
+            hold_gaze=parts.face_state.hold_gaze,
+        )
+        gate = AddresseeGate(senses, station.cues.add, settings.hearing, clock)
+        speech_input = _build_speech_input(parts, gate)
+        player = _build_player(parts, station.tracer, stack)
+
+        # The semantic interfaces. Four modules serve MCP, and reasoning is their client.
+        links = _McpLinks(station, stack)
+        prompting = checked_prompting(parts)
+        knowledge = storage.seen_by(Module.DOMAIN)
+        domain = Domain(
+            knowledge, clock, text.engine, text.worker, settings.directions, settings.links
+        )
+        refinement = Refinement(storage.seen_by(Module.USER_STATE), clock)
+        known_visitors = _build_known_visitors(parts, station, safety, recognises=is_kiosk)
+        user_state = await links.connect("user_state", [*refinement.tools, *known_visitors.tools])
+        alignment = Alignment(
+            disposition=lambda: parts.social.disposition,
+            user_state=user_state,
+            publish=parts.face_state.set_state,
+            prepare=parts.face_state.prepare_state,
+        )
+        partners = Partners(
+            prompting=await links.connect("prompting", prompting.tools),
+            domain=await links.connect("domain", domain.tools),
+            user_state=user_state,
+            alignment=await links.connect("alignment", alignment.tools),
+        )
+
+        # The operational interfaces. Control sends Directives to the other eight. They join its
+        # dispatcher only now, because capture and user state need its station to be built.
+        screen = parts.panel if parts.has_screen else None
+        actions = ActionRunner(parts.face_state, screen, parts.outputs, clock)
+        station.dispatcher.receivers = {
+            Module.CAPTURE: _build_capture(parts, speech_input, senses, domain),
+            Module.PROMPTING: prompting,
+            Module.REASONING: _build_reasoning(parts, partners, llm, safety),
+            Module.DOMAIN: ActionRules(domain, knowledge, settings, clock, has_screen=bool(screen)),
+            Module.USER_STATE: known_visitors,
+            Module.ALIGNMENT: alignment,
+            Module.FORMATION: Formation(parts.face_state, player, actions, settings, parts.panel),
+            Module.STORAGE: storage,
+        }
+        tracers = station.operator_state.turn_log.tracers
+        tracers.append(station.tracer)
+        stack.callback(tracers.remove, station.tracer)
+        control = Control(station, parts.social, gate.is_visitor_talking)
+        await control.start(parts.subject)
+        stack.callback(control.abandon)
+
+        stack.callback((background := BackgroundTasks()).cancel)
+        if is_kiosk:
+            background.start(station.operator_state.keep_house(station.is_busy))
+        if parts.panel and player:
+            background.start(keep_suggesting(station.dispatcher, station.is_busy))
+        yield Mind(
+            control=control,
+            cues=station.cues,
+            operator_state=station.operator_state,
+            ear=speech_input.ear if speech_input else None,
+            senses=senses,
+            touch_input=TouchInput(station.cues, player, clock),
+            prompting=prompting,
+            known_visitors=known_visitors,
+            social=parts.social,
+            tools=links.tools,
+            loop=asyncio.get_running_loop(),
+        )
+
+
+class _McpLinks:
+    """Serves each module's tools in this process, and lists them for the console to offer too."""
+
+    def __init__(self, station: Station, stack: AsyncExitStack) -> None:
+        self._station, self._stack = station, stack
+        self.tools: dict[str, Sequence[Tool]] = {"usher": AgentVisitor(station.cues).tools}
+
+    async def connect(self, server: str, tools: Sequence[Tool]) -> Partner:
+        self.tools[server] = tools
+        linking = link(server, tools, self._station.tracer.called, self._station.clock)
+        return await self._stack.enter_async_context(linking)
+
+
+def _build_station(parts: Parts, shared: OperatorState | None) -> Station:
+    settings, clock, store = parts.settings, parts.clock, parts.storage.seen_by(Module.CONTROL)
+    turn_log = shared.turn_log if shared else TurnLog()
+    tracer = Tracer(parts.events, store, settings.retention, clock, turn_log)
+    dispatcher = Dispatcher({}, clock, tracer)
+    operator_state = shared or OperatorState(dispatcher, store, tracer, settings, clock)
+    return Station(settings, clock, dispatcher, tracer, operator_state, Cues())
+
+
+def _build_speech_input(parts: Parts, gate: AddresseeGate) -> SpeechInput | None:
+    if not ((sound := parts.engines.sound) and parts.speaker):
+        return None
+    loop = asyncio.get_running_loop()
+
+    def post(cue: SpeechBegan | SpeechPaused) -> None:  # on the hearing thread
+        loop.call_soon_threadsafe(gate.take, cue)
+
+    ear = Ear(sound.detector, sound.canceller, parts.settings.hearing, parts.clock, post, gate)
+    return SpeechInput(ear, sound.hearers.engine, sound.hearers.worker)
+
+
+def _build_player(parts: Parts, tracer: Tracer, stack: AsyncExitStack) -> ReplyPlayer | None:
+    if not ((sound := parts.engines.sound) and parts.speaker):
+        return None
+    output = SpeechOutput(sound.voice.engine, sound.voice.worker, parts.speaker)
+    player = ReplyPlayer(output, parts.face_state, parts.settings.speaking, parts.clock, tracer)
+    stack.callback(player.speech_cache.close)
+    return player
+
+
+def _build_capture(
+    parts: Parts, speech_input: SpeechInput | None, senses: Senses, domain: Domain
+) -> Capture:
+    """It asks domain by single queries, and never by MCP."""
+    settings, text = parts.settings, parts.engines.text
+    query = LayoutQuery(domain.catalogue, settings.directions, settings.camera.near_m, parts.clock)
+    grounding = Grounding(senses, query.layout, parts.storage.seen_by(Module.CAPTURE))
+    return Capture(speech_input, domain.expected, text.engine.concerns, text.worker, grounding)
+
+
+def _build_reasoning(
+    parts: Parts, partners: Partners, llm: LlmRunner, safety: SafetyAnswers
+) -> Reasoning:
+    text, decisions = parts.engines.text, parts.storage.seen_by(Module.REASONING)
+
+    async def read_intent(words: str) -> Reading:
+        return await text.worker.run(lambda: text.engine.intents.read(words))
+
+    return Reasoning(partners, llm, safety, read_intent, parts.settings, decisions)
+
+
+def _build_known_visitors(
+    parts: Parts, station: Station, safety: SafetyAnswers, recognises: bool
+) -> KnownVisitors:
+    settings, sound = parts.settings, parts.engines.sound
+    store = parts.storage.seen_by(Module.USER_STATE)
+    identification = Identification(
+        EnrolledVisitors(store, parts.clock, settings.social.keep_days),
+        recognition=recognition_in(settings) if recognises else "off",
+        measuring=Measuring(sound.meter, sound.hearers.worker) if sound and sound.meter else None,
+        forbids=safety.forbids,
+        clock=parts.clock,
+        has_screen=parts.has_screen,
+        has_one_typist=not parts.speaker,
+    )
+    on_erased = partial(station.cues.add, Wake())
+    return KnownVisitors(store, parts.social, settings.social, identification, station, on_erased)
 
 
 def recognition_in(settings: Settings) -> Recognition:
@@ -114,137 +285,3 @@ def checked_prompting(parts: Parts) -> Prompting:
     prompting = Prompting(composer, parts.storage.seen_by(Module.PROMPTING), parts.clock)
     prompting.check()
     return prompting
-
-
-@asynccontextmanager
-async def wake(parts: Parts, kiosks: OperatorState | None = None) -> AsyncIterator[Mind]:
-    """The mind of Try it is given the kiosk's office, and leaves the model's cache to the kiosk."""
-    settings, clock, storage = parts.settings, parts.clock, parts.storage
-    cues = Cues()
-    soon = (loop := asyncio.get_running_loop()).call_soon_threadsafe
-    control_store, turn_log = (
-        storage.seen_by(Module.CONTROL),
-        kiosks.turn_log if kiosks else TurnLog(),
-    )
-    tracer = Tracer(parts.events, control_store, settings.retention, clock, turn_log)
-    dispatcher = Dispatcher({}, clock, tracer)  # the modules join it once they are built
-    operator_state = kiosks or OperatorState(dispatcher, control_store, tracer, settings, clock)
-    station = Station(settings, clock, dispatcher, tracer, operator_state, cues)
-    gaze = parts.face_state.attend, parts.face_state.hold_gaze
-    senses = Senses(settings.persona.name, station.conversation, *gaze)
-    gate = AddresseeGate(senses, cues.add, settings.hearing, clock)
-    ears = mouth = None
-    if (sound := parts.engines.sound) and parts.speaker:
-
-        def post(cue: SpeechBegan | SpeechPaused) -> None:
-            soon(gate.take, cue)
-
-        ear = Ear(sound.detector, sound.canceller, settings.hearing, clock, post, gate)
-        ears = SpeechInput(ear, sound.hearers.engine, sound.hearers.worker)
-        speech_output = SpeechOutput(sound.voice.engine, sound.voice.worker, parts.speaker)
-        mouth = ReplyPlayer(speech_output, parts.face_state, settings.speaking, clock, tracer)
-
-    talker = parts.engines.talker
-    llm = LlmRunner(talker.engine, talker.worker, clock, parts.events, not kiosks)
-    social, prompting = parts.social, checked_prompting(parts)
-    text = parts.engines.text
-    places = settings.directions, settings.links
-    domain = Domain(storage.seen_by(Module.DOMAIN), clock, text.engine, text.worker, *places)
-    layout_query = LayoutQuery(domain.catalogue, settings.directions, settings.camera.near_m, clock)
-    grounding = Grounding(senses, layout_query.layout, storage.seen_by(Module.CAPTURE))
-    safety = SafetyAnswers(settings.conduct, text.engine.embedder, text.worker)
-    store = storage.seen_by(Module.USER_STATE)
-    refinement = Refinement(store, clock)
-    identification = Identification(
-        EnrolledVisitors(store, clock, settings.social.keep_days),
-        "off" if kiosks else recognition_in(settings),
-        Measuring(sound.meter, sound.hearers.worker) if sound and sound.meter else None,
-        safety.forbids,
-        clock,
-        has_screen=parts.has_screen,
-        has_one_typist=not parts.speaker,
-    )
-    known_visitors = KnownVisitors(
-        store,
-        social,
-        settings.social,
-        identification,
-        station,
-        partial(cues.add, Wake()),
-    )
-
-    async with AsyncExitStack() as stack:
-        stack.callback(llm.cancel)
-        if mouth:
-            stack.callback(mouth.speech_cache.close)
-        served: dict[str, Sequence[Tool]] = {"usher": AgentVisitor(cues).tools}
-
-        async def connect(name: str, *tools: Tool) -> Partner:
-            served[name] = tools
-            return await stack.enter_async_context(link(name, tools, tracer.called, clock))
-
-        user_state = await connect("user_state", *refinement.tools, *known_visitors.tools)
-        alignment = Alignment(
-            lambda: social.disposition,
-            user_state,
-            parts.face_state.set_state,
-            parts.face_state.prepare_state,
-        )
-        partners = Partners(
-            prompting=await connect("prompting", *prompting.tools),
-            domain=await connect("domain", *domain.tools),
-            user_state=user_state,
-            alignment=await connect("alignment", *alignment.tools),
-        )
-        screen = parts.panel if parts.has_screen else None
-        action_runner = ActionRunner(parts.face_state, screen, parts.outputs, clock)
-        decisions, knowledge = map(storage.seen_by, (Module.REASONING, Module.DOMAIN))
-
-        async def read_intent(words: str) -> Reading:
-            return await text.worker.run(lambda: text.engine.intents.read(words))
-
-        dispatcher.receivers = {
-            Module.CAPTURE: Capture(
-                ears, domain.expected, text.engine.concerns, text.worker, grounding
-            ),
-            Module.PROMPTING: prompting,
-            Module.REASONING: Reasoning(partners, llm, safety, read_intent, settings, decisions),
-            Module.DOMAIN: ActionRules(domain, knowledge, settings, clock, bool(screen)),
-            Module.USER_STATE: known_visitors,
-            Module.ALIGNMENT: alignment,
-            Module.FORMATION: Formation(
-                parts.face_state, mouth, action_runner, settings, parts.panel
-            ),
-            Module.STORAGE: storage,
-        }
-        turn_log.tracers.append(tracer)
-        stack.callback(turn_log.tracers.remove, tracer)
-        control = Control(station, social, gate.is_visitor_talking)
-        await control.start(parts.subject)
-        stack.callback(control.abandon)
-        stack.callback((chores := BackgroundTasks()).cancel)
-        if not kiosks:
-            chores.start(operator_state.keep_house(station.is_busy))
-        if parts.panel and mouth:
-            chores.start(keep_suggesting(dispatcher, station.is_busy))
-        kiosk = TouchInput(cues, mouth, clock)
-
-        def notice(cue: SightCue) -> None:
-            soon(control.notice, cue)
-
-        yield Mind(
-            control,
-            cues,
-            ears.ear if ears else None,
-            known_visitors,
-            senses,
-            kiosk,
-            parts.panel,
-            notice,
-            Briefing(control_store, control),
-            served,
-            loop,
-            operator_state,
-            prompting,
-            social,
-        )

@@ -14,8 +14,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
-from firmware_app.app.demo import scratch_data, venue_time
-from firmware_app.app.startup import Setup, started
+from firmware_app.admin.demo import scratch_data, venue_time
+from firmware_app.app.appliance import Setup
+from firmware_app.app.startup import started
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.response import Reply
 from firmware_app.runtime.clock import SystemClock

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from firmware_app import bundled
-from firmware_app.app import demo
+from firmware_app.admin import demo
 from firmware_app.bench import answers, rooms
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.runtime.folders import models_folder

@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from firmware_app.admin.demo import Visitors
 from firmware_app.app.data_folder import open_storage
-from firmware_app.app.demo import Visitors
 from firmware_app.bench import answers, rooms
 from firmware_app.bench.hearing import Listener
 from firmware_app.contracts.control import Module

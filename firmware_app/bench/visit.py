@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from firmware_app.app.demo import one_after_another, write_scene
+from firmware_app.admin.demo import one_after_another, write_scene
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import FPS
 from firmware_app.contracts.speech import AUDIBLE, Samples

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from firmware_app.app.demo import scratch_data
+from firmware_app.admin.demo import scratch_data
 from firmware_app.bench import answers, hearing, spoken, visit
 from firmware_app.bench.inputs import Figures, Inputs, print_figures
 from firmware_app.engines.loading import TEXT_THREADS, load_text_models

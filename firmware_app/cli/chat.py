@@ -6,7 +6,9 @@ import sys
 from argparse import Namespace
 
 from firmware_app.admin.backups.recovery import check_at_start
-from firmware_app.app.startup import Setup, started
+from firmware_app.admin.requests import serve_requests
+from firmware_app.app.appliance import Setup
+from firmware_app.app.startup import started
 from firmware_app.contracts.response import Reply
 from firmware_app.modules.prompting.sections import USER_STATE
 from firmware_app.runtime.clock import SystemClock
@@ -23,6 +25,7 @@ def main(arguments: Namespace) -> None:
     clock = SystemClock(arguments.now)
     setup = Setup(data, settings, clock, troubles, subject=arguments.visitor)
     with started(setup) as appliance:
+        serve_requests(appliance)
         if sys.stdin.isatty():
             print("Type to talk. A blank line starts a new visit; Ctrl-D ends.", file=sys.stderr)
         for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):

@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from firmware_app.admin.client import request
+from firmware_app.admin.client import send
 from firmware_app.cli.common import printable
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import (
+    GiveCommand,
+    ReadStatus,
+)
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import data_folder
 
@@ -27,7 +31,7 @@ def main(arguments: Namespace) -> None:
 
             print(renew_token(data) if arguments.new else read_token(data))
         case "status":
-            status = request(data, "status")
+            status = send(data, ReadStatus())
             print(json.dumps(status) if arguments.json else "\n".join(_described(status)))
         case "watch":
             _watch(data)
@@ -39,7 +43,7 @@ def _command(data: Path, arguments: Namespace) -> None:
     given = {name: value for name, value in vars(arguments).items() if name in _FIELDS}
     if "text" in given:
         given["text"] = " ".join(given["text"])
-    receipt = request(data, "control", {"command": arguments.action, **given})
+    receipt = send(data, GiveCommand({"command": arguments.action, **given}))
     if arguments.json:
         print(json.dumps(receipt))
     elif receipt["accepted"]:
@@ -52,7 +56,7 @@ def _watch(data: Path) -> None:
     """Print each line of the status once, and ring the terminal's bell for what needs an answer."""
     shown: list[str] = []
     while True:
-        lines = list(_described(request(data, "status")))
+        lines = list(_described(send(data, ReadStatus())))
         for line in lines:
             if line not in shown:
                 print("\a" * line.startswith(("Escalation", "Approve")) + line, flush=True)

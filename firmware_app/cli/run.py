@@ -5,10 +5,13 @@ from argparse import Namespace
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 
+from firmware_app.admin.backups.daily import back_up_if_due
 from firmware_app.admin.backups.recovery import check_at_start
 from firmware_app.admin.console.server import Console, open_console
+from firmware_app.admin.requests import serve_requests
+from firmware_app.app.appliance import Setup, no_events
 from firmware_app.app.housekeeping import Housekeeping
-from firmware_app.app.startup import Setup, no_events, started
+from firmware_app.app.startup import started
 from firmware_app.contracts.screen import Screen
 from firmware_app.devices.camera import RealCamera
 from firmware_app.devices.gpio import open_buttons, open_outputs
@@ -49,8 +52,8 @@ def main(arguments: Namespace) -> None:
             settings,
             clock,
             troubles,
-            SoundCard(settings.audio, clock, troubles, supervisor),
-            events,
+            sound=SoundCard(settings.audio, clock, troubles, supervisor),
+            events=events,
             camera=RealCamera(settings.camera),
             has_screen=not arguments.no_display,
             outputs=stack.enter_context(open_outputs(settings.lines, troubles)),
@@ -58,17 +61,23 @@ def main(arguments: Namespace) -> None:
         )
         appliance = stack.enter_context(started(setup))
         stack.enter_context(until_started.pop_all())  # it opens first, and must close first too
-        if appliance.microphone:
-            stack.enter_context(open_buttons(settings.buttons, appliance.microphone, troubles))
+        serve_requests(appliance)
+        if microphone := appliance.peripherals.microphone:
+            stack.enter_context(open_buttons(settings.buttons, microphone, troubles))
         screen: Screen = UnseenScreen(None)
         if not arguments.no_display:
             real = PygameScreen(settings.display, partial(troubles, "screen"))
             screen = stack.enter_context(closing(real))
         presenter = appliance.presenter(screen)
         console.attach(appliance)
-        inviting = partial(_invitation, console)
-        housekeeping = Housekeeping(appliance, inviting, arguments.lan, arguments.now is not None)
-        stack.enter_context(housekeeping.on_duty(supervisor))
+        housekeeping = Housekeeping(
+            appliance,
+            invitation=partial(_invitation, console),
+            back_up_if_due=lambda: back_up_if_due(data, appliance.settings, clock, troubles),
+            headless=arguments.lan,
+            own_clock=arguments.now is not None,
+        )
+        stack.enter_context(housekeeping.running(supervisor))
         print("Usher is ready", _way_in(console), sep="\n", flush=True)
         notify("READY=1")
         stack.callback(notify, "STOPPING=1")

@@ -5,9 +5,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from firmware_app.admin.client import request
+from firmware_app.admin.client import send
 from firmware_app.cli.common import printable
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import (
+    ReadDenials,
+    ReadTrace,
+)
 from firmware_app.runtime.folders import data_folder
 
 LISTED = 50
@@ -15,7 +19,7 @@ LISTED = 50
 
 def main(arguments: Namespace) -> None:
     if arguments.denials:
-        for each in request(data_folder(), "denials"):
+        for each in send(data_folder(), ReadDenials()):
             print(json.dumps(each) if arguments.json else _denial(each))
         return
     filters = {name: getattr(arguments, name) for name in ("since", "until", "said")}
@@ -25,7 +29,7 @@ def main(arguments: Namespace) -> None:
         "number": arguments.number,
         "last": usual if arguments.last is None else arguments.last,
     }
-    turns = request(data_folder(), "trace", search | filters)
+    turns = send(data_folder(), ReadTrace(search | filters))
     if arguments.number is not None and not turns:
         raise UsherError(f"There is no turn {arguments.number}. See `usher trace --replies`.")
     if not (turns or arguments.json):

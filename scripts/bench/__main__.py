@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from firmware_app.app.demo import scratch_data
+from firmware_app.admin.demo import scratch_data
 from firmware_app.bench import hearing, spoken
 from firmware_app.bench.inputs import Figures, Inputs, print_figures
 from firmware_app.cli import run_command

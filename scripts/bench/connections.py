@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from firmware_app.app import demo
-from firmware_app.app.demo import Visitors
+from firmware_app.admin import demo
+from firmware_app.admin.demo import Visitors
 from firmware_app.bench import answers
 from firmware_app.bench.inputs import small_talk
 from firmware_app.bench.visit import USHER

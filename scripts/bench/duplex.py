@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import soundfile
 
+from firmware_app.admin import demo
+from firmware_app.admin.demo import Visitors
 from firmware_app.admin.knowledge import open_library
-from firmware_app.app import demo
-from firmware_app.app.demo import Visitors
 from firmware_app.bench.visit import Event, replayed
 from firmware_app.contracts.speech import AUDIBLE, Samples
 from firmware_app.devices.replayed.scene import ROOM_RATE

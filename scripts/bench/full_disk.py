@@ -11,12 +11,15 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from firmware_app.admin.backups import daily, recovery
-from firmware_app.admin.client import request
+from firmware_app.admin import demo
+from firmware_app.admin.backups import daily, recovery, stored
+from firmware_app.admin.client import send
 from firmware_app.admin.knowledge import open_library
-from firmware_app.app import demo
-from firmware_app.app.startup import Appliance, Setup, started
+from firmware_app.admin.requests import serve_requests
+from firmware_app.app.appliance import Appliance, Setup
+from firmware_app.app.startup import started
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import ForgetVisitor, ListVisitors
 from firmware_app.engines.loading import load_engines
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.runtime.clock import SystemClock
@@ -66,28 +69,30 @@ def _live_through(disk: Path, visits: int, stack: ExitStack) -> dict[str, Any]:
         daily.back_up_if_due(data, settings, clock, troubles)
 
     with started(setup) as appliance:
+        serve_requests(appliance)
         _visit(appliance, "known")
         next_day()
         _fill(disk)
         figures["answered_while_full"] = sum(_visit(appliance) for _ in range(visits))
         next_day()
         figures["told_of"] = sorted(troubles.current)
-        request(data, "forget", "known")
-        figures["erased_while_full"] = not request(data, "list")
+        send(data, ForgetVisitor("known"))
+        figures["erased_while_full"] = not send(data, ListVisitors())
         (disk / "filler").unlink()
         next_day()  # which takes the reserve again
     _fill(disk)
     recovery.check_at_start(data, clock, troubles)
     with started(setup) as appliance:
+        serve_requests(appliance)
         figures["started_while_full"] = _visit(appliance)
         _fill(disk)
         figures["answered_while_full"] += sum(_visit(appliance) for _ in range(visits))
         (disk / "filler").unlink()
-        before = len(daily.kept(data))
+        before = len(stored.kept(data))
         _visit(appliance, "new")
         next_day()
-        figures["remembers_again"] = [each["id"] for each in request(data, "list")] == ["new"]
-        figures["backs_up_again"] = len(daily.kept(data)) > before
+        figures["remembers_again"] = [each["id"] for each in send(data, ListVisitors())] == ["new"]
+        figures["backs_up_again"] = len(stored.kept(data)) > before
     recovery.check_at_start(data, clock, troubles)
     return figures | {"troubles_left": sorted(troubles.current)}
 

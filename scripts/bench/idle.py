@@ -12,7 +12,7 @@ import numpy as np
 import psutil
 import soundfile
 
-from firmware_app.app import demo
+from firmware_app.admin import demo
 from firmware_app.bench import rooms
 from scripts.bench.gaps import stolen_since
 from scripts.bench.processes import child

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from firmware_app.admin.backups import archive, daily, recovery, restoring
+from firmware_app.admin.backups import archive, recovery, restoring, stored
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.storage import erasures
 from firmware_app.runtime.clock import SystemClock
@@ -37,7 +37,9 @@ def kills(count: int = 200, seed: int = 0) -> Iterator[dict[str, Any]]:
             allowed, state = (made[-1].after if made else state, under_way.after), found_in(data)
             faults["lost_or_half_made"] += state not in allowed
             faults["damaged"] += bool(troubles.current)  # or mending would hide it
-            faults["bad_backups"] += not all(_is_good(each.path, data) for each in daily.kept(data))
+            faults["bad_backups"] += not all(
+                _is_good(each.path, data) for each in stored.kept(data)
+            )
     yield {"kills": count, "acknowledged": acknowledged, **faults, "during": dict(during)}
 
 

@@ -11,13 +11,14 @@ from typing import Any
 
 import psutil
 
-from firmware_app.admin.client import request
-from firmware_app.app import demo
-from firmware_app.app.demo import Visitors
+from firmware_app.admin import demo
+from firmware_app.admin.client import send
+from firmware_app.admin.demo import Visitors
 from firmware_app.bench import answers
 from firmware_app.bench.inputs import small_talk
 from firmware_app.bench.visit import USHER, Event
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import FinishVisit
 from firmware_app.devices.replayed.film import check_film
 from scripts.bench.filmed import ENTER, LEAVE
 from scripts.bench.gaps import stolen_since
@@ -114,7 +115,7 @@ class _Soak:
             went = time.monotonic()
             self._run.process.send_signal(LEAVE)
             self._comes("left", went, NOTICED_S)
-        request(self._run.data, "end_visit")
+        send(self._run.data, FinishVisit())
 
     def _ask(self, turn: int, may_cut_short: bool) -> None:
         """When the soak is behind its time, the next question interrupts a long reply."""

@@ -18,11 +18,12 @@ from typing import IO, Any
 
 import psutil
 
-from firmware_app.admin.client import request
+from firmware_app.admin.client import send
 from firmware_app.admin.console.password import Password
 from firmware_app.admin.console.token import read_token
 from firmware_app.bench.visit import USHER, Event
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import ReadHealth
 from scripts.bench.processes import child, comes_true
 from scripts.bench.sound_server import SoundServer, sound_server
 from scripts.bench.stopwatch import READY_TIMEOUT_S
@@ -55,7 +56,7 @@ class WholeRun:
 
     def health(self) -> dict[str, Any]:
         self.check_alive()
-        health: dict[str, Any] = request(self.data, "health")
+        health: dict[str, Any] = send(self.data, ReadHealth())
         return health
 
     def fetch(self, path: str, body: bytes | None = None, kind: str = "application/json") -> bytes:

@@ -14,8 +14,9 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
-from firmware_app.admin.backups.daily import back_up_if_due, kept
-from firmware_app.app import demo
+from firmware_app.admin import demo
+from firmware_app.admin.backups.daily import back_up_if_due
+from firmware_app.admin.backups.stored import kept
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.settings import Settings

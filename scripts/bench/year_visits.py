@@ -13,8 +13,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from firmware_app.app import demo
-from firmware_app.app.startup import no_events, social_mind
+from firmware_app.admin import demo
+from firmware_app.app.appliance import no_events
+from firmware_app.app.startup import social_mind
 from firmware_app.app.wiring import Mind, Parts, wake
 from firmware_app.bench.inputs import small_talk
 from firmware_app.contracts.control import Module

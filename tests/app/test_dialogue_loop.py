@@ -9,6 +9,7 @@ import pytest
 from firmware_app.app.dialogue_loop import MAX_FAILURES, DialogueLoop
 from firmware_app.app.startup import social_mind
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import GiveCommand
 from firmware_app.contracts.storage import Search
 from firmware_app.modules.control.control import Control
 from firmware_app.modules.control.cues import Touched, Typed
@@ -101,7 +102,7 @@ def test_it_gives_up_only_when_a_new_mind_is_no_cure(looped, touch_kills, betwee
 
 def test_a_change_lets_the_reply_end_and_keeps_orders_counts_and_trace(looped, rig):
     async def visit():
-        await looped.dialogue.mind.briefing.command({"command": "deny", "what": "point"})
+        await rig.request(GiveCommand({"command": "deny", "what": "point"}), looped.dialogue.mind)
         replying = asyncio.create_task(looped.type("Hello there, how are you?"))
         await asyncio.sleep(0.3)
         rig.change("persona", name="Wren")

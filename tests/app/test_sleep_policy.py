@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 import pytest
 from pydantic import ValidationError
 
-from firmware_app.app.notice_schedule import LOOPBACK_S, MOST_TIMES, NoticeSchedule
-from firmware_app.app.sleep_policy import LAST_VISIT_S, ROUSED_S, SleepPolicy
+from firmware_app.app.housekeeping import LOOPBACK_S, MOST_TIMES, NoticeSchedule
+from firmware_app.app.sleep_policy import LAST_VISIT_S, WOKEN_S, SleepPolicy
 from firmware_app.contracts.upkeep_settings import WEEKDAYS
 from firmware_app.language.en import upkeep as words
 from firmware_app.language.en.spoken import Pronouncer
@@ -85,9 +85,9 @@ def test_it_sleeps_out_of_hours_but_sees_a_visitor_out(chosen):
     assert not asleep(-1, True)
     assert not asleep(LAST_VISIT_S - 2, True)
     assert asleep(LAST_VISIT_S, True)
-    sleep_policy.rouse(5000)
-    assert not asleep(5000 + ROUSED_S - 1, False)
-    assert asleep(5000 + ROUSED_S, False)
+    sleep_policy.wake_up(5000)
+    assert not asleep(5000 + WOKEN_S - 1, False)
+    assert asleep(5000 + WOKEN_S, False)
 
 
 def test_it_stays_awake_while_the_clock_is_in_doubt(chosen):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from firmware_app.app.demo import Visitors
+from firmware_app.admin.demo import Visitors
 from firmware_app.engines.llama import LlamaTalker
 from tests.browser.chromium import SCREENS, chromium
 from tests.browser.kiosk import running_kiosk

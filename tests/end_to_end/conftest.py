@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import soundfile
 
-from firmware_app.app.demo import Visitors
+from firmware_app.admin.demo import Visitors
 
 
 @pytest.fixture(scope="session")

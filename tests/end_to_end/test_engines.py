@@ -5,7 +5,7 @@ import numpy as np
 import onnxruntime
 import pytest
 
-from firmware_app.app.demo import Visitors
+from firmware_app.admin.demo import Visitors
 from firmware_app.bench.hearing import POCKETSPHINX, Listener, word_errors
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message

@@ -10,7 +10,8 @@ import pytest
 
 from firmware_app.admin.knowledge import open_library
 from firmware_app.app import housekeeping, sleep_policy
-from firmware_app.app.startup import Setup, started
+from firmware_app.app.appliance import Setup
+from firmware_app.app.startup import started
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.screen import Touch
 from firmware_app.devices.replayed.camera import ReplayedCamera
@@ -41,7 +42,11 @@ class Kiosk:
         stack.callback(face.join)
         stack.callback(stopping.set)
         self.housekeeping = housekeeping.Housekeeping(
-            appliance, lambda: self.invitation, True, True
+            appliance,
+            invitation=lambda: self.invitation,
+            back_up_if_due=lambda: None,
+            headless=True,
+            own_clock=True,
         )
 
     def apply(self, **tables):
@@ -69,13 +74,13 @@ def kiosk(tmp_path_factory):
 
 
 def test_a_persona_and_a_look_apply_while_it_runs(kiosk):
-    kiosk.appliance.microphone.toggle_mute()
+    kiosk.appliance.peripherals.microphone.toggle_mute()
     new = {"persona": {"name": "Wren"}, "look": {"background": "#802020"}}
     new["speaking"] = {"pronunciations": {"stairs": "steps"}}
     assert kiosk.apply(**new, audio={"speaker": "USB"}) == ["audio.speaker"]
     kiosk.until(lambda: kiosk.screen.pixels[2:3] > kiosk.screen.pixels[:1])
-    assert kiosk.appliance.microphone.state.muted
-    kiosk.appliance.microphone.toggle_mute()
+    assert kiosk.appliance.peripherals.microphone.state.muted
+    kiosk.appliance.peripherals.microphone.toggle_mute()
     assert "main steps" in kiosk.appliance.type("Where is the cloakroom?").result(120).spoken
 
     too_long = [{"visitor": "7 " * 100, "reply": "9 " * 100}] * 8
@@ -88,14 +93,14 @@ def test_a_persona_and_a_look_apply_while_it_runs(kiosk):
 def test_out_of_hours_it_sleeps_until_it_is_touched(kiosk, monkeypatch):
     kiosk.appliance.end_visit().result(60)
     kiosk.apply(hours={"on": True})
-    monkeypatch.setattr(sleep_policy, "ROUSED_S", 0)
-    kiosk.until(lambda: kiosk.appliance.frame.is_asleep)
-    assert "09:00 on Wednesday" in kiosk.appliance.frame.saying
+    monkeypatch.setattr(sleep_policy, "WOKEN_S", 0)
+    kiosk.until(lambda: kiosk.appliance.peripherals.frame.is_asleep)
+    assert "09:00 on Wednesday" in kiosk.appliance.peripherals.frame.saying
     assert not kiosk.sees()
     monkeypatch.undo()
-    kiosk.appliance.sleep_policy.rouse(-1e9)
+    kiosk.appliance.sleep_policy.wake_up(-1e9)
     kiosk.screen.tap(Touch(0.5, 0.5))
-    kiosk.until(lambda: not kiosk.appliance.frame.is_asleep and kiosk.sees())
+    kiosk.until(lambda: not kiosk.appliance.peripherals.frame.is_asleep and kiosk.sees())
     kiosk.apply()
 
 
@@ -116,9 +121,11 @@ def test_it_shows_and_says_how_to_set_it_up(kiosk, monkeypatch, tmp_path):
     (notice := tmp_path / "notice").write_text("Join 4821.\n")
     monkeypatch.setenv("USHER_NOTICE", str(notice))
     kiosk.invitation, said = "Code 12.", []
-    with kiosk.appliance.watch(lambda event, at, **told: said.append((event, told.get("text")))):
+    with kiosk.appliance.event_bus.watch(
+        lambda event, at, **told: said.append((event, told.get("text")))
+    ):
         kiosk.until(lambda: ("said", "Join 4 8 2 1.") in said)
         notice.unlink()
         kiosk.until(lambda: ("said", "Code 1 2.") in said)
     kiosk.appliance.end_visit().result(60)
-    kiosk.until(lambda: kiosk.appliance.frame.saying == "Code 12.")
+    kiosk.until(lambda: kiosk.appliance.peripherals.frame.saying == "Code 12.")

@@ -3,10 +3,12 @@
 import asyncio
 import json
 
-from firmware_app.admin.requests import Desk
+from firmware_app.admin.client import encoded
+from firmware_app.admin.requests import answer
 from firmware_app.contracts.prompt import PromptContext
 from firmware_app.contracts.state import Stance, UserState
 from firmware_app.modules.control.cues import EndVisit, Identified, Touched
+from tests.rig import as_appliance
 from tests.social.inner import with_social
 
 PERSONAL = {"profile", "mental_model", "strategies"}
@@ -50,11 +52,8 @@ class Lobby:
         self.rig.mind.cues.post(Touched())
         await asyncio.sleep(then_wait_s)
 
-    async def desk(self, *request):
-        desk = Desk(
-            self.rig.mind.known_visitors, self.rig.social.reset_personality, self.rig.mind.briefing
-        )
-        return json.loads(await desk.answer(json.dumps(request).encode()))
+    async def ask(self, request):
+        return json.loads(await answer(encoded(request), as_appliance(self.rig.mind)))
 
     def visit(self, subject, *lines):
         """A whole run of the appliance, from start to stop."""

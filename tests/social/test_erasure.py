@@ -7,6 +7,12 @@ import pytest
 from firmware_app.admin import client
 from firmware_app.cli import visitors
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import (
+    ExportVisitor,
+    ForgetVisitor,
+    ListVisitors,
+    ResetPersonality,
+)
 from firmware_app.language import language
 from tests.social.lobby import ABOUT_HER, HER_WORDS, traces, traces_in
 
@@ -43,7 +49,7 @@ def test_forgetting_in_mid_visit_leaves_nothing(rig, lobby, by_operator):
         await lobby.tell("Hello!", "I have a pet quokka.")
         rig.talker.kept.clear()
         if by_operator:
-            assert await lobby.desk("forget", "ada") == {"result": None}
+            assert await lobby.ask(ForgetVisitor("ada")) == {"result": None}
         else:
             assert (await rig.type("Please forget me.")).text == language.line(
                 "memory.common.forgotten"
@@ -51,7 +57,7 @@ def test_forgetting_in_mid_visit_leaves_nothing(rig, lobby, by_operator):
         await asyncio.sleep(2)
         await assert_she_is_gone(rig, lobby)
         await lobby.leave()
-        return (await lobby.desk("list"))["result"]
+        return (await lobby.ask(ListVisitors()))["result"]
 
     assert [each["id"] for each in rig.play(visit)] == ["bob"]
 
@@ -61,7 +67,7 @@ def test_a_turn_or_tick_under_way_does_not_bring_her_back(rig, lobby, after_s):
     async def visit():
         turn = asyncio.create_task(rig.type("I have a pet quokka."))
         await asyncio.sleep(after_s)
-        await lobby.desk("forget", "ada")
+        await lobby.ask(ForgetVisitor("ada"))
         await turn
         await asyncio.sleep(35)
         await assert_she_is_gone(rig, lobby)
@@ -95,7 +101,7 @@ def test_forget_me_in_a_dropped_guess_erases_nothing(rig, lobby):
     async def visit():
         await rig.say("Forget me", then_wait_s=0.7)
         await rig.say("nots are my favourite flowers.")
-        return await lobby.desk("export", "ada")
+        return await lobby.ask(ExportVisitor("ada"))
 
     assert traces(rig.play(visit)) == list(HER_WORDS)
     assert rig.all("heard")[-1] == "Forget me nots are my favourite flowers."
@@ -120,6 +126,8 @@ def test_the_command_forgets_one_person(rig, command):
 def test_the_personality_can_be_reset(rig, lobby, is_running):
     lobby.visit(None, "Thank you, that's wonderful!")
     assert rig.social.disposition.traits != rig.settings.persona.traits
-    rig.play(lambda: lobby.desk("reset")) if is_running else client.request(rig.folder, "reset")
+    rig.play(lambda: lobby.ask(ResetPersonality())) if is_running else client.send(
+        rig.folder, ResetPersonality()
+    )
     lobby.visit(None)
     assert rig.social.disposition.traits == rig.settings.persona.traits

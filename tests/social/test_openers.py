@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from firmware_app.contracts.prompt import Message
+from firmware_app.contracts.requests import ExportVisitor
 from firmware_app.contracts.response import Motive, Move
 from firmware_app.language import language
 from tests.social.lobby import ABOUT_HER
@@ -66,10 +67,10 @@ def test_an_opener_teaches_it_nothing_about_the_visitor(rig, lobby):
     lobby.visit("ada", *ABOUT_HER)
 
     async def visit():
-        before = await lobby.desk("export", "ada")
+        before = await lobby.ask(ExportVisitor("ada"))
         await lobby.touch(29)
         await lobby.leave()
-        assert await lobby.desk("export", "ada") == before
+        assert await lobby.ask(ExportVisitor("ada")) == before
 
     rig.events.clear()
     rig.play(visit)

@@ -1,5 +1,6 @@
 import pytest
 
+from firmware_app.contracts.requests import ListVisitors
 from firmware_app.language import language
 from tests.social.lobby import ABOUT_HER, HER_WORDS, PERSONAL, traces, traces_in
 
@@ -12,7 +13,7 @@ def test_strangers_leave_nothing_personal_yet_move_mood_and_narrative(rig, lobby
         await lobby.leave()
         assert rig.social.disposition.pleasure > before
         assert "narrative" in lobby.sections()
-        assert await lobby.desk("list") == {"result": []}
+        assert await lobby.ask(ListVisitors()) == {"result": []}
         assert traces_in(rig.folder) == {}
 
     rig.play(visit)

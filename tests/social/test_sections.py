@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from firmware_app.contracts.requests import ExportVisitor
 from firmware_app.contracts.social import StatementKind
 from firmware_app.social import tick
 from tests.social.lobby import ABOUT_HER, traces
@@ -70,7 +71,7 @@ def test_a_failing_tick_keeps_the_last_good_state_and_loses_no_signal(rig, lobby
             assert traces(lobby.sections("ada")["profile"]) == ["zelphine"]
             assert traces(lobby.sections("ada")["mental_model"]) == ["narwhal"]
             await lobby.arrive(None)
-        return (await lobby.desk("export", "ada"))["result"]["held"]
+        return (await lobby.ask(ExportVisitor("ada")))["result"]["held"]
 
     rig.subject = "ada"
     held = rig.play(visit)

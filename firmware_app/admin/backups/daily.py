@@ -4,14 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from firmware_app.admin.backups import making, recovery, stick, stored
-from firmware_app.admin.backups.stored import StoredBackup, kept
+from firmware_app.admin.backups.stored import kept
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock, Troubles
 from firmware_app.contracts.settings import Settings
 from firmware_app.modules.storage import copies, disk, erasures
 from firmware_app.modules.storage.calendar import Calendar
-
-__all__ = ["StoredBackup", "back_up_if_due", "back_up_now", "kept"]
 
 SPARE_BYTES = 4_000_000  # that a backup leaves for the day's own writing
 

@@ -1,6 +1,5 @@
 """Puts a backup in the place of all that the data folder holds, running or not."""
 
-import json
 import shutil
 import tempfile
 from collections import deque
@@ -9,35 +8,29 @@ from pathlib import Path
 
 import filelock
 
+from firmware_app.admin import client
 from firmware_app.admin.backups import archive, making, recovery, stored, unpacking
 from firmware_app.admin.backups.archive import MAIN, SETTINGS
 from firmware_app.app.data_folder import lock_of
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import RestoreBackup
 from firmware_app.contracts.runtime import Clock
 from firmware_app.modules.storage import copies, disk, erasures, swapping
 from firmware_app.modules.storage.database import Damaged, TooNew
-from firmware_app.runtime import local_socket
 from firmware_app.settings.loading import MAX_SETTINGS_BYTES, load_settings
-
-SOCKET = "usher.sock"
-STARTING_S, RETRY_S = 90.0, 0.2
 
 
 def restore(data: Path, file: Path, clock: Clock) -> list[str]:
     """Gives what the operator should know of it. A running appliance is asked to do it itself."""
     verify(file)
-    gives_up_at = clock.monotonic() + STARTING_S
+
+    def attempt() -> list[str]:
+        with suppress(filelock.Timeout), lock_of(data):
+            return put_back(data, file, clock)
+        return _ask_appliance(data, file)
+
     with disk.explained(f"use {data}"):
-        data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        while clock.monotonic() < gives_up_at:
-            try:
-                with lock_of(data):
-                    return put_back(data, file, clock)
-            except filelock.Timeout:
-                if (data / SOCKET).exists() and (notes := _ask_appliance(data, file)) is not None:
-                    return notes
-            clock.sleep(RETRY_S)
-    raise UsherError(f"The Usher running on {data} does not answer. Stop it and try again.")
+        return client.until_answered(data, attempt)
 
 
 def verify(file: Path) -> None:
@@ -58,7 +51,7 @@ def settings_in(file: Path) -> str:
 
 
 def put_back(data: Path, file: Path, clock: Clock) -> list[str]:
-    """For whoever holds the folder's lock, with no mind awake. Open databases follow it."""
+    """For whoever holds the folder's lock, while no modules run. Open databases follow it."""
     with making.undisturbed(data), swapping.gathering(data / unpacking.GATHERING) as folder:
         with archive.opened(file) as backup:
             others = backup.manifest.files.keys() - {MAIN, erasures.NAME}
@@ -103,15 +96,15 @@ def _keep_what_it_replaces(data: Path, clock: Clock) -> list[str]:
     return [f"To undo this, restore {undo}."]
 
 
-def _ask_appliance(data: Path, file: Path) -> list[str] | None:
+def _ask_appliance(data: Path, file: Path) -> list[str]:
     """It gets a copy, since a service may not see the operator's folders."""
+    if not (data / client.SOCKET).exists():
+        raise client.NoAnswer
     disk.require_room(data, file.stat().st_size)
     with tempfile.NamedTemporaryFile(dir=data, prefix=recovery.INCOMING) as copy:
         shutil.copyfile(file, copy.name)
         Path(copy.name).chmod(0o644)  # the folder is private, and the service is not root
-        answer = local_socket.ask(data / SOCKET, json.dumps(["restore", copy.name]).encode())
-    if not answer:
-        return None
-    if "error" in (outcome := json.loads(answer)):
-        raise UsherError(outcome["error"].replace(copy.name, str(file)))
-    return list(outcome["result"])
+        try:
+            return list(client.ask_appliance(data, RestoreBackup(copy.name)))
+        except UsherError as error:
+            raise UsherError(str(error).replace(copy.name, str(file))) from error

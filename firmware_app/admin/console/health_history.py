@@ -11,11 +11,10 @@ from typing import Any
 import psutil
 
 from firmware_app.contracts.runtime import Clock
-from firmware_app.runtime.troubles import TroubleList
 from firmware_app.settings.loading import profile_name
 
-DEVICES = ("microphone", "speaker", "camera", "screen")
 COLUMNS = ("at", "temperature_c", "usher_mb", "late_share", "mean_gap_ms")
+PASSED_ON = ("asleep", "hot", "temperature_c", "frames", "late_frames", "gaps_ms")
 EVERY_S, ROWS = 60, 1440
 MB = 10**6
 
@@ -23,33 +22,22 @@ MB = 10**6
 class HealthHistory:
     """`health` is the appliance's own account."""
 
-    def __init__(self, data: Path, clock: Clock, troubles: TroubleList) -> None:
-        self._data, self._clock, self._troubles = data, clock, troubles
+    def __init__(self, data: Path, clock: Clock) -> None:
+        self._data, self._clock = data, clock
         self._began_at = clock.monotonic()
         self._version = importlib.metadata.version("usher-avatar")
         self._frames = self._late_frames = 0
         self.gaps_ms: deque[float] = deque(maxlen=ROWS)  # since the last row
         self.history: deque[dict[str, object]] = deque(maxlen=ROWS)
 
-    def devices(self, health: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-        troubles = self._troubles.current
-        return {
-            name: {
-                "ok": bool(health["devices"].get(name)) and name not in troubles,
-                "trouble": troubles.get(name),
-            }
-            for name in DEVICES
-        }
-
     def now(self, health: Mapping[str, Any]) -> dict[str, Any]:
         memory, disk = psutil.virtual_memory(), shutil.disk_usage(self._data)
-        passed_on = ("asleep", "hot", "temperature_c", "frames", "late_frames", "gaps_ms")
-        return {name: health[name] for name in passed_on} | {
+        return {name: health[name] for name in PASSED_ON} | {
             "version": self._version,
             "profile": profile_name(),
             "uptime_s": round(self._clock.monotonic() - self._began_at),
-            "devices": self.devices(health),
-            "troubles": self._troubles.current,
+            "devices": devices_in(health),
+            "troubles": health["troubles"],
             "memory": {
                 "usher_mb": _own_mb(),
                 "available_mb": memory.available // MB,
@@ -70,6 +58,11 @@ class HealthHistory:
             round(statistics.mean(gaps)) if gaps else None,
         )
         self.history.append(dict(zip(COLUMNS, row, strict=True)))
+
+
+def devices_in(health: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    devices, troubles = health["devices"].items(), health["troubles"]
+    return {name: {"ok": is_ok, "trouble": troubles.get(name)} for name, is_ok in devices}
 
 
 def _own_mb() -> int:

@@ -90,7 +90,7 @@ def restore(data: Path, tell: Tell, file: str) -> object:
     return {"notes": restoring.restore(data, Path(file), SystemClock())}
 
 
-ERRANDS: dict[str, Callable[..., object]] = {
+JOBS: dict[str, Callable[..., object]] = {
     each.__name__: each for each in (add, pack, unpack, back_up, restore)
 }
 
@@ -108,7 +108,7 @@ def main() -> None:
         say(step=step, share=round(share, 3))
 
     try:
-        say(result=ERRANDS[name](Path(data), tell, **given))
+        say(result=JOBS[name](Path(data), tell, **given))
     except UsherError as error:
         say(error=str(error))
     except OSError as error:

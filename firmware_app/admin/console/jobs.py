@@ -1,4 +1,4 @@
-"""Slow work on files. Each errand is a child process, which cannot hold the face up."""
+"""Slow work on files. It is done in child processes, which cannot hold the face up."""
 
 import asyncio
 import json
@@ -20,7 +20,8 @@ from firmware_app.contracts.errors import UsherError
 log = logging.getLogger(__name__)
 
 MAX_WAITING, JOBS_KEPT = 8, 50
-ERRAND_S = 1800
+PROCESS_S = 1800
+COMMAND = (sys.executable, "-P", "-m", "firmware_app.admin.console.job_process")
 LINE_BYTES = 4_000_000
 FAILED = "That could not be finished. The file may be too big for this kiosk, or damaged."
 
@@ -79,13 +80,13 @@ class Jobs:
             raise Refused(404, "There is no such job. Usher may have restarted since.")
         return self._jobs[key]
 
-    async def errand(self, name: str, job: Job | None = None, **given: object) -> Any:
-        """See errands.py."""
+    async def in_child(self, name: str, job: Job | None = None, **given: object) -> Any:
+        """Run the function of that name in job_process.py, and give its result."""
         async with self._one_at_a_time:
             if job:
                 job.step = "Starting"
             child = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "firmware_app.admin.console.job_process"),
+                *COMMAND,
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 limit=LINE_BYTES,
@@ -94,7 +95,7 @@ class Jobs:
             try:
                 child.stdin.write(json.dumps([name, self._data, given], default=str).encode())
                 child.stdin.close()
-                outcome = await asyncio.wait_for(_outcome(child.stdout, job), ERRAND_S)
+                outcome = await asyncio.wait_for(_outcome(child.stdout, job), PROCESS_S)
                 await child.wait()
             except TimeoutError as error:
                 raise UsherError("That took over half an hour. Split it into parts.") from error

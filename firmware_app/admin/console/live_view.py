@@ -45,14 +45,14 @@ class FaceRenderer:
     """For one thread, which is not the reactive loop's."""
 
     def __init__(self) -> None:
-        self._easel: tuple[Look, Painter] | None = None
+        self._painter: tuple[Look, Painter] | None = None
 
     def live(self, frame: Frame | None, look: Look) -> bytes:
         """Without the touch controls, which could not be pressed and may show a visitor's code."""
-        if not self._easel or self._easel[0] != look:
-            self._easel = look, Painter(LIVE_SIZE, 0, look)
+        if not self._painter or self._painter[0] != look:
+            self._painter = look, Painter(LIVE_SIZE, 0, look)
         bare = replace(frame or AT_REST, panel=None, ear=None, trouble="")
-        return _jpeg(self._easel[1].paint(bare), LIVE_SIZE)
+        return _jpeg(self._painter[1].paint(bare), LIVE_SIZE)
 
 
 @lru_cache(maxsize=32)

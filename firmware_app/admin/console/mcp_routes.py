@@ -17,7 +17,7 @@ _CHECKED_BY_THE_GUARD = TransportSecuritySettings(enable_dns_rebinding_protectio
 
 
 class McpRoutes:
-    """It is served from before the mind has woken, and has no servers until `offer`."""
+    """It is served from before the modules run, and has no servers until `offer`."""
 
     def __init__(self) -> None:
         self._apps: dict[str, ASGIApp] = {}

@@ -1,4 +1,4 @@
-"""Starts and stops the console. It answers from before the appliance has woken."""
+"""Starts and stops the console. It answers from before the appliance has started."""
 
 import asyncio
 import socket
@@ -15,7 +15,7 @@ from firmware_app.admin.console.files import own_folder
 from firmware_app.admin.console.guard import Guard, own_names
 from firmware_app.admin.console.mcp_routes import McpRoutes
 from firmware_app.admin.console.site import Site
-from firmware_app.app.startup import Appliance
+from firmware_app.app.appliance import Appliance
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
 from firmware_app.runtime.troubles import TroubleList
@@ -49,9 +49,9 @@ class Console:
             if event == "gap" and isinstance(gap_ms := fields["ms"], int | float):
                 site.health_history.gaps_ms.append(gap_ms)
 
-        self._stack.enter_context(appliance.watch(on_event))
+        self._stack.enter_context(appliance.event_bus.watch(on_event))
         if appliance.settings.mcp.on:
-            self._mcp.offer(appliance.tools, appliance.loop)
+            self._mcp.offer(appliance.tools, appliance.thread.loop)
         site.jobs.sweep()  # not sooner: another Usher may have had the folder
         site.attach(appliance)
         site.health_history.note(appliance.health())

@@ -16,13 +16,14 @@ from firmware_app.admin.console.logins import Logins
 from firmware_app.admin.console.password import Password
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.knowledge import KnowledgeEditor
-from firmware_app.app.data_folder import open_storage
-from firmware_app.app.startup import Appliance
+from firmware_app.admin.requests import carry_out
+from firmware_app.app.appliance import Appliance
+from firmware_app.app.data_folder import open_for_operator
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.face import Frame
+from firmware_app.contracts.requests import ReadStatus, Request
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
-from firmware_app.modules.control import rights
 from firmware_app.modules.storage.access import Access
 from firmware_app.modules.storage.storage import Storage
 from firmware_app.runtime.troubles import TroubleList
@@ -44,24 +45,23 @@ class Site:
         workers = [ThreadWorker(job, NICENESS) for job in ("hashing", "drawing", "grouping")]
         for worker in workers:
             stack.callback(worker.close, CLOSING_S)
-        self.hashing, self.drawing, sorting = workers
+        self.hashing, self.drawing, grouping = workers
         self.password = Password(data)
         self.logins = Logins(
             clock, lambda: self.password.record, lambda: self.settings.console.session_hours
         )
         self.editor = Editor(data, clock, self._apply)
         self.jobs = Jobs(data)
-        self.health_history = HealthHistory(data, clock, troubles)
-        self.grouper = Grouper(sorting, lambda texts: self.appliance.embedder.embed(texts))
-        self.faces = self._portraits(lambda: self.appliance.frame)
-        self.trial_faces = self._portraits(lambda: self.appliance.trial.frame())
+        self.health_history = HealthHistory(data, clock)
+        self.grouper = Grouper(grouping, lambda texts: self.appliance.embedder.embed(texts))
+        self.faces = self._pictures_of(lambda: self.appliance.peripherals.frame)
+        self.try_it_faces = self._pictures_of(lambda: self.appliance.try_it.frame())
         self.looks = Shared(lambda: self.result(self.appliance.look()), clock, 1 / LOOKS_A_SECOND)
-        self.statuses = Shared(lambda: self.ask("status"), clock, 2 / LOOKS_A_SECOND)
+        self.statuses = Shared(lambda: self.ask(ReadStatus()), clock, 2 / LOOKS_A_SECOND)
 
     def attach(self, appliance: Appliance) -> None:
         """The databases are opened only now, since the appliance may have had to mend them."""
-        storage = self._stack.enter_context(open_storage(self.data, self.clock, TroubleList()))
-        storage.open_session(rights.FOR_THE_OPERATOR)
+        storage = self._stack.enter_context(open_for_operator(self.data, self.clock))
         self._attached = appliance, storage
         self.drawing.start(lambda: preview(appliance.settings.look))  # or a page would wait for it
 
@@ -71,7 +71,7 @@ class Site:
 
     @property
     def appliance(self) -> Appliance:
-        return self._parts()[0]
+        return self._when_attached()[0]
 
     @property
     def settings(self) -> Settings:
@@ -87,13 +87,13 @@ class Site:
         )
 
     def require_ready(self) -> None:
-        self._parts()
+        self._when_attached()
 
     def store(self, module: Module) -> Access:
-        return self._parts()[1].seen_by(module)
+        return self._when_attached()[1].seen_by(module)
 
-    async def ask(self, *words: object) -> Any:
-        return await self.result(self.appliance.ask(*words))
+    async def ask(self, request: Request) -> Any:
+        return await self.result(self.appliance.thread.submit(carry_out(request, self.appliance)))
 
     async def result(self, future: Future[T]) -> T:
         """A browser that goes away must not cancel what the appliance is about to fulfil."""
@@ -106,7 +106,7 @@ class Site:
         """For whatever waits on the disk or a model."""
         return await asyncio.to_thread(job)
 
-    def _parts(self) -> tuple[Appliance, Storage]:
+    def _when_attached(self) -> tuple[Appliance, Storage]:
         if not self._attached:
             raise Refused(503, "Usher is still starting. Please try again in a moment.")
         return self._attached
@@ -114,7 +114,7 @@ class Site:
     def _apply(self, settings: Settings) -> list[str]:
         return self.appliance.wait_for(self.appliance.apply(settings))
 
-    def _portraits(self, frame: Callable[[], Frame | None]) -> Shared[bytes]:
+    def _pictures_of(self, frame: Callable[[], Frame | None]) -> Shared[bytes]:
         face_renderer = FaceRenderer()
 
         async def draw() -> bytes:

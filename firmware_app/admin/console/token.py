@@ -1,8 +1,9 @@
 """The operator's token, which is made on first use and kept in the data folder."""
 
 import secrets
-import tempfile
 from pathlib import Path
+
+from firmware_app.admin.console.files import write_whole
 
 NAME = "token"
 
@@ -15,7 +16,5 @@ def read_token(data: Path) -> str:
 def renew_token(data: Path) -> str:
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     token = secrets.token_urlsafe(32)
-    with tempfile.NamedTemporaryFile("w", dir=data, delete=False) as file:  # for its owner alone
-        print(token, file=file)
-    Path(file.name).replace(data / NAME)
+    write_whole(data / NAME, f"{token}\n".encode())
     return token

@@ -69,7 +69,9 @@ async def take_form(request: Request, folder: Path) -> tuple[list[str], Options]
         with ExitStack() as stack:
             parser = FormParser(
                 "multipart/form-data",
-                *(on_field, on_file, on_end),
+                on_field=on_field,
+                on_file=on_file,
+                on_end=on_end,
                 boundary=details.get(b"boundary"),
                 config={"UPLOAD_DIR": str(folder), "MAX_MEMORY_FILE_SIZE": 0},
             )

@@ -1,13 +1,13 @@
 """A running appliance holds the devices, so it is asked about them and none is opened."""
 
 import fcntl
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from firmware_app.admin.client import SOCKET
+from firmware_app.admin.client import NoAnswer, ask_appliance
 from firmware_app.admin.doctor.findings import Check, Finding, cause_and_cure
-from firmware_app.runtime import local_socket
+from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import ReadHealth
 
 APPLIANCE = Check("appliance")
 STOP_IT = "stop it (`sudo systemctl stop usher` on an appliance) and test again"
@@ -26,8 +26,9 @@ def is_running(data: Path) -> bool:
 
 
 def check_running(data: Path) -> Iterator[Finding]:
-    answer = json.loads(local_socket.ask(data / SOCKET, b'["health"]') or "{}")
-    if not (health := answer.get("result")):
+    try:
+        health = ask_appliance(data, ReadHealth())
+    except (NoAnswer, UsherError):
         text = "Usher is using the data folder, and does not answer."
         yield APPLIANCE.warning(text, f"It may be starting. If this lasts, {STOP_IT}.")
         return

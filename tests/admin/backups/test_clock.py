@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from firmware_app.admin.backups import daily
+from firmware_app.admin.backups import stored
 from firmware_app.modules.storage import calendar
 from firmware_app.modules.storage.calendar import Calendar, Mark, reckoned
 from tests.admin.backups.folder import Folder, spoil
@@ -37,7 +37,7 @@ def test_a_boot_in_1970_neither_expires_nor_revives_anything(kiosk):
     kiosk.clock.skip_days(TO_1970)
     kiosk.run_for(days=2)
     assert (kiosk.names(), len(kiosk.questions()), kiosk.troubles.current) == (["Bo"], 2, {})
-    assert {each.day.year for each in daily.kept(kiosk.data)} == {2030}
+    assert {each.day.year for each in stored.kept(kiosk.data)} == {2030}
     kiosk.run_for(days=27)
     assert kiosk.names() == []
 
@@ -45,7 +45,7 @@ def test_a_boot_in_1970_neither_expires_nor_revives_anything(kiosk):
 def test_a_leap_ahead_that_is_put_right_expires_nothing_and_keeps_nobody_for_ever(kiosk):
     spoil(kiosk.data / "usher.db", "counts")
     with Folder(kiosk.data, kiosk.settings).opened():
-        first = daily.kept(kiosk.data)[0]
+        first = stored.kept(kiosk.data)[0]
     kiosk.clock.skip_days(3650)
     assert (kiosk.names(), kiosk.questions()) == (["Ada"], ["Any kites?"])  # before any round
     kiosk.enrol("Bo", keep_days=30)
@@ -56,7 +56,7 @@ def test_a_leap_ahead_that_is_put_right_expires_nothing_and_keeps_nobody_for_eve
     kiosk.clock.skip_days(-3650)
     kiosk.round()
     assert (kiosk.names(), len(kiosk.questions())) == (["Ada", "Bo"], 2)
-    assert first in daily.kept(kiosk.data) and list(kiosk.data.glob("set-aside/*"))
+    assert first in stored.kept(kiosk.data) and list(kiosk.data.glob("set-aside/*"))
     kiosk.run_for(days=366)
     assert (kiosk.names(), kiosk.questions()) == ([], [])
 

@@ -2,14 +2,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from firmware_app.admin.backups import daily, stick
+from firmware_app.admin.backups import daily, stick, stored
 from firmware_app.admin.backups.making import back_up
 from firmware_app.admin.backups.restoring import restore, verify
 from tests.admin.backups.folder import Folder
 
 
 def days(kiosk):
-    return [each.day.day for each in daily.kept(kiosk.data) if not each.before_restore]
+    return [each.day.day for each in stored.kept(kiosk.data) if not each.before_restore]
 
 
 def test_it_backs_up_once_a_day_and_keeps_seven_on_each_disk(kiosk, stick):
@@ -17,7 +17,7 @@ def test_it_backs_up_once_a_day_and_keeps_seven_on_each_disk(kiosk, stick):
         kiosk.run_for(days=0.5)
     assert days(kiosk) == [23, 22, 21, 20, 19, 18, 17]
     copies = sorted(stick.glob("*/*"), reverse=True)
-    assert [each.name for each in copies] == [each.name for each in daily.kept(kiosk.data)]
+    assert [each.name for each in copies] == [each.name for each in stored.kept(kiosk.data)]
     verify(copies[0])
     assert kiosk.troubles.current == {}
 
@@ -30,11 +30,11 @@ def test_backing_up_again_and_restoring_push_out_no_other_day(kiosk, tmp_path):
         daily.back_up_now(kiosk.data, kiosk.settings, kiosk.clock, kiosk.troubles)
         restore(kiosk.data, tmp_path / "file", kiosk.clock)
         kiosk.round()
-    assert (days(kiosk), len(daily.kept(kiosk.data))) == ([15, 14], 5)
-    assert not daily.kept(kiosk.data)[0].before_restore
+    assert (days(kiosk), len(stored.kept(kiosk.data))) == ([15, 14], 5)
+    assert not stored.kept(kiosk.data)[0].before_restore
     for _ in range(7):
         kiosk.run_for(days=1)
-    assert len(daily.kept(kiosk.data)) == 7
+    assert len(stored.kept(kiosk.data)) == 7
 
 
 def test_an_empty_mount_point_is_reported_and_left_empty(kiosk, tmp_path):

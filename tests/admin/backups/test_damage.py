@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from firmware_app.admin.backups import daily
+from firmware_app.admin.backups import stored
 from firmware_app.contracts.errors import UsherError
 from tests.admin.backups.folder import Folder, spoil
 
@@ -66,7 +66,7 @@ def test_it_is_told_for_a_week_and_kept_for_thirty_days(stopped):
 def test_a_damaged_backup_is_passed_over_for_the_one_before(stopped):
     with stopped.opened() as kiosk:
         kiosk.run_for(days=1)
-    spoil(daily.kept(kiosk.data)[0].path, "parts")
+    spoil(stored.kept(kiosk.data)[0].path, "parts")
     spoil(kiosk.data / "usher.db", "counts")
     with stopped.opened():
         assert kiosk.questions() == ["Any kites?"]
@@ -75,14 +75,14 @@ def test_a_damaged_backup_is_passed_over_for_the_one_before(stopped):
 def test_the_stick_serves_when_the_cards_backups_are_bad(kiosk, stick):
     kiosk.ask("Any kites?")
     kiosk.round()
-    daily.kept(kiosk.data)[0].path.write_bytes(b"worn")
+    stored.kept(kiosk.data)[0].path.write_bytes(b"worn")
     spoil(kiosk.data / "usher.db", "counts")
     with Folder(kiosk.data, kiosk.settings).opened() as again:
         assert again.questions() == ["Any kites?"]
 
 
 def test_with_no_backup_it_starts_empty_and_says_so(stopped):
-    daily.kept(stopped.data)[0].path.unlink()
+    stored.kept(stopped.data)[0].path.unlink()
     spoil(stopped.data / "usher.db", "counts")
     with stopped.opened() as kiosk:
         assert kiosk.questions() == []
@@ -116,7 +116,7 @@ def test_damage_that_nothing_has_met_is_found_before_it_is_backed_up(stopped):
     with stopped.opened() as kiosk:
         spoil(kiosk.data / "usher.db", "denials")
         kiosk.run_for(days=1)
-        assert len(daily.kept(kiosk.data)) == 1
+        assert len(stored.kept(kiosk.data)) == 1
         kiosk.round()
         assert asyncio.run(kiosk.control_store.denials()) == []
-        assert (len(daily.kept(kiosk.data)), set(kiosk.troubles.current)) == (2, {"database"})
+        assert (len(stored.kept(kiosk.data)), set(kiosk.troubles.current)) == (2, {"database"})

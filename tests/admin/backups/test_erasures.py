@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from firmware_app.admin.backups import daily, making
+from firmware_app.admin.backups import making, stored
 from firmware_app.admin.backups.making import back_up
 from firmware_app.admin.backups.restoring import restore, verify
 from firmware_app.contracts.storage import Visitor
@@ -62,7 +62,7 @@ def test_a_stick_that_was_out_is_cleaned_when_it_is_back(kiosk, stick, tmp_path)
 def test_no_piece_of_a_record_stays_in_a_big_backup(kiosk):
     crowd(kiosk, 300)
     kiosk.round()
-    (file,) = (each.path for each in daily.kept(kiosk.data))
+    (file,) = (each.path for each in stored.kept(kiosk.data))
     with closing(sqlite3.connect(file)) as db:
         rows = db.execute("SELECT tag, record FROM people JOIN tags USING (number)").fetchall()
     copies.erase_from_backup(file, {tag for tag, _ in rows})
@@ -130,14 +130,14 @@ def test_an_erasure_in_the_middle_of_a_backup_reaches_it(kiosk, monkeypatch):
 
     monkeypatch.setattr(making, "_put_people", put_people)
     kiosk.round()
-    assert daily.kept(kiosk.data) and holders("Zelphine", kiosk.data) == []
+    assert stored.kept(kiosk.data) and holders("Zelphine", kiosk.data) == []
 
 
 def test_a_backup_too_damaged_to_clean_is_deleted(kiosk):
     kiosk.round()
-    spoil(daily.kept(kiosk.data)[0].path, "tags")
+    spoil(stored.kept(kiosk.data)[0].path, "tags")
     kiosk.forget("Zelphine")
-    assert (daily.kept(kiosk.data), holders("Zelphine", kiosk.data)) == ([], [])
+    assert (stored.kept(kiosk.data), holders("Zelphine", kiosk.data)) == ([], [])
 
 
 @pytest.mark.parametrize(("table", "others_stay"), [("enrolments", True), ("tags", False)])

@@ -11,7 +11,7 @@ import pytest
 from sqlite_utils import Migrations
 
 from firmware_app import cli
-from firmware_app.admin.backups import archive, daily
+from firmware_app.admin.backups import archive, stored
 from firmware_app.admin.backups.making import back_up
 from firmware_app.admin.backups.restoring import put_back, restore, settings_in
 from firmware_app.app.data_folder import lock_of
@@ -54,7 +54,7 @@ def test_everything_comes_back_and_open_storage_follows(kiosk, file):
 
 def test_a_restore_can_be_undone(kiosk, file):
     notes = restore(kiosk.data, file, kiosk.clock)
-    (undo,) = daily.kept(kiosk.data)
+    (undo,) = stored.kept(kiosk.data)
     assert str(undo.path) in notes[-1]
     restore(kiosk.data, undo.path, kiosk.clock)
     assert contents(kiosk.data) == kiosk.after | {"map.png": b"\x89PNG map"}

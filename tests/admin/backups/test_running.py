@@ -3,9 +3,12 @@
 from firmware_app.admin.backups import daily
 from firmware_app.admin.backups.making import back_up
 from firmware_app.admin.backups.restoring import restore
-from firmware_app.admin.client import request
+from firmware_app.admin.client import send
 from firmware_app.admin.knowledge import open_library
-from firmware_app.app.startup import Setup, started
+from firmware_app.admin.requests import serve_requests
+from firmware_app.app.appliance import Setup
+from firmware_app.app.startup import started
+from firmware_app.contracts.requests import ForgetVisitor, ListVisitors
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.troubles import TroubleList
 from firmware_app.settings.loading import load_settings
@@ -27,6 +30,7 @@ def test_a_running_appliance_is_backed_up_restored_and_mended(tmp_path, text_mod
 
     teach("The cloakroom is under the stairs.")
     with started(Setup(data, load_settings(data), clock, troubles)) as usher:
+        serve_requests(usher)
         for subject in ("zelphine", "bo", None):
             say(subject, ASKED)
         (data / "settings.toml").write_text('persona.name = "Juniper"')
@@ -34,12 +38,12 @@ def test_a_running_appliance_is_backed_up_restored_and_mended(tmp_path, text_mod
 
         (data / "settings.toml").unlink()
         teach("The cloakroom is in the attic.")
-        request(data, "forget", "zelphine")
+        send(data, ForgetVisitor("zelphine"))
         assert "attic" in say("later", ASKED)
         restore(data, tmp_path / "file", clock)
 
         assert "stairs" in say(None, ASKED)
-        assert [each["id"] for each in request(data, "list")] == ["bo"]
+        assert [each["id"] for each in send(data, ListVisitors())] == ["bo"]
         assert usher.settings.persona.name == "Juniper"
         daily.back_up_if_due(data, usher.settings, clock, troubles)
 

@@ -9,7 +9,9 @@ from unittest.mock import patch
 from firmware_app.admin.console.password import Password
 from firmware_app.admin.console.server import Console, open_console
 from firmware_app.admin.console.token import read_token
-from firmware_app.app.startup import Appliance, Setup, started
+from firmware_app.admin.requests import serve_requests
+from firmware_app.app.appliance import Appliance, Setup
+from firmware_app.app.startup import started
 from firmware_app.devices.replayed.screen import UnseenScreen
 from firmware_app.devices.sound_card import SoundCard
 from firmware_app.modules.formation import speech_cache
@@ -52,6 +54,7 @@ def served(data):
         absent = dict.fromkeys(("microphone", "speaker"), "no such device")
         sound = SoundCard(settings.audio.model_copy(update=absent), clock, troubles)
         appliance = stack.enter_context(started(Setup(data, settings, clock, troubles, sound)))
+        serve_requests(appliance)
         parts = appliance.presenter(UnseenScreen(None)), lambda frame: not stopping.is_set()
         face = threading.Thread(target=appliance.run_face, args=parts, name="face")
         face.start()

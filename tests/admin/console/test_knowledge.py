@@ -33,7 +33,9 @@ def upload(api, files, **options):
 def asked(usher, question):
     """Without waiting for it to be spoken."""
     replies = queue.SimpleQueue()
-    with usher.appliance.watch(lambda event, at, **said: event == "replied" and replies.put(said)):
+    with usher.appliance.event_bus.watch(
+        lambda event, at, **said: event == "replied" and replies.put(said)
+    ):
         usher.appliance.type(question)
         text = replies.get(timeout=120)["text"]
     usher.appliance.end_visit().result(120)

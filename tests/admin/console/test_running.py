@@ -19,7 +19,7 @@ from websockets.exceptions import ConnectionClosed
 from firmware_app.admin.console.live_view import Shared
 from firmware_app.admin.console.routes import health
 from firmware_app.admin.console.routes.common import as_csv
-from firmware_app.app.demo import Visitors
+from firmware_app.admin.demo import Visitors
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.storage import Visitor
 from firmware_app.language.en.console_text import notice

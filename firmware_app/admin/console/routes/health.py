@@ -18,6 +18,7 @@ from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, as_csv, body_of
 from firmware_app.admin.console.site import Site
 from firmware_app.contracts.control import Module
+from firmware_app.contracts.requests import ReadStatus
 from firmware_app.modules.storage.calendar import NEVER_SET, Calendar
 
 router = APIRouter()
@@ -80,7 +81,7 @@ async def usage_csv(site: At, days: Days = 30) -> Response:
 @router.get("/api/metrics")
 async def prometheus(site: At) -> Response:
     """Gives the kiosk's health and today's use in Prometheus's text format."""
-    today, status = (await usage(site, 1))["total"], await site.ask("status")
+    today, status = (await usage(site, 1))["total"], await site.ask(ReadStatus())
     now = site.health_history.now(site.appliance.health())
     text = metrics.exposition(now, today, len(status["escalations"]))
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -3,17 +3,18 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, ValidationError
 
+from firmware_app.admin.console.health_history import devices_in
 from firmware_app.admin.console.refusals import Refused, at_fault, explained
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of
+from firmware_app.admin.requests import SEARCH
 from firmware_app.contracts.commands import COMMANDS, Refusal
-from firmware_app.contracts.storage import Search
+from firmware_app.contracts.requests import GiveCommand, ReadStatus, ReadTrace
 from firmware_app.language import language
 
 router = APIRouter()
 TURNS_LISTED = 20
-_SEARCH = TypeAdapter(Search)
 
 
 class Talk(JsonRequest):
@@ -27,13 +28,13 @@ async def talk(site: At, request: Request) -> Json:
     """
     if not (text := " ".join((await body_of(request, Talk)).text.split())):
         raise at_fault({"text": "Please fill this in."})
-    return (await site.result(site.appliance.type_in_trial(text))).described()
+    return (await site.result(site.appliance.type_in_try_it(text))).described()
 
 
 @router.post("/api/talk/end")
 async def end_visit(site: At) -> Json:
     """Ends Try it's visit."""
-    await site.result(site.appliance.end_trial())
+    await site.result(site.appliance.end_try_it_visit())
     return {}
 
 
@@ -43,7 +44,7 @@ async def checks(site: At) -> Json:
     microphone's `level_db` and the number of `people` that the camera sees.
     """
     look = await site.result(site.appliance.look())
-    devices = site.health_history.devices(site.appliance.health())
+    devices = devices_in(site.appliance.health())
     return {
         "microphone": devices["microphone"] | {"level_db": look["level_db"]},
         "speaker": devices["speaker"],
@@ -55,8 +56,8 @@ async def checks(site: At) -> Json:
 async def check_speaker(site: At) -> Json:
     """Says a sentence on the kiosk's loudspeaker."""
     receipt = await site.result(site.appliance.say_aloud(language.line("console.speaker_check")))
-    if not receipt["accepted"]:
-        raise Refused(409, receipt["reason"])
+    if not receipt.accepted:
+        raise Refused(409, receipt.reason)
     return {}
 
 
@@ -73,7 +74,7 @@ async def status(site: At) -> Any:
     """Gives the same as `usher control status --json`: `mode`, `autonomy`, `denied`, `mentions`,
     `escalations`, `approvals`, `actions`, `tracks` and `attending`.
     """
-    return await site.ask("status")
+    return await site.ask(ReadStatus())
 
 
 @router.post("/api/commands")
@@ -88,7 +89,7 @@ async def command(site: At, request: Request) -> Any:
         refusal = explained(error.errors(), skip=1)
         refusal.more |= {"accepted": False, "reason": str(refusal), "refusal": Refusal.MALFORMED}
         raise refusal from error
-    receipt = await site.result(site.appliance.command(given.model_dump(mode="json")))
+    receipt = await site.ask(GiveCommand(given.model_dump(mode="json")))
     if not receipt["accepted"]:
         reason = receipt["reason"]
         raise Refused(409, reason, accepted=False, reason=reason, refusal=receipt["error"])
@@ -102,7 +103,7 @@ async def trace(site: At, request: Request) -> Json:
     """
     given = {name: text for name, text in request.query_params.items() if text}
     try:
-        search = _SEARCH.validate_python({"last": TURNS_LISTED} | given)
+        search = SEARCH.validate_python({"last": TURNS_LISTED} | given)
     except ValidationError as error:
         raise explained(error.errors()) from error
-    return {"turns": await site.ask("trace", vars(search))}
+    return {"turns": await site.ask(ReadTrace(vars(search)))}

@@ -9,6 +9,7 @@ from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.console.routes.common import At, Json, Limit, Offset, Sought, to_save
 from firmware_app.admin.console.site import Site
 from firmware_app.contracts.control import Module
+from firmware_app.contracts.requests import ExportVisitor, ForgetVisitor
 from firmware_app.language.en import console_text
 
 router = APIRouter()
@@ -28,14 +29,14 @@ async def people(site: At, search: Sought = "", offset: Offset = 0, limit: Limit
 @router.get("/api/person")
 async def export(site: At, id: str) -> Response:
     """Takes the query `id`, and gives all that is held on that visitor as a JSON file to save."""
-    held = json.dumps(await _about(site, "export", id), indent=2, ensure_ascii=False)
+    held = json.dumps(await _about(site, ExportVisitor(id)), indent=2, ensure_ascii=False)
     return Response(held, 200, to_save("visitor.json"), "application/json")
 
 
 @router.delete("/api/person")
 async def erase(site: At, id: str) -> Json:
     """Takes the query `id`, and erases that visitor."""
-    await _about(site, "forget", id)
+    await _about(site, ForgetVisitor(id))
     return {}
 
 
@@ -48,8 +49,8 @@ async def notice(site: At) -> Json:
     return {"title": title, "sections": [{"heading": h, "lines": s} for h, s in sections.items()]}
 
 
-async def _about(site: Site, request: str, key: str) -> Any:
+async def _about(site: Site, request: ExportVisitor | ForgetVisitor) -> Any:
     """The appliance does it, since it may hold them in memory too."""
-    if not await site.store(Module.USER_STATE).visitor(key):
+    if not await site.store(Module.USER_STATE).visitor(request.id):
         raise Refused(404, "There is no such visitor. They may have been erased already.")
-    return await site.ask(request, key)
+    return await site.ask(request)

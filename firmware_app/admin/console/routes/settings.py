@@ -14,6 +14,7 @@ from firmware_app.admin.console.live_view import preview
 from firmware_app.admin.console.refusals import Refused, explained
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of
 from firmware_app.contracts.commands import Words
+from firmware_app.contracts.requests import ResetPersonality
 from firmware_app.contracts.settings import Look, Persona
 from firmware_app.language import language
 from firmware_app.settings.loading import presets
@@ -95,7 +96,7 @@ async def replace_persona(site: At, request: Request) -> Json:
 @router.post("/api/persona/reset")
 async def reset_personality(site: At) -> Json:
     """Undoes what experience has done to the traits."""
-    await site.ask("reset")
+    await site.ask(ResetPersonality())
     return {}
 
 

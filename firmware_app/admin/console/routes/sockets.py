@@ -62,7 +62,7 @@ async def live(site: At, socket: WebSocket) -> None:
         while (await socket.receive())["type"] == "websocket.receive":
             pass
 
-    with site.appliance.watch(on_event):
+    with site.appliance.event_bus.watch(on_event):
         await socket.accept()
         await _until_one_ends(socket, send_events(), send_looks(), send_statuses(), listen())
 
@@ -72,7 +72,7 @@ async def face(site: At, socket: WebSocket, trial: bool = False) -> None:
     """Sends one JPEG of the live face, 800 by 480, or of Try it's face with the query `trial=true`.
     Send any text to get the next, up to 15 a second, so that none waits in a buffer.
     """
-    faces = site.trial_faces if trial else site.faces
+    faces = site.try_it_faces if trial else site.faces
     await socket.accept()
     await socket.send_bytes(await faces.next())
     while (await socket.receive())["type"] == "websocket.receive":
@@ -94,9 +94,9 @@ async def sound(site: At, socket: WebSocket, rate: int = HEARING_RATE) -> None:
     def on_sound(samples: Samples, rate: int) -> None:
         post(struct.pack("<I", rate) + (samples.clip(-1, 1) * FULL_SCALE).astype("<i2").tobytes())
 
-    async def keep_awake() -> None:
-        while site.appliance.trial is trial:
-            await site.result(site.appliance.wake_trial())
+    async def keep_running() -> None:
+        while site.appliance.try_it is try_it:
+            await site.result(site.appliance.start_try_it())
             await asyncio.sleep(RESEND_S)
         await socket.close(TRY_LATER, "The settings have changed. Turn the sound on again.")
 
@@ -116,8 +116,8 @@ async def sound(site: At, socket: WebSocket, rate: int = HEARING_RATE) -> None:
         return None
 
     try:
-        with (trial := site.appliance.trial).connected(on_sound) as hear:
-            return await _until_one_ends(socket, keep_awake(), speak(), listen())
+        with (try_it := site.appliance.try_it).connected(on_sound) as hear:
+            return await _until_one_ends(socket, keep_running(), speak(), listen())
     except UsherError as error:
         return await socket.close(TAKEN, str(error)[:100])
 

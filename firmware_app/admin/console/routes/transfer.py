@@ -43,7 +43,9 @@ async def upload(site: At, request: Request) -> Job:
             raise Refused(409, f"There is already a {taken[0]}. Replace it?", existing=taken)
     given: Json = {"days": [options.first_day, options.last_day], "dates": options.dates}
     given |= {"names": names, "replace": options.replace, "now": site.clock.local()}
-    return site.jobs.start(folder, lambda job: site.jobs.errand("add", job, folder=folder, **given))
+    return site.jobs.start(
+        folder, lambda job: site.jobs.in_child("add", job, folder=folder, **given)
+    )
 
 
 @router.get("/api/jobs/{job}")
@@ -97,7 +99,7 @@ async def restore(site: At, request: Request, name: str = "") -> Job:
     """
 
     async def work(job: Job, file: Path) -> object:
-        return await site.jobs.errand("restore", job, file=file)
+        return await site.jobs.in_child("restore", job, file=file)
 
     if name:
         chosen = _kept(site, name)
@@ -114,7 +116,7 @@ async def take_in(site: At, request: Request) -> Job:
 
     async def work(job: Job, file: Path) -> object:
         before = await site.aside(site.editor.read)
-        result = await site.jobs.errand("unpack", job, file=file)
+        result = await site.jobs.in_child("unpack", job, file=file)
         settings = result.pop("settings")
         try:
             saved = await site.aside(lambda: site.editor.change(before.version, settings))
@@ -133,9 +135,9 @@ async def _taken(
     return site.jobs.start(folder, lambda job: work(job, file))
 
 
-async def _made(site: Site, errand: str, name: str) -> FileResponse:
+async def _made(site: Site, maker: str, name: str) -> FileResponse:
     async with _folder(site) as folder:
-        await site.jobs.errand(errand, file=folder / name)
+        await site.jobs.in_child(maker, file=folder / name)
     return TemporaryDownload(folder / name, 200, to_save(name), BYTES)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from firmware_app.admin.knowledge import open_library
 from firmware_app.contracts.control_settings import Output
+from firmware_app.contracts.requests import GiveCommand, ReadStatus, ReadTrace
 from firmware_app.modules.formation.touch.panel import Panel
 from tests import virtual
 
@@ -43,7 +44,7 @@ class Operator:
         self.rig = rig
 
     async def __call__(self, command, then_wait_s=0, **fields):
-        receipt = await self.rig.mind.briefing.command({"command": command, **fields})
+        receipt = await self.rig.request(GiveCommand({"command": command, **fields}))
         await asyncio.sleep(then_wait_s)
         return receipt
 
@@ -53,10 +54,10 @@ class Operator:
         return receipt["reason"]
 
     async def status(self):
-        return await self.rig.mind.briefing.status()
+        return await self.rig.request(ReadStatus())
 
     async def trace(self, **search):
-        return await self.rig.mind.briefing.trace(search)
+        return await self.rig.request(ReadTrace(search))
 
     async def waiting(self):
         await asyncio.sleep(2)

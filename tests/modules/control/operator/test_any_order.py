@@ -9,6 +9,7 @@ import pytest
 
 from firmware_app.contracts.commands import Mode, Rejected
 from firmware_app.contracts.control import GoalFailed, Module, Reason
+from firmware_app.contracts.requests import ReadDenials
 from firmware_app.contracts.storage import Category, Right, Scope, is_grantable
 from firmware_app.modules.control import rights
 from firmware_app.modules.control.control import Control
@@ -99,7 +100,7 @@ def test_any_order_of_commands_faults_and_turns_ends_at_rest(rig, operator, monk
             await operator(command)
         await operator.does("autonomy", 40, level="autonomous")
         await rig.say("How much is a towel?", then_wait_s=15)
-        return await rig.mind.briefing.control_store.denials()
+        return await rig.request(ReadDenials())
 
     assert rig.play(visit) == []
     assert sorted(rig.all("status", "id")) == rig.all("directive", "id")

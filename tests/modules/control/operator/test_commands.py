@@ -4,6 +4,7 @@ import pytest
 
 from firmware_app.contracts.control import GoalFailed
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import GiveCommand
 from firmware_app.modules.storage.access import Access
 from tests.modules.control.turn.rig import STORY
 from tests.modules.control.visit.rig import Concourse
@@ -111,7 +112,7 @@ def test_orders_outlast_a_restart(rig, operator):
 def test_a_rejected_command_says_why_and_changes_nothing(rig, operator, command, error, hint):
     async def visit():
         before = await operator.status()
-        receipt = await rig.mind.briefing.command(command)
+        receipt = await rig.request(GiveCommand(command))
         await asyncio.sleep(2)
         assert await operator.status() == before
         return receipt

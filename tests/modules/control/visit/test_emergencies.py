@@ -6,6 +6,7 @@ import pytest
 
 from firmware_app.contracts.control_settings import Output
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import GiveCommand, ReadStatus
 from firmware_app.modules.control.cues import EndVisit
 from firmware_app.modules.domain.domain import Domain
 from firmware_app.modules.storage.access import Access
@@ -22,12 +23,12 @@ def bell(rig):
 
 
 async def command(rig, name, then_wait_s=0, **fields):
-    assert (await rig.mind.briefing.command({"command": name, **fields}))["accepted"]
+    assert (await rig.request(GiveCommand({"command": name, **fields})))["accepted"]
     await asyncio.sleep(then_wait_s)
 
 
 async def alerts(rig):
-    return (await rig.mind.briefing.status())["escalations"]
+    return (await rig.request(ReadStatus()))["escalations"]
 
 
 async def nobody_in_view(rig, hall):
@@ -102,7 +103,7 @@ def test_a_tap_that_cuts_in_does_not_lose_an_emergency(rig, hall):
     async def visit():
         speaking = asyncio.create_task(hall.voice(0, COLLAPSED, lasting_s=3))
         await asyncio.sleep(1)
-        rig.mind.kiosk.repeat()
+        rig.mind.touch_input.repeat()
         await speaking
 
     hall.play(visit)

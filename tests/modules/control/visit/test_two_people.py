@@ -9,6 +9,7 @@ import pytest
 from firmware_app.app.dialogue_loop import DialogueLoop
 from firmware_app.app.startup import social_mind
 from firmware_app.contracts.control import Module
+from firmware_app.contracts.requests import GiveCommand, ReadStatus
 from firmware_app.contracts.scene import Arrived
 from firmware_app.language.en.memory.introductions import as_words
 from firmware_app.modules.control.cues import CallStaff, Repeat, Touched, Typed
@@ -152,8 +153,8 @@ def test_any_order_of_two_people(rig, hall, monkeypatch, seed):
                 rig.mind.cues.post(Touched(Crash))
             elif luck < 0.22:
                 is_running = rig.mind.control.station.is_running
-                await rig.mind.briefing.command(
-                    {"command": "pause" if is_running and luck < 0.17 else "resume"}
+                await rig.request(
+                    GiveCommand({"command": "pause" if is_running and luck < 0.17 else "resume"})
                 )
             else:
                 await scene.step(who)
@@ -169,7 +170,7 @@ def test_any_order_of_two_people(rig, hall, monkeypatch, seed):
         people = rig.opened.seen_by(Module.USER_STATE)
         for who, code in scene.codes.items():
             assert (await people.enrolment_with(code)).visitor_id == ids[who]
-        return (await rig.mind.briefing.status())["escalations"]
+        return (await rig.request(ReadStatus()))["escalations"]
 
     filed = [each["heard"] for each in hall.play(visit) if each["matter"] == "emergency"]
     assert [int(each.split()[-1][:-1]) for each in filed] == [*range(1, scene.emergencies + 1)]

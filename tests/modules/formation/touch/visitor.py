@@ -29,7 +29,7 @@ class Visitor:
 
         async def at_the_screen():
             parts = rig.face_state, self.screen, rig.settings, rig.mind.ear
-            self.presenter = Presenter(*parts, panel=rig.panel, controls=rig.mind.kiosk)
+            self.presenter = Presenter(*parts, panel=rig.panel, controls=rig.mind.touch_input)
             drawing = asyncio.create_task(self._draw())
             await asyncio.sleep(FRAME_S)
             result = await visit()

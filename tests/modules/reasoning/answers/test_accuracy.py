@@ -2,7 +2,7 @@
 
 import asyncio
 
-from firmware_app.app import demo
+from firmware_app.admin import demo
 from firmware_app.bench import answers
 from firmware_app.modules.control.cues import EndVisit
 from scripts.bench.samples import VENUES
