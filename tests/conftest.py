@@ -32,7 +32,7 @@ def text_models(paths):
 
 @pytest.fixture(scope="session", autouse=True)
 def schemas_made_once():
-    """Hundreds of tests wake a mind, and the SDK would work out each tool's schemas every time."""
+    """Hundreds of tests wire the modules, and the SDK would make each tool's schemas every time."""
     make, made = Tool.from_function, {}
 
     def from_function(function, **options):

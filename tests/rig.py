@@ -10,7 +10,7 @@ import numpy as np
 
 from firmware_app.admin.requests import carry_out
 from firmware_app.app.startup import social_mind
-from firmware_app.app.wiring import Parts, wake
+from firmware_app.app.wiring import Parts, wire_modules
 from firmware_app.contracts.engines import Hearers, Transcript
 from firmware_app.contracts.identity import Voiceprint
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
@@ -141,10 +141,10 @@ class Voice:
         yield Speech(np.full(int(seconds * RATE), 0.2, np.float32), RATE, phonemes)
 
 
-def as_appliance(mind):
+def as_appliance(modules):
     """As much of an appliance as the operator's requests need."""
-    dialogue = SimpleNamespace(with_mind=lambda job: job(mind))
-    return SimpleNamespace(dialogue=dialogue, obey=CommandRunner(mind.control).obey)
+    dialogue = SimpleNamespace(with_modules=lambda job: job(modules))
+    return SimpleNamespace(dialogue=dialogue, obey=CommandRunner(modules.control).obey)
 
 
 class Rig:
@@ -199,11 +199,11 @@ class Rig:
         )
 
     async def _play(self, visit, storage):
-        async with wake(self.parts(storage)) as self.mind, asyncio.TaskGroup() as group:
-            self.running = group.create_task(self.mind.control.run())
+        async with wire_modules(self.parts(storage)) as self.modules, asyncio.TaskGroup() as group:
+            self.running = group.create_task(self.modules.control.run())
             devices = group.create_task(self._devices())
             result = await visit()
-            await self.mind.put_away()
+            await self.modules.save_pending()
             self.running.cancel()
             devices.cancel()
         return result
@@ -212,7 +212,7 @@ class Rig:
         while True:
             if self.speaker_works:
                 self.played.append((self.clock.now, self.speaker.fill(RATE // 10, self.clock.now)))
-            self.frames.append(self.face_state.frame(self.clock.now, ear=self.mind.ear.state))
+            self.frames.append(self.face_state.frame(self.clock.now, ear=self.modules.ear.state))
             await asyncio.sleep(0.1)
 
     def _note(self, event, at, **fields):
@@ -222,7 +222,7 @@ class Rig:
         return [noted[key] for noted in self.events if noted["event"] == event]
 
     def begin_speech(self, by_button=False):
-        self.mind.cues.post(SpeechBegan(self.clock.now, by_button))
+        self.modules.cues.post(SpeechBegan(self.clock.now, by_button))
 
     async def say(
         self, text, confidence=0.9, then_wait_s=12, lasting_s=1, by_button=False, who=None
@@ -231,15 +231,15 @@ class Rig:
         await asyncio.sleep(lasting_s)
         samples = np.full(16_000, level := self.recogniser.level_for(text, confidence), np.float32)
         self.meter.note(level, who, WORD_S * len(text.split()))
-        self.mind.cues.post(SpeechPaused(samples, self.clock.now, final=by_button))
+        self.modules.cues.post(SpeechPaused(samples, self.clock.now, final=by_button))
         await asyncio.sleep(then_wait_s)
 
     async def type(self, text):
-        self.mind.cues.post(typed := Typed(text))
+        self.modules.cues.post(typed := Typed(text))
         return await asyncio.wrap_future(typed.reply)
 
-    async def request(self, request, mind=None):
-        return await carry_out(request, as_appliance(mind or self.mind))
+    async def request(self, request, modules=None):
+        return await carry_out(request, as_appliance(modules or self.modules))
 
     def replies(self, *lines):
         async def visit():

@@ -35,7 +35,7 @@ from firmware_app.settings.loading import load_settings
 
 if TYPE_CHECKING:  # a command that only opens the folder must not wait for MCP and the engines
     from firmware_app.app.appliance import Appliance
-    from firmware_app.app.wiring import Mind
+    from firmware_app.app.wiring import Modules
 
 SEARCH = TypeAdapter(Search)
 UNKNOWN = "The running Usher does not know that request. Restart it."
@@ -72,7 +72,7 @@ async def carry_out(request: Request, target: "Appliance | OpenFolder") -> Any:
             return await appliance.restore(partial(put_back, setup.data, Path(file), setup.clock))
     if isinstance(target, OpenFolder):
         return await _on_records(request, target)
-    return await target.dialogue.with_mind(partial(_on_records, request))
+    return await target.dialogue.with_modules(partial(_on_records, request))
 
 
 def serve_requests(appliance: "Appliance") -> None:
@@ -125,7 +125,7 @@ async def _receipt_for(fields: object, appliance: "Appliance | None") -> Receipt
     return Receipt(False, "Usher is not running. Start it with `usher run`.", Refusal.NOT_RUNNING)
 
 
-async def _on_records(request: Request, holder: "Mind | OpenFolder") -> Any:
+async def _on_records(request: Request, holder: "Modules | OpenFolder") -> Any:
     """The requests about what Usher keeps, to which running modules add what is in memory."""
     visitors = holder.known_visitors
     match request:

@@ -16,7 +16,7 @@ from firmware_app.app.peripherals import Peripherals
 from firmware_app.app.reindexing import Reindexer
 from firmware_app.app.sleep_policy import PowerState, SleepPolicy
 from firmware_app.app.try_it import TryIt
-from firmware_app.app.wiring import Mind
+from firmware_app.app.wiring import Modules
 from firmware_app.contracts.actions import NoOutputs, Outputs
 from firmware_app.contracts.camera import CameraDevice
 from firmware_app.contracts.commands import Command, Receipt, Say
@@ -124,7 +124,9 @@ class Appliance:
         """Dialogue loop only."""
         if command.command == "say":
             self.wake_up()
-        return await self.dialogue.with_mind(lambda mind: CommandRunner(mind.control).obey(command))
+        return await self.dialogue.with_modules(
+            lambda modules: CommandRunner(modules.control).obey(command)
+        )
 
     def say_aloud(self, text: str) -> Future[Receipt]:
         """Raises ValidationError if the text is too long or has no words."""
@@ -156,13 +158,13 @@ class Appliance:
         return self._cue(end := EndVisit(), end.done, in_try_it=True)
 
     def start_try_it(self) -> Future[None]:
-        return self.thread.submit(self.dialogue.with_trial(lambda mind: asyncio.sleep(0)))
+        return self.thread.submit(self.dialogue.with_try_it(lambda modules: asyncio.sleep(0)))
 
     @property
     def try_it(self) -> TryIt:
         """The one beside the modules that run now, or that ran last."""
-        assert self.dialogue.trial
-        return self.dialogue.trial
+        assert self.dialogue.try_it
+        return self.dialogue.try_it
 
     @property
     def tools(self) -> dict[str, list[Tool]]:
@@ -173,24 +175,24 @@ class Appliance:
     @property
     def showing(self) -> Showing:
         """What goes with the latest reply."""
-        return mind.control.station.showing if (mind := self.dialogue.mind) else Showing()
+        return modules.control.station.showing if (modules := self.dialogue.modules) else Showing()
 
     @property
     def is_in_visit(self) -> bool:
-        return bool((mind := self.dialogue.mind) and mind.control.station.is_in_visit)
+        return bool((modules := self.dialogue.modules) and modules.control.station.is_in_visit)
 
     @property
     def is_busy(self) -> bool:
-        return bool((mind := self.dialogue.mind) and mind.control.station.is_busy())
+        return bool((modules := self.dialogue.modules) and modules.control.station.is_busy())
 
     def look(self) -> Future[dict[str, Any]]:
         """What it senses, feels and wants."""
 
         async def look() -> dict[str, Any]:
-            mind = await self.dialogue.awake()
-            in_visit = mind.control.station.is_in_visit
-            thinking = {"in_visit": in_visit, "sections": mind.prompting.sections}
-            return self.peripherals.sensed() | asdict(mind.social.inner) | thinking
+            modules = await self.dialogue.running_modules()
+            in_visit = modules.control.station.is_in_visit
+            thinking = {"in_visit": in_visit, "sections": modules.prompting.sections}
+            return self.peripherals.sensed() | asdict(modules.social.inner) | thinking
 
         return self.thread.submit(look())
 
@@ -222,15 +224,15 @@ class Appliance:
 
         return self.peripherals.run_face(presenter, goes_on, self.wake_up)
 
-    def _running(self) -> Mind:
-        return self.wait_for(self.thread.submit(self.dialogue.awake()))
+    def _running(self) -> Modules:
+        return self.wait_for(self.thread.submit(self.dialogue.running_modules()))
 
     def _cue(self, cue: Cue, outcome: Future[T], in_try_it: bool = False) -> Future[T]:
-        async def give(mind: Mind) -> T:
-            mind.cues.add(cue)
+        async def give(modules: Modules) -> T:
+            modules.cues.add(cue)
             return await asyncio.shield(asyncio.wrap_future(outcome))  # control must still set it
 
-        run = self.dialogue.with_trial if in_try_it else self.dialogue.with_mind
+        run = self.dialogue.with_try_it if in_try_it else self.dialogue.with_modules
         return self.thread.submit(run(give))
 
     def _wake_for_emergency(self, event: str, at: float, **fields: object) -> None:

@@ -9,7 +9,7 @@ from functools import partial, wraps
 from typing import Protocol, TypeVar
 
 from firmware_app.app.try_it import TryIt
-from firmware_app.app.wiring import Mind, Parts, checked_prompting, wake
+from firmware_app.app.wiring import Modules, Parts, checked_prompting, wire_modules
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Troubles
 from firmware_app.contracts.settings import Settings
@@ -34,28 +34,28 @@ class NewSocial(Protocol):
 
 
 class DialogueLoop:
-    """It is used on the dialogue loop. Other threads may read `mind` and `settings`."""
+    """It is used on the dialogue loop. Other threads may read `modules` and `settings`."""
 
     def __init__(
         self,
         parts: Parts,
         new_social: NewSocial,
-        join: Callable[[Mind], AbstractContextManager[object]],
+        join: Callable[[Modules], AbstractContextManager[object]],
         troubles: Troubles,
     ) -> None:
-        """`join` gives each mind its senses and its screen, for as long as it runs."""
+        """`join` gives the modules their senses and their screen, for as long as they run."""
         self._parts, self._new_social, self._join = parts, new_social, join
         self._retry = Retry(RETRIES, partial(troubles, "conversation"))
         self.settings = parts.settings
-        self.mind: Mind | None = None
-        self.trial: TryIt | None = None  # beside the mind, for as long as that runs
+        self.modules: Modules | None = None
+        self.try_it: TryIt | None = None  # beside the modules, for as long as they run
         self._has_started = self._is_closing = False
         self._is_running, self._has_stopped = asyncio.Event(), asyncio.Event()
         self._must_stop, self._may_start = asyncio.Event(), asyncio.Event()
         self._may_start.set()
 
     async def run(self) -> None:
-        """Until `close`. It raises if the first mind cannot start, or if new ones are no cure."""
+        """Until `close`. It raises if the modules cannot start, or if rebuilding is no cure."""
         while await self._may_start.wait() and not self._is_closing:
             try:
                 await self._run_once()
@@ -72,15 +72,15 @@ class DialogueLoop:
         self._must_stop.set()
         self._may_start.set()
 
-    async def awake(self) -> Mind:
-        while not self.mind:
+    async def running_modules(self) -> Modules:
+        while not self.modules:
             await self._is_running.wait()
-        return self.mind
+        return self.modules
 
-    async def with_mind(self, job: Callable[[Mind], Awaitable[T]]) -> T:
-        """It waits for a mind, and raises UsherError if that one stops before the job is done."""
-        mind = await self.awake()
-        doing = asyncio.ensure_future(job(mind))
+    async def with_modules(self, job: Callable[[Modules], Awaitable[T]]) -> T:
+        """It waits for the modules, and raises UsherError if they stop before the job is done."""
+        modules = await self.running_modules()
+        doing = asyncio.ensure_future(job(modules))
         going = asyncio.create_task(self._has_stopped.wait())
         try:
             await asyncio.wait([doing, going], return_when=asyncio.FIRST_COMPLETED)
@@ -91,37 +91,37 @@ class DialogueLoop:
             going.cancel()
             doing.cancel()
 
-    async def with_trial(self, job: Callable[[Mind], Awaitable[T]]) -> T:
-        """The same, with the mind of Try it."""
-        await self.awake()
-        assert self.trial
-        return await self.trial.with_mind(job)
+    async def with_try_it(self, job: Callable[[Modules], Awaitable[T]]) -> T:
+        """The same, with the modules of Try it."""
+        await self.running_modules()
+        assert self.try_it
+        return await self.try_it.with_modules(job)
 
     def lasting(self, server: str, tool: Tool) -> Tool:
-        """The same tool of whichever mind is running."""
+        """The same tool of whichever modules are running."""
 
         @wraps(tool)
         async def call(**arguments: object) -> object:
-            def there(mind: Mind) -> Awaitable[object]:
-                return next(t for t in mind.tools[server] if t.__name__ == name)(**arguments)
+            def there(modules: Modules) -> Awaitable[object]:
+                return next(t for t in modules.tools[server] if t.__name__ == name)(**arguments)
 
-            return await self.with_mind(there)
+            return await self.with_modules(there)
 
         name = tool.__name__
         return call
 
     def check(self, settings: Settings) -> None:
-        """Raises UsherError if no mind could start with them."""
+        """Raises UsherError if the modules could not start with them."""
         checked_prompting(self._parts_with(settings))
 
     @asynccontextmanager
     async def interlude(self) -> AsyncIterator[None]:
-        """The visit is ended and saved, and no mind starts until the block ends. One at a time."""
-        mind, clock = await self.awake(), self._parts.clock
+        """The visit is ended and saved, and no modules run until the block ends. One at a time."""
+        modules, clock = await self.running_modules(), self._parts.clock
         gives_up_at = clock.monotonic() + FINISH_S
-        while mind.control.station.is_busy() and clock.monotonic() < gives_up_at:  # noqa: ASYNC110
+        while modules.control.station.is_busy() and clock.monotonic() < gives_up_at:  # noqa: ASYNC110
             await asyncio.sleep(POLL_S)
-        await self.awake()
+        await self.running_modules()
         self._may_start.clear()
         self._must_stop.set()
         try:
@@ -129,7 +129,7 @@ class DialogueLoop:
             yield
         finally:
             self._may_start.set()
-        await self.awake()
+        await self.running_modules()
 
     def _parts_with(self, settings: Settings) -> Parts:
         return replace(self._parts, settings=settings, social=self._new_social(settings))
@@ -138,47 +138,49 @@ class DialogueLoop:
         parts, self._has_stopped = self._parts_with(self.settings), asyncio.Event()
         self._must_stop.clear()
         try:
-            async with wake(parts) as mind:
+            async with wire_modules(parts) as modules:
                 with suppress(TimeoutError):  # this job is queued behind the persona's reading
                     read = parts.engines.talker.worker.run(lambda: None)
                     await asyncio.wait_for(read, 0 if self._has_started else READING_WAIT_S)
-                trial = TryIt(parts, mind, partial(self._new_social, parts.settings, keeps=False))
+                try_it = TryIt(
+                    parts, modules, partial(self._new_social, parts.settings, keeps=False)
+                )
                 try:
-                    self.trial = trial
-                    with self._join(mind):
-                        await self._converse(mind)
+                    self.try_it = try_it
+                    with self._join(modules):
+                        await self._converse(modules)
                 except Exception:
-                    await self._salvage(mind, trial)
+                    await self._salvage(modules, try_it)
                     raise
-                await trial.close()
-                await mind.control.end_visit()
-                await mind.put_away()
+                await try_it.close()
+                await modules.control.end_visit()
+                await modules.save_pending()
         finally:
             parts.face_state.post("")
             if parts.panel:
                 parts.panel.reset()
             self._has_stopped.set()
 
-    async def _salvage(self, mind: Mind, trial: TryIt) -> None:
+    async def _salvage(self, modules: Modules, try_it: TryIt) -> None:
         """After a crash, the next visitor inherits nothing and the operator loses nothing."""
         talker = self._parts.engines.talker
-        for step in (trial.close, mind.control.end_visit, mind.put_away):
+        for step in (try_it.close, modules.control.end_visit, modules.save_pending):
             try:
                 await asyncio.wait_for(step(), FINISH_S)
             except Exception:
-                log.exception("The failed dialogue could not be put away whole")
+                log.exception("The failed dialogue could not be saved whole")
         talker.worker.start(lambda: talker.engine.keep_only(()))
 
-    async def _converse(self, mind: Mind) -> None:
+    async def _converse(self, modules: Modules) -> None:
         if self._is_closing:
             return
-        running = asyncio.create_task(mind.control.run(self._parts.speaker is not None))
+        running = asyncio.create_task(modules.control.run(self._parts.speaker is not None))
         stopping = asyncio.create_task(self._must_stop.wait())
-        self.mind, self._has_started = mind, True
+        self.modules, self._has_started = modules, True
         self._is_running.set()
         self._retry.worked()
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-        self.mind = None
+        self.modules = None
         self._is_running.clear()
         stopping.cancel()
         if running.done():

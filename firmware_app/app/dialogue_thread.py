@@ -58,7 +58,7 @@ class DialogueThread:
         dialogue = self._dialogue
         running = asyncio.create_task(dialogue.run())
         asyncio.wrap_future(self._stop).add_done_callback(lambda _: dialogue.close())
-        starting = asyncio.create_task(dialogue.awake())
+        starting = asyncio.create_task(dialogue.running_modules())
         await asyncio.wait([running, starting], return_when=asyncio.FIRST_COMPLETED)
         if not running.done():
             async with self._held:

@@ -46,7 +46,7 @@ class LiveSettings:
         async with self._one_at_a_time:
             dialogue = self._dialogue
             settings, waiting = changes.split(dialogue.settings, wanted)
-            if changes.needs_a_new_mind(dialogue.settings, settings):
+            if changes.needs_new_modules(dialogue.settings, settings):
                 voice = await self._checked_voice(settings)
                 async with dialogue.interlude():
                     await self._change_over(settings, voice)

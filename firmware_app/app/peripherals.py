@@ -6,7 +6,7 @@ from typing import Any
 
 from firmware_app.app.sight_thread import SightThread
 from firmware_app.app.sleep_policy import PowerState
-from firmware_app.app.wiring import Mind
+from firmware_app.app.wiring import Modules
 from firmware_app.contracts.face import FPS, Activity, Frame
 from firmware_app.contracts.scene import Arrived, Locator, Person
 from firmware_app.contracts.screen import Screen
@@ -38,7 +38,7 @@ class Peripherals:
         self.face_state, self._panel, self._speaker = face_state, panel, speaker
         self._supervisor, self._troubles = supervisor, troubles
         self.microphone = MicrophoneSwitch(supervisor.clock) if speaker else None
-        self._mind: Mind | None = None
+        self._modules: Modules | None = None
         self._sight: SightThread | None = None
         self._locator: Locator | None = None
         self._presenter: Presenter | None = None
@@ -49,25 +49,25 @@ class Peripherals:
         self.pacing = Pacing()
 
     @contextmanager
-    def joined(self, mind: Mind) -> Iterator[None]:
+    def joined(self, modules: Modules) -> Iterator[None]:
         """Connect the microphone, the camera and the screen to these modules while they run."""
         with ExitStack() as stack:
-            if (ear := mind.ear) and self.microphone:
+            if (ear := modules.ear) and self.microphone:
                 hearing = ThreadSpec("hearing", ear.run, ear.close, essential=True)
                 stack.enter_context(self._supervisor.running(hearing))
                 self.microphone.plug(ear)
                 stack.callback(self.microphone.plug, None)
             if self._presenter:
-                self._presenter.join(mind.touch_input)
-            self._mind = mind
-            stack.callback(setattr, self, "_mind", None)
+                self._presenter.join(modules.touch_input)
+            self._modules = modules
+            stack.callback(setattr, self, "_modules", None)
             self._pass_on_state()
             if self._sight:
                 self._sight.scan(True)
-                mind.senses.prioritise(mind.operator_state.orders.is_running, None)
+                modules.senses.prioritise(modules.operator_state.orders.is_running, None)
             for person in self.people or ():
                 if person.arrived:
-                    mind.notice(Arrived(person.track))
+                    modules.notice(Arrived(person.track))
             yield
 
     def add_senses(self, sight: SightThread | None, locator: Locator | None) -> None:
@@ -77,12 +77,12 @@ class Peripherals:
         self._pass_on_state()
 
     def saw(self, cue: SightCue) -> None:
-        if mind := self._mind:
+        if modules := self._modules:
             with suppress(RuntimeError):  # the dialogue loop has just closed
-                mind.notice(cue)
+                modules.notice(cue)
 
     def hears_a_voice(self) -> bool:
-        return bool((mind := self._mind) and mind.ear and mind.ear.hears_a_voice())
+        return bool((modules := self._modules) and modules.ear and modules.ear.hears_a_voice())
 
     @property
     def people(self) -> tuple[Person, ...] | None:
@@ -111,14 +111,14 @@ class Peripherals:
         self._panel.configure(settings.touch)
         self._panel.reset()
 
-    def presenter(self, screen: Screen, settings: Settings, mind: Mind) -> Presenter:
+    def presenter(self, screen: Screen, settings: Settings, modules: Modules) -> Presenter:
         self._presenter = Presenter(
             self.face_state,
             screen,
             settings,
             microphone=self.microphone,
             panel=self._panel,
-            controls=mind.touch_input,
+            controls=modules.touch_input,
         )
         return self._presenter
 
@@ -166,12 +166,12 @@ class Peripherals:
         is_sparing = self.power.asleep or self.power.hot
         if self._sight:
             self._sight.rest(is_sparing)
-        if mind := self._mind:
-            mind.senses.eyes = self._sight
-            mind.senses.locator = self._locator
-            mind.control.is_sparing = is_sparing
-            if mind.ear:
-                mind.ear.is_asleep = self.power.asleep
+        if modules := self._modules:
+            modules.senses.eyes = self._sight
+            modules.senses.locator = self._locator
+            modules.control.is_sparing = is_sparing
+            if modules.ear:
+                modules.ear.is_asleep = self.power.asleep
 
 
 def _is_making_a_reply(frame: Frame) -> bool:

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeAlias, TypeVar
 
-from firmware_app.app.wiring import Mind, Parts, wake
+from firmware_app.app.wiring import Modules, Parts, wire_modules
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import Frame
 from firmware_app.contracts.runtime import Events
@@ -34,23 +34,23 @@ LOST = "Try it started afresh just then. Please try again."
 class TryIt:
     """It starts when it is used, and stops when its visit is over or the kiosk's modules stop."""
 
-    def __init__(self, parts: Parts, kiosk: Mind, new_social: Callable[[], Social]) -> None:
+    def __init__(self, parts: Parts, kiosk: Modules, new_social: Callable[[], Social]) -> None:
         self._parts, self._new_social = parts, new_social
         self._operator_state = kiosk.operator_state
         self._face_state = FaceState(seed=0)
         self._speaker = Playout(RATE, 1.0)
         self._task: asyncio.Task[None] | None = None
-        self._ready: asyncio.Future[Mind] | None = None
-        self._mind: Mind | None = None
+        self._ready: asyncio.Future[Modules] | None = None
+        self._modules: Modules | None = None
         self._users = 0
         self._on_sound: Sound | None = None
         self._connecting = threading.Lock()
 
     def frame(self) -> Frame:
         """For one thread, which need not be the dialogue's."""
-        now, mind = self._parts.clock.monotonic(), self._mind
-        if mind and mind.ear:
-            return self._face_state.frame(now, ear=mind.ear.state)
+        now, modules = self._parts.clock.monotonic(), self._modules
+        if modules and modules.ear:
+            return self._face_state.frame(now, ear=modules.ear.state)
         return self._face_state.frame(now)
 
     @contextmanager
@@ -67,7 +67,7 @@ class TryIt:
             self._on_sound = None
             self._connecting.release()
 
-    async def with_mind(self, job: Callable[[Mind], Awaitable[T]]) -> T:
+    async def with_modules(self, job: Callable[[Modules], Awaitable[T]]) -> T:
         if not (self._task and self._ready) or self._task.done():
             self._ready = asyncio.get_running_loop().create_future()
             self._task = asyncio.create_task(self._run(self._ready))
@@ -93,30 +93,30 @@ class TryIt:
             await asyncio.wait([self._task])
 
     def _hear(self, samples: Samples, rate: int) -> None:
-        if (mind := self._mind) and mind.ear:
-            mind.ear.hear(samples, rate)
+        if (modules := self._modules) and modules.ear:
+            modules.ear.hear(samples, rate)
 
-    async def _run(self, ready: asyncio.Future[Mind]) -> None:
+    async def _run(self, ready: asyncio.Future[Modules]) -> None:
         try:
-            async with wake(await self._own_parts(), self._operator_state) as mind:
-                mind.control.is_sparing = True
-                if mind.ear:
+            async with wire_modules(await self._own_parts(), self._operator_state) as modules:
+                modules.control.is_sparing = True
+                if modules.ear:
                     threading.Thread(
-                        target=mind.ear.run, name="try it hearing", daemon=True
+                        target=modules.ear.run, name="try it hearing", daemon=True
                     ).start()
                 try:
                     async with asyncio.TaskGroup() as group:
-                        running = group.create_task(mind.control.run(bool(self._parts.speaker)))
-                        ready.set_result(mind)
-                        self._mind = mind
-                        await self._play_while_used(mind)
-                        self._mind = self._ready = None
+                        running = group.create_task(modules.control.run(bool(self._parts.speaker)))
+                        ready.set_result(modules)
+                        self._modules = modules
+                        await self._play_while_used(modules)
+                        self._modules = self._ready = None
                         running.cancel()
                 finally:
-                    self._mind = None
-                    if mind.ear:
-                        mind.ear.close()
-                    await mind.control.end_visit()
+                    self._modules = None
+                    if modules.ear:
+                        modules.ear.close()
+                    await modules.control.end_visit()
         except Exception:
             log.exception("Try it failed")
 
@@ -137,19 +137,19 @@ class TryIt:
             panel=None,
         )
 
-    async def _play_while_used(self, mind: Mind) -> None:
+    async def _play_while_used(self, modules: Modules) -> None:
         """It takes the place of a loudspeaker's callback, and keeps time as one does."""
         clock, speaker = self._parts.clock, self._speaker
         played_to = clock.monotonic()
-        while self._users or self._on_sound or mind.control.station.is_in_visit:
+        while self._users or self._on_sound or modules.control.station.is_in_visit:
             await asyncio.sleep(BLOCK_S)
             now, is_speaking = clock.monotonic(), speaker.busy
             played_to = max(played_to, now - LONGEST_BLOCK_S)
             frames = int((now - played_to) * RATE)
             played_to += frames / RATE
             block = speaker.fill(frames, now + BROWSER_DELAY_S)
-            if (on_sound := self._on_sound) and mind.ear:
-                mind.ear.played(block, RATE)
+            if (on_sound := self._on_sound) and modules.ear:
+                modules.ear.played(block, RATE)
                 if is_speaking:
                     on_sound(block, RATE)
 

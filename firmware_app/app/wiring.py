@@ -75,7 +75,7 @@ class Parts:
 
 
 @dataclass(frozen=True)
-class Mind:
+class Modules:
     """One running set of the nine modules: what the rest of the process needs to reach in it."""
 
     control: Control
@@ -94,7 +94,7 @@ class Mind:
         """Any thread may call this."""
         self.loop.call_soon_threadsafe(self.control.notice, cue)
 
-    async def put_away(self) -> None:
+    async def save_pending(self) -> None:
         """Write what has been waiting in memory to spare the card."""
         await self.operator_state.escalations.finish_filing()
         await self.operator_state.archive()
@@ -103,7 +103,7 @@ class Mind:
 
 
 @asynccontextmanager
-async def wake(parts: Parts, shared: OperatorState | None = None) -> AsyncIterator[Mind]:
+async def wire_modules(parts: Parts, shared: OperatorState | None = None) -> AsyncIterator[Modules]:
     """Only Try it gives `shared`, the kiosk's own state. It then leaves the model's cache and the
     upkeep to the kiosk, and recognises nobody.
     """
@@ -174,7 +174,7 @@ async def wake(parts: Parts, shared: OperatorState | None = None) -> AsyncIterat
             background.start(station.operator_state.keep_house(station.is_busy))
         if parts.panel and player:
             background.start(keep_suggesting(station.dispatcher, station.is_busy))
-        yield Mind(
+        yield Modules(
             control=control,
             cues=station.cues,
             operator_state=station.operator_state,

@@ -16,7 +16,7 @@ def split(old: Settings, new: Settings) -> tuple[Settings, list[str]]:
     return _reverted(new, old, waiting), waiting
 
 
-def needs_a_new_mind(old: Settings, new: Settings) -> bool:
+def needs_new_modules(old: Settings, new: Settings) -> bool:
     """Whether a setting that the modules read has changed, so that they must be built again."""
     return _reverted(new, old, Settings.marked(Mark.LIVE)) != old
 

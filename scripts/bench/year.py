@@ -156,13 +156,15 @@ async def _real_day(
         async with hall(storage, settings, models, rng) as there:
             rounds = asyncio.create_task(make_rounds())
             first_turn, _ = await storage.seen_by(Module.CONTROL).last_numbers()
-            before = {each.id for each in await there.mind.known_visitors.everyone()}
+            before = {each.id for each in await there.modules.known_visitors.everyone()}
             for number in range(visits):
                 await until(datetime.combine(midnight, OPENS) + OPEN_FOR * number / visits)
                 await there.visit(enrols=number % ENROLS_ONE_IN == 0)
-            stayed = before & {each.id for each in await there.mind.known_visitors.everyone()}
+            stayed = before & {each.id for each in await there.modules.known_visitors.everyone()}
             with counted("forgetting"):
-                forgotten = [await there.mind.known_visitors.forget(key) for key in [*stayed][:1]]
+                forgotten = [
+                    await there.modules.known_visitors.forget(key) for key in [*stayed][:1]
+                ]
             await rounds
             last_turn, _ = await storage.seen_by(Module.CONTROL).last_numbers()
     return {

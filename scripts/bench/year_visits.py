@@ -16,7 +16,7 @@ import numpy as np
 from firmware_app.admin import demo
 from firmware_app.app.appliance import no_events
 from firmware_app.app.startup import social_mind
-from firmware_app.app.wiring import Mind, Parts, wake
+from firmware_app.app.wiring import Modules, Parts, wire_modules
 from firmware_app.bench.inputs import small_talk
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.identity import Enrolment, Voiceprint
@@ -137,8 +137,8 @@ async def enrol(store: Store, now: datetime, keep_days: float, rng: random.Rando
 
 
 class Hall:
-    def __init__(self, mind: Mind, storage: Storage, settings: Settings, rng: random.Random):
-        self.mind, self._storage, self._settings, self._rng = mind, storage, settings, rng
+    def __init__(self, modules: Modules, storage: Storage, settings: Settings, rng: random.Random):
+        self.modules, self._storage, self._settings, self._rng = modules, storage, settings, rng
         asked = (demo.VENUE / "questions.jsonl").read_text("utf-8").splitlines()
         self._questions = [json.loads(line)["ask"] for line in asked]
         self._small_talk = small_talk()
@@ -159,17 +159,17 @@ class Hall:
             await self._identify(key)
             lines = rng.choice(self._confidences)
         for line in lines:
-            self.mind.cues.post(typed := Typed(line))
+            self.modules.cues.post(typed := Typed(line))
             await asyncio.wrap_future(typed.reply)
             await asyncio.sleep(TURN_S)
-        self.mind.cues.post(end := EndVisit())
+        self.modules.cues.post(end := EndVisit())
         await asyncio.wrap_future(end.done)
         if enrols:
             await self._identify(None)
         return key
 
     async def _identify(self, key: str | None) -> None:
-        self.mind.cues.post(identified := Identified(key))
+        self.modules.cues.post(identified := Identified(key))
         await asyncio.wrap_future(identified.done)
 
 
@@ -182,7 +182,7 @@ async def hall(
     parts = Parts(
         settings, storage.clock, no_events, engines, storage, FaceState(seed=0), None, social
     )
-    async with wake(parts) as mind, asyncio.TaskGroup() as group:
-        running = group.create_task(mind.control.run(aloud=False))
-        yield Hall(mind, storage, settings, rng)
+    async with wire_modules(parts) as modules, asyncio.TaskGroup() as group:
+        running = group.create_task(modules.control.run(aloud=False))
+        yield Hall(modules, storage, settings, rng)
         running.cancel()

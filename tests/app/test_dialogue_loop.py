@@ -1,4 +1,4 @@
-"""A mind that fails, or whose settings change, is replaced. On virtual time."""
+"""Modules that fail, or whose settings change, are rebuilt. On virtual time."""
 
 import asyncio
 from contextlib import nullcontext
@@ -29,12 +29,12 @@ class Looped:
             self.dialogue = DialogueLoop(
                 parts,
                 partial(social_mind, clock=rig.clock, storage=storage, engines=parts.engines),
-                lambda mind: nullcontext(),
+                lambda modules: nullcontext(),
                 self.troubles,
             )
             self.living = asyncio.create_task(self.dialogue.run())
             speaking = asyncio.create_task(self._speak())
-            await self.dialogue.awake()
+            await self.dialogue.running_modules()
             result = await visit()
             self.dialogue.close()
             await asyncio.wait([self.living])
@@ -50,11 +50,11 @@ class Looped:
             await asyncio.sleep(0.1)
 
     async def type(self, text):
-        def give(mind):
-            mind.cues.add(typed := Typed(text))
+        def give(modules):
+            modules.cues.add(typed := Typed(text))
             return asyncio.wrap_future(typed.reply)
 
-        return await self.dialogue.with_mind(give)
+        return await self.dialogue.with_modules(give)
 
 
 @pytest.fixture
@@ -76,13 +76,13 @@ def touch_kills(monkeypatch):
 
 def test_a_dialogue_that_dies_is_started_again(looped, touch_kills):
     async def visit():
-        first = looped.dialogue.mind
+        first = looped.dialogue.modules
         first.cues.add(Touched())
         with pytest.raises(UsherError, match="afresh"):
             await looped.type("Hello")
         assert "conversation" in looped.troubles.current
         reply = await looped.type("Hello")
-        assert looped.dialogue.mind is not first
+        assert looped.dialogue.modules is not first
         return reply
 
     assert looped.play(visit).text
@@ -93,7 +93,7 @@ def test_a_dialogue_that_dies_is_started_again(looped, touch_kills):
 def test_it_gives_up_only_when_a_new_mind_is_no_cure(looped, touch_kills, between_s, gives_up):
     async def visit():
         for _ in range(MAX_FAILURES):
-            (await looped.dialogue.awake()).cues.add(Touched())
+            (await looped.dialogue.running_modules()).cues.add(Touched())
             await asyncio.sleep(between_s)
 
     looped.play(visit)
@@ -102,18 +102,20 @@ def test_it_gives_up_only_when_a_new_mind_is_no_cure(looped, touch_kills, betwee
 
 def test_a_change_lets_the_reply_end_and_keeps_orders_counts_and_trace(looped, rig):
     async def visit():
-        await rig.request(GiveCommand({"command": "deny", "what": "point"}), looped.dialogue.mind)
+        await rig.request(
+            GiveCommand({"command": "deny", "what": "point"}), looped.dialogue.modules
+        )
         replying = asyncio.create_task(looped.type("Hello there, how are you?"))
         await asyncio.sleep(0.3)
         rig.change("persona", name="Wren")
         async with looped.dialogue.interlude():
-            assert looped.dialogue.mind is None
+            assert looped.dialogue.modules is None
             looped.dialogue.settings = rig.settings
             waiting = asyncio.create_task(looped.type("Tell me a joke"))
             await asyncio.sleep(1)
         assert not (await replying).interrupted
         assert (await waiting).text
-        operator_state = looped.dialogue.mind.operator_state
+        operator_state = looped.dialogue.modules.operator_state
         assert operator_state.orders.standing.denied == {"point"}
         assert len(await operator_state.control_store.turns(Search(last=5))) == 1
 
@@ -134,7 +136,7 @@ def test_a_mind_wakes_after_an_interlude_that_failed(looped):
 
 def test_an_outside_agents_tools_follow_the_mind(looped):
     async def visit():
-        talk = looped.dialogue.lasting("usher", looped.dialogue.mind.tools["usher"][0])
+        talk = looped.dialogue.lasting("usher", looped.dialogue.modules.tools["usher"][0])
         async with looped.dialogue.interlude():
             pass
         return await talk(words="Hello")
@@ -146,9 +148,9 @@ def test_each_turn_is_counted_with_its_gap(rig):
     async def visit():
         await rig.say("Hello there")
         await rig.type("Hello again")
-        await rig.mind.control.end_visit()
+        await rig.modules.control.end_visit()
         today = rig.clock.local().date()
-        return await rig.mind.operator_state.control_store.daily_counts(today, today)
+        return await rig.modules.operator_state.control_store.daily_counts(today, today)
 
     (counts,) = rig.play(visit).values()
     (gap_ms,) = rig.all("gap", "ms")
@@ -161,10 +163,10 @@ def test_each_turn_is_counted_with_its_gap(rig):
 
 def test_while_sparing_it_rehearses_and_drafts_nothing(rig):
     async def visit():
-        rig.mind.control.is_sparing = True
+        rig.modules.control.is_sparing = True
         await asyncio.sleep(300)
         spared = set(rig.all("directive", "goal"))
-        rig.mind.control.is_sparing = False
+        rig.modules.control.is_sparing = False
         await asyncio.sleep(300)
         return set(rig.all("directive", "goal")) - spared
 

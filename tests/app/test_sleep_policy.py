@@ -135,5 +135,5 @@ def test_what_needs_a_restart_waits_and_the_rest_does_not(chosen):
     now, waiting = changes.split(old, new)
     assert waiting == ["camera", "audio.speaker"]
     assert now == chosen(audio={"volume": 0.3})
-    assert not changes.needs_a_new_mind(old, now)
-    assert changes.needs_a_new_mind(old, chosen(persona={"name": "Wren"}))
+    assert not changes.needs_new_modules(old, now)
+    assert changes.needs_new_modules(old, chosen(persona={"name": "Wren"}))

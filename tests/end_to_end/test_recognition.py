@@ -36,9 +36,9 @@ def test_a_voice_is_learnt_and_known_again_and_another_is_not(rig, paths):
             rig.begin_speech()
             await asyncio.sleep(1)
             samples = soxr.resample(speech.samples, speech.rate * pitch, 16_000)
-            rig.mind.cues.post(SpeechPaused(samples, rig.clock.now, final=True))
+            rig.modules.cues.post(SpeechPaused(samples, rig.clock.now, final=True))
             await asyncio.sleep(20)
-        return rig.mind.known_visitors.subject
+        return rig.modules.known_visitors.subject
 
     async def first_visit():
         lines = ("Could you please remember me?", "Yes, I agree.", "My name is David.", FOOD)

@@ -41,19 +41,19 @@ class Lobby:
         return replies
 
     async def arrive(self, subject):
-        self.rig.mind.cues.post(cue := Identified(subject))
+        self.rig.modules.cues.post(cue := Identified(subject))
         await asyncio.wrap_future(cue.done)
 
     async def leave(self):
-        self.rig.mind.cues.post(cue := EndVisit())
+        self.rig.modules.cues.post(cue := EndVisit())
         await asyncio.wrap_future(cue.done)
 
     async def touch(self, then_wait_s):
-        self.rig.mind.cues.post(Touched())
+        self.rig.modules.cues.post(Touched())
         await asyncio.sleep(then_wait_s)
 
     async def ask(self, request):
-        return json.loads(await answer(encoded(request), as_appliance(self.rig.mind)))
+        return json.loads(await answer(encoded(request), as_appliance(self.rig.modules)))
 
     def visit(self, subject, *lines):
         """A whole run of the appliance, from start to stop."""

@@ -14,11 +14,11 @@ SENTENCE = "It took a good while to get here on the bus through all of that rain
 class Front(Lobby):
     @property
     def subject(self):
-        return self.rig.mind.known_visitors.subject
+        return self.rig.modules.known_visitors.subject
 
     @property
     def showing(self):
-        return self.rig.mind.control.station.showing
+        return self.rig.modules.control.station.showing
 
     async def says(self, who, *lines):
         """Gives the last reply. Each is heard to its end."""

@@ -30,7 +30,7 @@ def after_code(rig, code, then):
 
 async def keeps_touching(rig, seconds):
     for _ in range(int(seconds / 5) + 1):
-        rig.mind.cues.post(Touched(on_control=True))
+        rig.modules.cues.post(Touched(on_control=True))
         await asyncio.sleep(5)
 
 
@@ -108,9 +108,9 @@ def test_repeat_never_shows_a_code_again(rig, front):
     async def visit():
         for words in ("Remember me.", "Yes.", "Sam"):
             await rig.type(words)
-        rig.mind.cues.post(Repeat())
+        rig.modules.cues.post(Repeat())
         await asyncio.sleep(10)
-        return rig.mind.control.station.floor.turn.response.showing.code
+        return rig.modules.control.station.floor.turn.response.showing.code
 
     assert rig.play(visit) == ""
     assert rig.all("said")[-1] == language.line("talk.code_only_once")

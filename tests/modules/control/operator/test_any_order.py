@@ -87,9 +87,9 @@ def test_any_order_of_commands_faults_and_turns_ends_at_rest(rig, operator, monk
                     receipts.append(asyncio.create_task(operator(**any_command(rng))))
                 case 3:
                     typed.append(Typed(rng.choice(WORDS), on_screen=True))
-                    rig.mind.cues.post(typed[-1])
+                    rig.modules.cues.post(typed[-1])
                 case 4:
-                    rig.mind.cues.post(rng.choice([Repeat(), Touched(), EndVisit()]))
+                    rig.modules.cues.post(rng.choice([Repeat(), Touched(), EndVisit()]))
                 case _:
                     await rig.say(rng.choice(WORDS), then_wait_s=0, lasting_s=0.4)
             await asyncio.sleep(rng.choice([0, 0, 0.1, 0.5, 1.5, 4]))

@@ -42,7 +42,7 @@ def test_what_was_overridden_is_never_repeated_or_remembered(rig, operator):
         await rig.say("I like kites.", then_wait_s=2)
         await operator.does("override", 5, text="So do we all.")
         await operator.does("autonomy", level="autonomous")
-        rig.mind.cues.post(Repeat())
+        rig.modules.cues.post(Repeat())
         await asyncio.sleep(5)
         await rig.type("Lovely.")
 

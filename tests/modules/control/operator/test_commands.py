@@ -236,7 +236,7 @@ def test_it_attends_to_one_person_until_they_go(rig, operator):
 
 def test_an_agent_may_not_join_or_end_a_persons_visit(rig, operator):
     async def visit():
-        talk, leave = rig.mind.tools["usher"]
+        talk, leave = rig.modules.tools["usher"]
         assert "first floor" in (await talk("Where is the sauna?")).text
         await rig.say("I like kites.", then_wait_s=5)
         with pytest.raises(GoalFailed, match="constraint_conflict"):

@@ -70,7 +70,7 @@ def test_an_answer_given_during_a_pause_is_spoken_at_once_to_that_visitor_only(r
         await operator.does("pause")
         number = (await operator.status())["escalations"][-1]["number"]
         if leaves:
-            rig.mind.cues.post(EndVisit())
+            rig.modules.cues.post(EndVisit())
             await asyncio.sleep(1)
         await operator.does("answer", 6, number=number, text="Coming.")
         said = rig.all("said")[-1]

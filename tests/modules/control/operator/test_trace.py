@@ -16,7 +16,7 @@ from tests import virtual
 
 
 async def leave(rig):
-    rig.mind.cues.post(end := EndVisit())
+    rig.modules.cues.post(end := EndVisit())
     await asyncio.wrap_future(end.done)
 
 

@@ -17,7 +17,7 @@ class Hall:
 
     @property
     def ear(self):
-        return self.rig.mind.ear
+        return self.rig.modules.ear
 
     def play(self, visit, then_wait_s=10):
         async def with_microphone():

@@ -29,7 +29,7 @@ def test_any_order_of_speech_pauses_typing_and_mutes_ends_at_rest(rig, hall, see
             match rng.randrange(8):
                 case 0:
                     typed.append(Typed(rng.choice(WORDS)))
-                    rig.mind.cues.post(typed[-1])
+                    rig.modules.cues.post(typed[-1])
                 case 1:
                     hall.ear.toggle_mute()
                     await hall.say("Private.", rng.choice([0.04, 1]))

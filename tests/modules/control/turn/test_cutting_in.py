@@ -102,7 +102,7 @@ def test_giving_way_just_as_a_reply_ends_does_not_silence_the_next(rig, steps):
         await ended.wait()
         for _ in range(steps):
             await asyncio.sleep(0)
-        await rig.mind.control.station.floor.give_way(Yielding.STOPPED)
+        await rig.modules.control.station.floor.give_way(Yielding.STOPPED)
         await asyncio.sleep(1)
         await rig.say("I like balloons.")
 

@@ -29,7 +29,7 @@ def test_words_that_come_late_are_left_out_if_there_is_a_reply_without_them(
         response = FinalResponse()
         response.committed.set()
         response.add(first)
-        speaking = asyncio.create_task(rig.mind.control._direct(Speak(response), 60))
+        speaking = asyncio.create_task(rig.modules.control._direct(Speak(response), 60))
 
         async def write_slowly(job):
             await asyncio.sleep(WORD_S * len(first.split()) + next_after_s)

@@ -24,7 +24,7 @@ class Concourse(Hall):
 
     def play(self, visit, then_wait_s=10):
         async def with_senses():
-            senses = self.rig.mind.senses
+            senses = self.rig.modules.senses
             if self.has_camera:
                 senses.eyes = self
                 self.rig.face_state.watch(self)
@@ -70,17 +70,17 @@ class Concourse(Hall):
     async def arrives(self, track, bearing=0.0, then_wait_s=0.0, **how):
         self.shows(track, bearing, **how)
         await asyncio.sleep(LOOK_S)
-        self.rig.mind.notice(Arrived(track))
+        self.rig.modules.notice(Arrived(track))
         await asyncio.sleep(then_wait_s)
 
     async def leaves(self, track, then_wait_s=0.0):
         if self.people.pop(track).arrived:
-            self.rig.mind.notice(Departed(track))
+            self.rig.modules.notice(Departed(track))
         await asyncio.sleep(then_wait_s)
 
     async def goes_dark(self, seconds):
         self.is_blind, self.people = True, {}
-        self.rig.mind.notice(CameraLost())
+        self.rig.modules.notice(CameraLost())
         await asyncio.sleep(seconds)
         self.is_blind = False
 

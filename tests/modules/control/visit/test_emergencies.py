@@ -103,7 +103,7 @@ def test_a_tap_that_cuts_in_does_not_lose_an_emergency(rig, hall):
     async def visit():
         speaking = asyncio.create_task(hall.voice(0, COLLAPSED, lasting_s=3))
         await asyncio.sleep(1)
-        rig.mind.touch_input.repeat()
+        rig.modules.touch_input.repeat()
         await speaking
 
     hall.play(visit)
@@ -149,7 +149,7 @@ def test_an_alert_keeps_its_words_until_it_is_dealt_with_and_its_kind_after(rig)
         [alert] = await alerts(rig)
         assert (alert["heard"], alert["in_visit"], on_disk()) == (COLLAPSED, False, True)
         await command(rig, "answer", number=1, text="Dealt with.")
-        return await rig.mind.operator_state.escalations.listed(), on_disk()
+        return await rig.modules.operator_state.escalations.listed(), on_disk()
 
     [kept], is_on_disk = rig.play(restarted)
     assert (kept.kind, kept.heard, is_on_disk) == ("medical", None, False)
@@ -170,7 +170,7 @@ def test_it_gets_through_a_full_disk_a_broken_search_and_a_broken_model(rig, mon
             await rig.say(COLLAPSED)
             held = await alerts(rig)
         await asyncio.sleep(45)
-        return held, await rig.mind.operator_state.control_store.escalations()
+        return held, await rig.modules.operator_state.control_store.escalations()
 
     [held], [stored] = rig.play(visit)
     assert held["heard"] == stored.heard == COLLAPSED
@@ -184,7 +184,7 @@ def test_it_gets_through_a_full_disk_a_broken_search_and_a_broken_model(rig, mon
 def test_a_fault_or_a_complaint_is_a_report_that_outlasts_the_visit(rig, words, matter, rings):
     async def visit():
         reply = await rig.type(words)
-        rig.mind.cues.post(EndVisit())
+        rig.modules.cues.post(EndVisit())
         await asyncio.sleep(1)
         return reply, await alerts(rig)
 

@@ -22,7 +22,7 @@ async def says(hall, who, bearing, *lines):
         await hall.voice(bearing, line)
         await hall.until("said")
         await asyncio.sleep(0.5)
-    return rig.mind.known_visitors.subject
+    return rig.modules.known_visitors.subject
 
 
 def with_a_companion(hall, then):
@@ -65,7 +65,7 @@ def test_a_claim_ends_when_anyone_leaves_who_saw_it_proved(rig, hall, leaver):
     async def then(noor):
         await says(hall, "Sister", OTHER, "Oh wow!")
         await hall.leaves(leaver, then_wait_s=0.5)
-        return rig.mind.known_visitors.subject, await rig.type("What do you know about me?")
+        return rig.modules.known_visitors.subject, await rig.type("What do you know about me?")
 
     subject, reply = with_a_companion(hall, then)
     assert (subject, "bees" in reply.text) == (None, False)

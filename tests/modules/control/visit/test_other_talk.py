@@ -36,7 +36,7 @@ def test_talk_in_front_of_an_empty_picture_gets_no_reply_and_no_look_of_listenin
 def test_someone_whom_it_cannot_see_can_still_reach_it(rig, hall, way):
     async def visit():
         if way == "touch":
-            rig.mind.cues.post(Touched())
+            rig.modules.cues.post(Touched())
             await asyncio.sleep(5)
         say = {"button": hall.say_by_button, "typing": rig.type}.get(way, hall.say)
         await say(f"Usher, {KITES}" if way == "name" else KITES)
@@ -234,7 +234,7 @@ def test_whoever_comes_goes_and_talks_it_ends_at_rest_and_never_answers_the_hall
                     hall.change(someone, facing=rng.random() < 0.5)
                 case 4:
                     typed.append(Typed(KITES))
-                    rig.mind.cues.post(rng.choice([typed[-1], Touched()]))
+                    rig.modules.cues.post(rng.choice([typed[-1], Touched()]))
                 case 5 if someone:
                     bearing = hall.people[someone].bearing
                     await hall.voice(bearing, KITES, rng.choice([0.1, 0.5, 2]), 0.1)

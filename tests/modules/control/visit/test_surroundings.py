@@ -104,7 +104,7 @@ def test_behind_depends_on_where_the_one_who_spoke_stands(rig, hall, mill):
     async def visit():
         for bearing in (-40, 50):
             await hall.voice(bearing, "What is behind me?", then_wait_s=6)
-        return rig.mind.control.station.showing
+        return rig.modules.control.station.showing
 
     card = hall.play(visit, then_wait_s=0)
     assert card == Showing("Toilets", 90)

@@ -41,7 +41,7 @@ class Scene:
         self.emergencies, self.typist, self.is_broken = 0, None, False
 
     async def play(self, visit, storage):
-        """In place of the rig's own, so that a mind that crashes is replaced."""
+        """In place of the rig's own, so that modules that crash are rebuilt."""
         rig, parts = self.rig, self.rig.parts(storage)
 
         def social(settings, keeps=True):
@@ -49,7 +49,7 @@ class Scene:
 
         dialogue = DialogueLoop(parts, social, self._joined, TroubleList())
         living = asyncio.create_task(dialogue.run())
-        await dialogue.awake()
+        await dialogue.running_modules()
         devices = asyncio.create_task(rig._devices())
         result = await visit()
         devices.cancel()
@@ -58,12 +58,12 @@ class Scene:
         return result
 
     @contextmanager
-    def _joined(self, mind):
-        self.rig.mind = mind
+    def _joined(self, modules):
+        self.rig.modules = modules
         if self.hall.has_camera:
-            mind.senses.eyes = mind.senses.locator = self.hall
+            modules.senses.eyes = modules.senses.locator = self.hall
             for track in self.tracks.values():
-                mind.notice(Arrived(track))
+                modules.notice(Arrived(track))
         yield
 
     async def step(self, who):
@@ -99,8 +99,8 @@ class Scene:
         if not self.hall.has_camera and self.typist not in (None, who):
             await asyncio.sleep(READING_S + 1)  # sooner, nothing could tell one finger from another
         self.typist = who
-        self.rig.mind.cues.post(Touched(on_control=True))
-        self.rig.mind.cues.post(cue)
+        self.rig.modules.cues.post(Touched(on_control=True))
+        self.rig.modules.cues.post(cue)
 
     async def emergency(self):
         self.emergencies += 1
@@ -108,11 +108,11 @@ class Scene:
         if self.rng.random() < 0.6:
             await self.say("someone out of view", line)
         else:
-            self.rig.mind.cues.post(Typed(line, on_screen=True))
+            self.rig.modules.cues.post(Typed(line, on_screen=True))
 
     async def until_quiet(self):
         await asyncio.sleep(3)
-        while self.rig.mind.control.station.is_busy():  # noqa: ASYNC110
+        while self.rig.modules.control.station.is_busy():  # noqa: ASYNC110
             await asyncio.sleep(0.5)
 
 
@@ -150,9 +150,9 @@ def test_any_order_of_two_people(rig, hall, monkeypatch, seed):
             if luck < 0.1:
                 await scene.emergency()
             elif luck < 0.14:
-                rig.mind.cues.post(Touched(Crash))
+                rig.modules.cues.post(Touched(Crash))
             elif luck < 0.22:
-                is_running = rig.mind.control.station.is_running
+                is_running = rig.modules.control.station.is_running
                 await rig.request(
                     GiveCommand({"command": "pause" if is_running and luck < 0.17 else "resume"})
                 )

@@ -173,7 +173,7 @@ def test_a_camera_that_fails_ends_no_visit_and_repeats_no_greeting(rig, hall):
 
 def test_someone_unseen_at_the_screen_keeps_their_visit_while_others_come_and_go(rig, hall):
     async def visit():
-        rig.mind.cues.post(Touched())
+        rig.modules.cues.post(Touched())
         await asyncio.sleep(4)
         await rig.type("I like kites.")
         await asyncio.sleep(3)

@@ -15,7 +15,7 @@ CAFE = "https://example.org/cafe"
 
 
 async def leaves(visitor):
-    visitor.rig.mind.cues.post(EndVisit())
+    visitor.rig.modules.cues.post(EndVisit())
     await asyncio.sleep(2)
 
 
@@ -224,10 +224,10 @@ def test_someone_is_remembered_and_known_again_by_touch_alone(visitor):
         assert (visitor.view.page, visitor.frame.saying) == (Page.KEYBOARD, visitor.said[-1])
         await visitor.write("sam")
         await asyncio.sleep(55)
-        code, subject = visitor.view.code, rig.mind.known_visitors.subject
+        code, subject = visitor.view.code, rig.modules.known_visitors.subject
         assert (len(code), visitor.said[-1]) == (8, rig.all("said")[-1])
         await leaves(visitor)
-        assert (visitor.view.code, rig.mind.known_visitors.subject) == ("", None)
+        assert (visitor.view.code, rig.modules.known_visitors.subject) == ("", None)
 
         await visitor.write("do you remember me?")
         wrong = code[:-1] + str((int(code[-1]) + 1) % 10)
@@ -235,7 +235,7 @@ def test_someone_is_remembered_and_known_again_by_touch_alone(visitor):
             "consent.wrong_code"
         )
         assert "Sam" in await visitor.ask(*(f"key {d}" for d in code), "send")
-        assert rig.mind.known_visitors.subject == subject
+        assert rig.modules.known_visitors.subject == subject
         return code
 
     code = visitor.play(visit)

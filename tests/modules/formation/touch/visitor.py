@@ -28,8 +28,8 @@ class Visitor:
         self.screen = Screen((800, 480))
 
         async def at_the_screen():
-            parts = rig.face_state, self.screen, rig.settings, rig.mind.ear
-            self.presenter = Presenter(*parts, panel=rig.panel, controls=rig.mind.touch_input)
+            parts = rig.face_state, self.screen, rig.settings, rig.modules.ear
+            self.presenter = Presenter(*parts, panel=rig.panel, controls=rig.modules.touch_input)
             drawing = asyncio.create_task(self._draw())
             await asyncio.sleep(FRAME_S)
             result = await visit()

@@ -23,7 +23,7 @@ def test_accuracy_on_a_sample_venue_has_not_dropped(kiosk):
         for question in questions:
             turns = [*question.get("before", []), question["ask"]]
             replies.append([await rig.type(turn) for turn in turns][-1])
-            rig.mind.cues.post(end := EndVisit())
+            rig.modules.cues.post(end := EndVisit())
             await asyncio.wrap_future(end.done)
         return iter(replies)
 
