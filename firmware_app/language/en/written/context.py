@@ -156,7 +156,7 @@ class Context:
         return " ".join(kept).strip(" ,:–—-").removesuffix("'s")
 
     def is_venue(self, name: str) -> bool:
-        found, noun, title = stems(name) - {"the", "our"}, head_noun(name), stems(self.title)
+        found, noun, title = (stems(name) - {"the", "our"}, head_noun(name), stems(self.title))
         if found - {"main"} <= nouns.WHOLE_VENUE:
             return True
         if noun in nouns.FACILITIES:

@@ -10,11 +10,11 @@ from firmware_app.language.en.written.dates import Dates, WrongDate
 from firmware_app.language.en.written.grammar import (
     PREPOSITIONS,
     be,
+    first_word,
     head_noun,
     inline,
     stems,
     the,
-    tokens,
     unstopped,
 )
 from firmware_app.language.en.written.places import is_place, located
@@ -35,9 +35,10 @@ def event_name(title: str) -> str:
     return the(title)
 
 
-def event_verb(title: str) -> str:
-    """A title such as "Songs and Stories" names one event."""
-    return be(title) if head_noun(title) in nouns.EVENTS or title[1:].islower() else "is"
+def _happens(title: str, days: str, times: str) -> str:
+    # A title such as "Songs and Stories" names one event.
+    verb = be(title) if head_noun(title) in nouns.EVENTS or title[1:].islower() else "is"
+    return " ".join(filter(None, (event_name(title), verb, days, times)))
 
 
 def is_caveat(note: str) -> bool:
@@ -75,9 +76,7 @@ def tell_event(
             return []
         days = slot.say_days("on {}" if context.is_one_off else "every {}")
         days += "," * bool(" to " in days and slot.spans)
-        text = " ".join(
-            filter(None, (event_name(title), event_verb(title), days, slot.say_times()))
-        )
+        text = _happens(title, days, slot.say_times())
         text += f" ({inline(aside)})" if aside else ""
         text += f", {located(where)}" if where else ""
         remark = caveat or ("" if slot.dates else context.limit)
@@ -93,7 +92,7 @@ def tell_event(
 
 def quote_event(title: str, day: str, times: str, where: str, note: str) -> Passage:
     """For a day that only a person can follow: "first Monday of the month", "TBC"."""
-    first = [*tokens(day), ""][0]
+    first = first_word(day)
     if first in ("first", "second", "third", "fourth", "last", "1st", "2nd", "3rd", "4th"):
         day = f"on the {day[0].lower()}{day[1:]}"
     elif first in ("tbc", "tba", "tbd"):
@@ -102,7 +101,7 @@ def quote_event(title: str, day: str, times: str, where: str, note: str) -> Pass
         day = day[0].lower() + day[1:]
     elif day:
         day = f"on {inline(day)}"
-    text = " ".join(filter(None, (event_name(title), event_verb(title), day, times)))
+    text = _happens(title, day, times)
     text += f", {located(where)}" if where else ""
     return fact(f"{text} ({unstopped(inline(note))})" if note else text, subject=title)
 

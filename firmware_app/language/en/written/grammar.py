@@ -22,6 +22,14 @@ def tokens(text: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:['-][^\W_]+)*", text.lower().replace("’", "'"))
 
 
+def first_word(text: str) -> str:
+    return [*tokens(text), ""][0]
+
+
+def last_word(text: str) -> str:
+    return ["", *tokens(text)][-1]
+
+
 def singular(word: str) -> str:
     if word in nouns.IRREGULAR_PLURALS:
         return nouns.IRREGULAR_PLURALS[word]
@@ -31,12 +39,16 @@ def singular(word: str) -> str:
 
 
 def stems(text: str) -> set[str]:
+    """Its words in the singular, as the word lists have them.
+
+    `stemming.stem` would join too much here: a park is not parking, nor a visit visiting hours.
+    """
     return {singular(word.removesuffix("'s")) for word in tokens(text)}
 
 
 def head_word(phrase: str) -> str:
     """The noun that a phrase is about: "tickets" in "Family tickets for four"."""
-    return ["", *tokens(_MODIFIER.sub("", phrase))][-1]
+    return last_word(_MODIFIER.sub("", phrase))
 
 
 def head_noun(phrase: str) -> str:
@@ -54,7 +66,7 @@ def be(phrase: str) -> str:
     return "are" if is_plural(phrase) or phrase.lower() == "we" else "is"
 
 
-def calm(text: str) -> str:
+def ordinary_case(text: str) -> str:
     """Capitals made ordinary, so that they are not spelled out. Initials such as MRI stay."""
     if not text.isupper() or (" " not in text and len(text) < 5 and not _is_known(text)):
         return text
@@ -102,7 +114,7 @@ def inline(phrase: str) -> str:
 def the(name: str) -> str:
     """A name as it is said in a sentence: "the gift shop", but "Room 2" and "Radiology"."""
     said, head = inline(name), head_noun(name)
-    first = [*tokens(name), ""][0]
+    first = first_word(name)
     if first in DETERMINERS or (_OWNED.match(name) and first not in _OWNERS):
         return said
     counted = head in _COUNTED and not (head in nouns.EVENTS and is_plural(name))
@@ -111,7 +123,7 @@ def the(name: str) -> str:
 
 def a(phrase: str) -> str:
     said = inline(phrase)
-    if is_plural(phrase) or [*tokens(phrase), ""][0] in DETERMINERS:
+    if is_plural(phrase) or first_word(phrase) in DETERMINERS:
         return said
     vowel = re.match(r"(?!uni|use|eu|one)[aeiou]|hour|8|1[18]\b", said, re.I)
     return f"{'an' if vowel else 'a'} {said}"

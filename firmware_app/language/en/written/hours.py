@@ -10,6 +10,7 @@ from firmware_app.language.en.written.dates import Dates, WrongDate
 from firmware_app.language.en.written.grammar import (
     PREPOSITIONS,
     be,
+    first_word,
     head_noun,
     inline,
     stems,
@@ -124,8 +125,7 @@ def tell_hours(name: str, pieces: list[Piece], context: Context, note: str = "")
             opening = re.sub(" is open$", " opens", opening).replace(" are open", " open")
         pause = "," if times and days[:1].isupper() else ""
         text = " ".join(filter(None, (opening, times + pause, days, remarks and f"({remarks})")))
-        is_dated = any(dates.first and dates.last for dates in slot.dates)
-        certain = not (limit or stems(note) & (CAVEATS - LIMITING if is_dated else CAVEATS))
+        certain = not (limit or stems(note) & (CAVEATS - LIMITING if slot.is_dated else CAVEATS))
         told.append(fact(text, Kind.HOURS, subject, slot.whens()) if certain else fact(text))
     return told
 
@@ -144,7 +144,7 @@ def quote_hours(name: str, days: str, times: str, context: Context) -> Passage:
     times = re.sub(r"^open |(?<=[\dm]) ?([-–]) ?(?=\d)", lambda m: " to " if m[1] else "", times)
     if re.match(r"(?:\d[\d:. apm]*|dawn|sunrise|noon) (?:to|until|till) ", times, re.I):
         times = f"from {times}"
-    if [*tokens(times), ""][0] in PREPOSITIONS:
+    if first_word(times) in PREPOSITIONS:
         return fact(f"{_opening(subject, 'open', context)} {times} {days}".strip() + limit)
     if context.is_visiting:
         return fact(f"{_opening(subject, 'open', context)}: {times} {days}".strip())

@@ -9,6 +9,7 @@ from firmware_app.language.en.written.grammar import (
     PREPOSITIONS,
     a,
     be,
+    first_word,
     head_noun,
     inline,
     listed,
@@ -57,7 +58,7 @@ def is_aside(label: str) -> bool:
 
 def is_state(text: str) -> bool:
     """Whether it can follow "is": "free for guests", "located by the door"."""
-    return [*tokens(text), ""][0] in _STATES and not is_sentence(text)
+    return first_word(text) in _STATES and not is_sentence(text)
 
 
 def tell_pair(label: str, value: str, owner: str = "") -> str:
@@ -153,7 +154,7 @@ def tell_note(owner: str, note: str) -> str:
     alone = stand_alone(sentence(note), "", owner)
     if alone and stems(owner) - {"the"} <= stems(alone):
         return alone
-    first = [*tokens(note), ""][0]
+    first = first_word(note)
     if is_state(note) or (first in ("a", "an", "for") and not is_sentence(note)):
         return f"{owner} {be(owner)} {inline(note)}"
     if first in ("age", "ages"):

@@ -5,16 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from firmware_app.contracts.blocks import (
-    MINOR,
-    Block,
-    Heading,
-    Item,
-    Paragraph,
-    Row,
-    Table,
-)
-from firmware_app.language.en.written.grammar import calm, has_stop
+from firmware_app.contracts.blocks import MINOR, Block, Heading, Item, Paragraph, Row, Table
+from firmware_app.language.en.written.grammar import has_stop, ordinary_case
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
 from firmware_app.language.en.written.subjects import is_sentence
 from firmware_app.language.en.written.wrapping import (
@@ -58,7 +50,7 @@ def _heading(heading: Heading) -> Iterator[Block]:
     if text.endswith(".") and is_sentence(text) and len(text.split()) > HEADING_WORDS:
         yield Paragraph(text, heading.at)
     else:
-        yield replace(heading, text=calm(text).rstrip(":"))
+        yield replace(heading, text=ordinary_case(text).rstrip(":"))
 
 
 def _unmarked(text: str) -> str:
@@ -82,7 +74,7 @@ def _paragraph(paragraph: Paragraph) -> Iterator[Block]:
     lines = [_with_tabs(line) for line in lines_of(paragraph.text) if not _RULED.fullmatch(line)]
     lines = [line for line in lines if line]
     if lines and paragraph.bold and not QUESTION_MARK.match(lines[0]) and could_head(lines[0]):
-        title = calm(lines.pop(0).rstrip(":"))
+        title = ordinary_case(lines.pop(0).rstrip(":"))
         yield Heading(title, QUESTION if is_question(title) else MINOR + 1, at)
     entries = unwrapped(lines)
     if entries[1:] and is_title(entries[0]) and not (entries[0].isupper() or is_title(entries[1])):
@@ -96,17 +88,17 @@ def _entry(text: str, at: str) -> Iterator[Block]:
     body = text[bullet.end() :] if bullet else text
     if QUESTION_MARK.match(text) or (body.endswith("?") and not answered and ". " not in body):
         question, mark, answer = _unmarked(one_line(body)).partition("? ")
-        yield Heading(calm(question + mark.strip()), QUESTION, at)
+        yield Heading(ordinary_case(question + mark.strip()), QUESTION, at)
         if answer:
             yield from _entry(answer, at)
     elif answered:
-        yield Paragraph(calm(one_line(text[answered.end() :])), at)
+        yield Paragraph(ordinary_case(one_line(text[answered.end() :])), at)
     elif bullet:
         yield Item(_without_tabs(body), at, numbered=bool(bullet["number"]))
     elif text.isupper() and could_head(text):
-        yield Heading(calm(text.rstrip(":")), MINOR, at)
+        yield Heading(ordinary_case(text.rstrip(":")), MINOR, at)
     else:
-        yield Paragraph(calm(text), at)
+        yield Paragraph(ordinary_case(text), at)
 
 
 def _with_tabs(line: str) -> str:

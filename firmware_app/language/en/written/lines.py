@@ -88,28 +88,29 @@ def _price(line: str, item: str, value: str, context: Context) -> list[Passage]:
 
 
 def _hours(line: str, label: str, value: str, context: Context) -> list[Passage]:
-    body, note = re.findall(r"(.*?)(?: \(([^()]*)\))?\.?$", line)[0]
-    if pieces := read_pieces(line, context.calendar):
-        note = ""
-    elif not (pieces := read_pieces(body, context.calendar)) and label:
+    pieces, note = _pieces_and_note(line, context)
+    if not pieces and label:
         return _labelled_hours(label, value, context)
     slot = Slot(pieces)
-    if not slot.has_time or not (slot.has_day or context.is_hours or "open" in stems(line)):
+    says_hours = context.is_hours or "open" in stems(line)
+    if not slot.has_time or not (slot.has_day or says_hours):
         return []
-    is_part = head_noun(context.owner) in nouns.PLACES
-    if context.is_hours or slot.closed or is_part or "open" in stems(line):
-        return tell_hours("", pieces, context, note)
-    if context.topic and (context.is_events or not all(span.end for span in slot.spans)):
+    is_hours = says_hours or slot.closed or head_noun(context.owner) in nouns.PLACES
+    if not is_hours and context.topic and (context.is_events or not slot.has_ends):
         return tell_event(context.topic, pieces, "", context, note)
     return tell_hours("", pieces, context, note)
 
 
+def _pieces_and_note(text: str, context: Context) -> tuple[list[Piece], str]:
+    """A closing bracket that says more than when is a note: "9-5 (last entry 4:30)"."""
+    if pieces := read_pieces(text, context.calendar):
+        return pieces, ""
+    rest, note = re.findall(r"(.*?)(?: \(([^()]*)\))?\.?$", text)[0]
+    return read_pieces(rest, context.calendar), note
+
+
 def _labelled_hours(label: str, value: str, context: Context) -> list[Passage]:
-    body, note = re.findall(r"(.*?)(?: \(([^()]*)\))?\.?$", value)[0]
-    if pieces := read_pieces(value, context.calendar):
-        note = ""
-    else:
-        pieces = read_pieces(body, context.calendar)
+    pieces, note = _pieces_and_note(value, context)
     slot, name = Slot(pieces), context.without_when(label)
     own = pieces_of(scan(label, context.calendar))
     if not slot.has_time:
@@ -125,9 +126,8 @@ def _labelled_hours(label: str, value: str, context: Context) -> list[Passage]:
                 name, "" if name else label, f"{value} ({label})" if name else value, context
             )
         ]
-    ranged = slot.closed or all(span.end for span in slot.spans)
     is_part = head_noun(name) in nouns.PLACES - nouns.EVENTS or "hour" in stems(label)
-    if not ranged or (name and not (is_part or context.is_hours or not slot.has_day)):
+    if not slot.has_ends or (name and not (is_part or context.is_hours or not slot.has_day)):
         return []
     if name and not is_part and (context.is_events or context.when) and not context.is_hours:
         return []
@@ -149,11 +149,10 @@ def _event(line: str, label: str, context: Context) -> list[Passage]:
         return []
     if others and not (slot.has_day or context.when or context.is_events):
         return []
-    dated = any(dates.first and dates.last for dates in slot.dates)
     if not (
         context.is_events
         or (slot.spans and (label or slot.has_day or context.when))
-        or (dated and label)
+        or (slot.is_dated and label)
     ):
         return []
     placed = re.fullmatch(r"(.+) (?:in|at) (.+)", title)

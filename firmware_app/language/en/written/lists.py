@@ -8,6 +8,7 @@ from firmware_app.language.en.written.grammar import (
     PREPOSITIONS,
     be,
     inline,
+    last_word,
     listed,
     sentence,
     the,
@@ -47,7 +48,7 @@ def join_all(lead: str, items: list[str]) -> str:
 
 def with_lead(lead: str, item: str) -> str:
     lead = _EMPTY_TAIL.sub("", unstopped(lead))
-    last, said = ["", *tokens(lead)][-1], _lowered(unstopped(item))
+    last, said = last_word(lead), _lowered(unstopped(item))
     if is_aside(lead):
         return sentence(item)
     if is_sentence(item):
@@ -62,7 +63,7 @@ def with_lead(lead: str, item: str) -> str:
         if not after or not comma or " and " in remark or " or " in remark:
             return sentence(before + said + after)
         return sentence(f"{before}{thing}{after}, {remark}")
-    if last in _OPEN_ENDS and not (last.endswith("ed") or pointer):
+    if last in _OPEN_ENDS and not last.endswith("ed"):
         return sentence(lead, said)
     return sentence(f"{lead}: {said}")
 

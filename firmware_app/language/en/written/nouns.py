@@ -40,7 +40,7 @@ PEOPLE = words("""adult child kid student senior concession family member non-me
 ATTRIBUTES = words("""number address password code name network limit capacity size length
     height weight depth width duration deadline fee charge price cost rate deposit date period
     speaker artist author leader instructor host manager director contact extension age level
-    type category material origin year language code temperature speed postcode website""")
+    type category material origin year language temperature speed postcode website""")
 UNITS = words("""second minute min hour hr day night week month year metre meter mile kilometre
     kilometer foot inch tonne ton kilo pound dollar euro degree percent time""")
 DESCRIBING = words("""main front back side first ground top lower upper north south east west

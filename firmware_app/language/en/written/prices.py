@@ -142,13 +142,8 @@ def _people(item: str) -> str:
 
 def item_name(item: str, sort: str, context: Context) -> str:
     """What is bought: "Adult" under "Tickets" is "an adult ticket"."""
-    sold = [
-        n
-        for text in (sort, context.heading, *context.headings[::-1])
-        for n in _SOLD
-        if n in stems(text)
-    ]
-    noun = sold[0] if sold else next((n for n in _SOLD if n in context.words), "")
+    nearest_first = [*map(stems, (sort, *reversed(context.headings))), context.words]
+    noun = next((sold for found in nearest_first for sold in _SOLD if sold in found), "")
     owner = (
         grammar.the(context.owner) if context.owner and not stems(context.owner) & {noun} else ""
     )

@@ -11,7 +11,7 @@ from firmware_app.contracts.documents import DateOrder, Passage
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.dates import Calendar
-from firmware_app.language.en.written.grammar import has_stop, tokens
+from firmware_app.language.en.written.grammar import first_word, has_stop, last_word, tokens
 from firmware_app.language.en.written.layout import tidy
 from firmware_app.language.en.written.lines import read_heading
 from firmware_app.language.en.written.places import place_passages
@@ -78,7 +78,7 @@ def vocabulary(lines: Iterable[str]) -> set[str]:
 
 def rejoin(start: str, end: str, vocabulary: set[str]) -> str:
     """`vocabulary` holds the document's words, which show how it spells this one elsewhere."""
-    first, second = ["", *tokens(start)][-1], [*tokens(end), ""][0]
+    first, second = last_word(start), first_word(end)
     if first + second in vocabulary:
         return start + end
     is_compound = f"{first}-{second}" in vocabulary or "-" in first + second

@@ -86,6 +86,16 @@ class Slot:
     def has_time(self) -> bool:
         return bool(self.spans) or self.closed
 
+    @property
+    def has_ends(self) -> bool:
+        """Whether its times read as opening hours, and not as the start of an event."""
+        return self.closed or all(span.end for span in self.spans)
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether it has dates with both a first and a last day."""
+        return any(dates.first and dates.last for dates in self.dates)
+
     def say_days(self, form: str = "on {}s") -> str:
         dates = re.sub(r"(,| and) on ", r"\1 ", listed([dates.said for dates in self.dates]))
         if not self.days or (self.dates and all(d.first == d.last for d in self.dates)):

@@ -11,12 +11,7 @@ from firmware_app.language.en.written.columns import Role, role_of
 from firmware_app.language.en.written.context import Context, bare, errors_at, fact
 from firmware_app.language.en.written.grammar import has_stop, sentence
 from firmware_app.language.en.written.labels import split_pair
-from firmware_app.language.en.written.prose import (
-    SHORT_WORDS,
-    classified,
-    from_answer,
-    from_text,
-)
+from firmware_app.language.en.written.prose import SHORT_WORDS, classified, from_answer, from_text
 from firmware_app.language.en.written.questions import is_question
 from firmware_app.language.en.written.subjects import is_command, is_sentence
 from firmware_app.language.en.written.tables.rows import from_record, from_table

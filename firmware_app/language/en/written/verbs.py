@@ -40,4 +40,4 @@ COMMANDS = (PLAIN - words("open close last date house cost stop return live welc
     please do don't never always turn walk go head press ring book check show put place switch
     scan visit touch feed pick climb wash respect supervise report dial speak see note hire rent
     refill change read print charge drink swim play watch rest relax store park try tap dig sit
-    feed collect weigh withdraw post top recycle study browse order pray""")
+    collect weigh withdraw post top recycle study browse order pray""")

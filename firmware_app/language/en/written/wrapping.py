@@ -6,7 +6,7 @@ import unicodedata
 from itertools import pairwise
 
 from firmware_app.language.en.spoken.vocabulary import DANGLING
-from firmware_app.language.en.written.grammar import calm, has_stop
+from firmware_app.language.en.written.grammar import has_stop, ordinary_case
 from firmware_app.language.en.written.labels import split_pair
 from firmware_app.language.en.written.lines import is_entry
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK
@@ -44,7 +44,7 @@ def cell_text(text: str) -> str:
         line + (" " if has_stop(line) or _runs_on(line, after) else "; ")
         for line, after in pairwise(lines)
     )
-    return calm(one_line(joined + "".join(lines[-1:])))
+    return ordinary_case(one_line(joined + "".join(lines[-1:])))
 
 
 def could_head(line: str) -> bool:

@@ -129,11 +129,7 @@ def _is_second_header(first: Row, second: Row) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    return (
-        (has_stop(text) and not text.endswith("?"))
-        or (is_sentence(text) and not text.endswith("?"))
-        or ": " in text
-    )
+    return ": " in text or (not text.endswith("?") and (has_stop(text) or is_sentence(text)))
 
 
 def _text(row: Row) -> str:

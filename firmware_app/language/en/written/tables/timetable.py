@@ -142,8 +142,11 @@ def _grid_cell(
     if own or (context.is_hours and not Slot(pieces).spans):
         name = context.without_when(names[0]) if names else ""
         is_part = head_noun(name) in nouns.PLACES - nouns.EVENTS
-        ranged = Slot(own).closed or all(span.end for span in Slot(own).spans)
-        if not name or context.is_hours or (ranged and (is_part or not context.is_events)):
+        if (
+            not name
+            or context.is_hours
+            or (Slot(own).has_ends and (is_part or not context.is_events))
+        ):
             return _hours_cells(name, ", ".join(timing), cell, context, note)
         return tell_event(names[0], [*pieces, *own], where, context, note) or [
             quote_event(names[0], ", ".join(timing), cell, where, note)
