@@ -1,6 +1,7 @@
 """The changes that are made until the kill comes, and what the data must be after each."""
 
 import asyncio
+import json
 import random
 import tomllib
 from collections.abc import Iterator
@@ -61,9 +62,10 @@ def changes(state: State, seed: int) -> Iterator[Change]:
             case "archive":
                 state = replace(state, turns=state.turns + TURNS)
             case "enrol" if len(people) < MAX_VISITORS:
-                state = replace(state, visitors=people | {word: ""})
+                state = replace(state, visitors=people | {word: "{}"})
             case "remember" if someone:
-                state = replace(state, visitors=people | {someone: word * rng.randrange(1, 500)})
+                body = json.dumps({"padding": word * rng.randrange(1, 500)})
+                state = replace(state, visitors=people | {someone: body})
             case "erase" if someone:
                 state = replace(state, visitors={k: v for k, v in people.items() if k != someone})
             case "document":
@@ -110,7 +112,7 @@ async def _make(change: Change, before: State, storage: Storage) -> None:
             visitor = Visitor(key, key, "Yes.", now, now, body)
             await (
                 people.keep_visitor(visitor)
-                if body
+                if change.kind == "remember"
                 else people.enrol(visitor, Enrolment(key, key, 365, None, False), "")
             )
         case "erase":
