@@ -15,7 +15,7 @@ from typing import Any
 
 from firmware_app.admin.demo import documents_of, venue_time
 from firmware_app.contracts.documents import Passage
-from firmware_app.language.en.asking import model_text
+from firmware_app.language.en import model_text
 from firmware_app.modules.domain.ingest.read import read_document
 
 HERE = Path(__file__).parent

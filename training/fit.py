@@ -20,8 +20,7 @@ from torch.nn import functional
 
 from firmware_app.contracts.conduct import EMERGENCIES, Concern
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
-from firmware_app.language.en import personal
-from firmware_app.language.en.asking import model_text
+from firmware_app.language.en import model_text, personal
 from training.networks import DEVICE, T5, Bert, Network, Texts, folder_of
 
 T = TypeVar("T")

@@ -15,7 +15,7 @@ from scipy import optimize, special
 from firmware_app.contracts.conduct import EMERGENCIES
 from firmware_app.engines.preparation.selection import select
 from firmware_app.engines.text.models import load_judge
-from firmware_app.language.en.asking import model_text
+from firmware_app.language.en import model_text
 from firmware_app.runtime.folders import models_folder
 from firmware_app.settings.loading import load_settings
 from training.examples import lines_in

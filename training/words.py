@@ -8,8 +8,8 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from firmware_app.language.en import everyday
-from firmware_app.language.en.words import words
+from firmware_app.language import en
+from firmware_app.language.en.text import words
 
 HERE = Path(__file__).parent
 LEAST_USES = 3
@@ -29,7 +29,7 @@ def main() -> None:
     common = [word for word, count in uses.items() if count >= LEAST_USES]
     common += [word for word, count in capitals.items() if count >= LEAST_VENUES]
     listed = textwrap.fill(" ".join(sorted(common)), 100)
-    Path(everyday.__file__).with_suffix(".txt").write_text(f"{listed}\n", "utf-8")
+    Path(en.__file__).with_name("everyday.txt").write_text(f"{listed}\n", "utf-8")
 
 
 if __name__ == "__main__":

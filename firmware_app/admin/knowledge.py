@@ -21,7 +21,7 @@ from firmware_app.contracts.knowledge import Document, Draft, Embedder, Validity
 from firmware_app.contracts.runtime import Clock
 from firmware_app.engines.loading import load_retriever
 from firmware_app.engines.preparation.locate import locate
-from firmware_app.language.en.words import words
+from firmware_app.language import language
 from firmware_app.modules.domain import editing, pictures
 from firmware_app.modules.domain.editing import Conflict, Missing
 from firmware_app.modules.domain.ingest.read import read_document
@@ -150,7 +150,7 @@ class KnowledgeEditor:
     def answer(self, question: str, answer: str) -> None:
         question, answer = one_line(question), one_line(answer)
         for what, text in (("question", question), ("answer", answer)):
-            if not 0 < len(words(text)) <= MAX_TYPED_WORDS:
+            if not 0 < len(language.text.words(text)) <= MAX_TYPED_WORDS:
                 raise UsherError(f"The {what} needs from 1 to {MAX_TYPED_WORDS} words. Reword it.")
         with self.editing():
             self.put([self._draft(_typed([question], answer), {})])
@@ -307,7 +307,7 @@ def _typed(questions: Sequence[str], answer: str) -> ReadFile:
 
 
 def _typed_name(question: str) -> str:
-    return TYPED + " ".join(words(question))
+    return TYPED + " ".join(language.text.words(question))
 
 
 def one_line(text: str) -> str:

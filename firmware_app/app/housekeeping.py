@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from pydantic import ValidationError
 from firmware_app.app.appliance import Appliance
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.heartbeat import Heartbeat
-from firmware_app.language.en import upkeep as words
+from firmware_app.language import language
 from firmware_app.modules.storage.calendar import Calendar
 from firmware_app.runtime.supervisor import Supervisor, ThreadSpec
 from firmware_app.runtime.temperature import temperature_c
@@ -81,7 +82,7 @@ class Housekeeping:
         at, now = clock.monotonic(), clock.local()
         believed = None if "clock" in troubles.current else now
         in_visit = appliance.is_in_visit
-        peripherals.sleeping_words = words.asleep(now, settings.hours.opens_after(now))
+        peripherals.sleeping_words = _asleep(now, settings.hours.opens_after(now))
         peripherals.set_power(
             appliance.sleep_policy.decide(settings, at, believed, temperature_c(), in_visit)
         )
@@ -91,7 +92,7 @@ class Housekeeping:
         peripherals.notice = notice.text
         if notice.is_due_aloud:
             with suppress(ValidationError):  # a notice that cannot be said is still shown
-                appliance.say_aloud(words.dictated(notice.text))
+                appliance.say_aloud(language.speech.dictated(notice.text))
 
     def do_chores(self) -> None:
         data, clock, troubles = self._setup.data, self._setup.clock, self._setup.troubles
@@ -131,3 +132,10 @@ def _notice_in(name: str | None) -> str:
         if name and Path(name).exists():
             return " ".join(read_text(Path(name), MAX_NOTICE_BYTES).split())
     return ""
+
+
+def _asleep(now: datetime, wakes_at: datetime | None) -> str:
+    if not wakes_at:
+        return language.line("host.asleep")
+    is_today = wakes_at.date() == now.date()
+    return language.line("host.asleep_until" if is_today else "host.asleep_until_day", at=wakes_at)

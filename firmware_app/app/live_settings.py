@@ -15,7 +15,7 @@ from firmware_app.contracts.settings import Models, Settings
 from firmware_app.contracts.speech import Speech
 from firmware_app.engines.loading import SoundEngines
 from firmware_app.engines.preparation.locate import locate
-from firmware_app.language.en.spoken import Pronouncer
+from firmware_app.language import language
 from firmware_app.modules.formation.synthesis import Synthesis
 from firmware_app.runtime.folders import models_folder
 from firmware_app.runtime.worker import ThreadWorker
@@ -72,7 +72,9 @@ class LiveSettings:
         else:
             worker = self._worker
             voice = await worker.run(lambda: _load_voice(_find_voice(settings.models)))
-        synthesis = Synthesis(voice, worker, Pronouncer(settings.speaking.pronunciations))
+        synthesis = Synthesis(
+            voice, worker, language.speech.pronouncer(settings.speaking.pronunciations)
+        )
         return await synthesis.whole(text, settings.speaking.pace)
 
     async def _checked_voice(self, settings: Settings) -> Path | None:

@@ -28,6 +28,7 @@ from firmware_app.contracts.social import NoSocialMind, Social
 from firmware_app.devices.servos.opening import open_servos
 from firmware_app.engines.loading import Engines, load_engines
 from firmware_app.engines.preparation.locate import locate
+from firmware_app.language import language
 from firmware_app.modules.capture.space.locator import ArrayLocator
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.storage.storage import Storage
@@ -41,6 +42,7 @@ def started(setup: Setup) -> Iterator[Appliance]:
     """Yields once it listens."""
     settings, clock, troubles, sound = setup.settings, setup.clock, setup.troubles, setup.sound
     keep_time_in(settings.clock.zone)
+    language.load()
     find = partial(locate, models_folder(), profile_name(), settings.models)
     paths = find(check_talk=False)
     geometry = geometry_of(settings.array) if sound else None

@@ -9,7 +9,7 @@ from pathlib import Path
 from firmware_app.contracts.hardware_settings import Touchscreen
 from firmware_app.contracts.panel import SLOW_PACE
 from firmware_app.contracts.runtime import Clock
-from firmware_app.language.en.memory.introductions import as_words
+from firmware_app.language import language
 from firmware_app.modules.control.cues import CallStaff, Cue, Cues, Repeat, Touched, Typed
 from firmware_app.modules.formation.reply_player import ReplyPlayer
 from firmware_app.modules.formation.touch.panel import Panel
@@ -41,7 +41,7 @@ class TouchInput:
         self._cut_in(Typed(text, on_screen=True))
 
     def enter_code(self, code: str) -> None:
-        self.type(as_words(code))
+        self.type(language.identity.as_words(code))
 
     def repeat(self) -> None:
         self._cut_in(Repeat())

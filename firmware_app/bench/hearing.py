@@ -16,9 +16,7 @@ from firmware_app.engines.loading import engine_threads, load_canceller
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.engines.recognisers import open_recogniser
 from firmware_app.engines.silero import SileroDetector
-from firmware_app.language.en.spoken import Pronouncer
-from firmware_app.language.en.transcripts import spoken_words
-from firmware_app.language.en.words import words
+from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.recognition import recognise
 from firmware_app.runtime.clock import SystemClock
@@ -38,7 +36,9 @@ class Listener:
     def hear(self, samples: Samples, expected: Expected = NOTHING_EXPECTED) -> str:
         if not len(speech := self._speech_in(samples)):
             return ""
-        return spoken_words(recognise(self._recogniser, speech, expected, lambda: False).text)
+        return language.hearing.spoken_words(
+            recognise(self._recogniser, speech, expected, lambda: False).text
+        )
 
     def _speech_in(self, samples: Samples) -> Samples:
         cues: list[SpeechBegan | SpeechPaused] = []
@@ -53,13 +53,13 @@ class Listener:
 def word_errors(listener: Listener, folder: Path) -> dict[str, object]:
     """Over every WAV file that has a line `<s> words </s> (name)` in a file beside it."""
     truths, heard = [], []
-    in_words = Pronouncer({}).spoken  # the transcripts spell out "mister" and "ten"
+    in_words = language.speech.pronouncer({}).spoken  # the transcripts spell out "mister" and "ten"
     for listing in sorted(folder.rglob("*transcription")):
         for text, name in re.findall(r"<s>(.*?)</s> \((.+)\)", listing.read_text("utf-8")):
             if (recording := listing.with_name(f"{name}.wav")).is_file():
-                truths.append(words(text))
+                truths.append(language.text.words(text))
                 said = listener.hear(read_sound(recording, HEARING_RATE))
-                heard.append(words(in_words(said)))
+                heard.append(language.text.words(in_words(said)))
     if not truths:
         raise UsherError(
             f"{folder} holds no transcribed recordings. Install pocketsphinx-testdata, "

@@ -18,7 +18,7 @@ from firmware_app.devices.gpio import open_buttons, open_outputs
 from firmware_app.devices.replayed.screen import UnseenScreen
 from firmware_app.devices.screen import PygameScreen
 from firmware_app.devices.sound_card import SoundCard
-from firmware_app.language.en.upkeep import invitation
+from firmware_app.language import language
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import data_folder
 from firmware_app.runtime.notify import notify
@@ -85,7 +85,9 @@ def main(arguments: Namespace) -> None:
 
 
 def _invitation(console: Console) -> str:
-    return invitation(console.address, code) if (code := console.code) else ""
+    if not (code := console.code):
+        return ""
+    return language.line("host.invitation", address=console.address.rstrip("/"), code=code)
 
 
 def _way_in(console: Console) -> str:

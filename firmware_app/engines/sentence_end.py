@@ -9,7 +9,7 @@ import numpy as np
 from llama_cpp._internals import LlamaBatch
 
 from firmware_app.engines.llama import BATCH_TOKENS, load_context
-from firmware_app.language.en import endings
+from firmware_app.language import language
 
 CONTEXT_TOKENS = 256
 
@@ -18,8 +18,9 @@ class SentenceEnds:
     def __init__(self, path: Path, threads: int) -> None:
         self._model, self._context = load_context(path, CONTEXT_TOKENS, threads, gpu=False)
         self._batch = LlamaBatch(n_tokens=BATCH_TOKENS, embd=0, n_seq_max=1)
-        self._ends = [self._tokens(mark, special=True)[0] for mark in endings.END_MARKS]
-        opening = self._tokens(endings.LEAD_UP, special=True)
+        marks = language.lines("models.end_marks")
+        self._ends = [self._tokens(mark, special=True)[0] for mark in marks]
+        opening = self._tokens(language.line("models.lead_up"), special=True)
         self._opening = len(opening)
         self._read(opening, 0)
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.language.en.words import plain, words
+from firmware_app.language import language
 
 if TYPE_CHECKING:
     from firmware_app.contracts.knowledge import Embedder, Vectors
 
-EXAMPLES = Path(__file__).parents[1] / "language/en/memory/examples"
+EXAMPLES = language.statement_examples
 SHARPNESS = 2.0  # how quickly an example's pull fades with distance
 RIDGE = 0.1
 # The embedder hears the subject, and misses small words such as "if", "you" and "without".
@@ -54,7 +54,7 @@ def fit(embedder: "Embedder", examples: dict[str, list[str]], path: Path) -> Non
     """Kernel ridge regression, with one output for each label."""
     import numpy as np
 
-    texts = [plain(line) for lines in examples.values() for line in lines]
+    texts = [language.text.plain(line) for lines in examples.values() for line in lines]
     vectors = embedder.embed(texts)
     columns: dict[str, int] = {}
     found = [[columns.setdefault(term, len(columns)) for term in _terms(text)] for text in texts]
@@ -96,7 +96,7 @@ class ExampleSorter:
     def scores(self, text: str) -> dict[str, float]:
         import numpy as np
 
-        [vector] = self._embedder.embed([plain(text)])
+        [vector] = self._embedder.embed([language.text.plain(text)])
         # Not `@`: that wakes the BLAS threads, which then spin while the voice wants the cores.
         nearness = np.exp(SHARPNESS * (np.einsum("ed,d->e", self._vectors, vector) - 1))
         scores = np.einsum("e,el->l", nearness, self._pulls)
@@ -108,5 +108,5 @@ class ExampleSorter:
 
 def _terms(text: str) -> list[str]:
     """Each word and each pair of neighbours, the start and the end among them."""
-    said = words(text)
+    said = language.text.words(text)
     return sorted({*said, *map(" ".join, itertools.pairwise(["^", *said, "$"]))})

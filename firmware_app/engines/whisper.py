@@ -14,6 +14,7 @@ from firmware_app.contracts.engines import Transcript
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.speech import HEARING_RATE, Samples
 from firmware_app.engines.preparation import formats
+from firmware_app.language import language
 
 # Whisper always encodes 30 s (1,500 positions) unless told otherwise. Encoding less is much
 # faster, but with too little it repeats itself.
@@ -35,7 +36,7 @@ class WhisperRecogniser:
             str(path),
             context_params={"flash_attn": False},  # it is slower for so few positions
             n_threads=threads,
-            language="en",
+            language=language.code,
             print_progress=False,
             no_context=True,  # one visitor's words must not colour the next one's
             single_segment=True,

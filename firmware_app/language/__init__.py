@@ -3,6 +3,5 @@
 from firmware_app.contracts.language.protocol import Language
 from firmware_app.language.en.english import English
 
-language: Language = (
-    English()
-)  # the one that the venue's documents are in, and that Usher thinks in
+# The one that the venue's documents are in, and that Usher thinks in.
+language: Language = English()

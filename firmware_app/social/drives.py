@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.response import Motive, Move
 from firmware_app.contracts.social import StatementKind
-from firmware_app.language.en import social_text
+from firmware_app.language import language
 from firmware_app.social import hygiene, mental_model, mood, personality, profile, strategies, visit
 from firmware_app.social.state import (
     DAY,
@@ -54,7 +54,8 @@ def step(world: World, moments: Sequence[Moment], context: Context) -> World:
         if motive is Motive.AUTONOMY:
             from_mood += settings.dominance_share * max(0.0, -dominance)
         from_trait = settings.trait_share * max(0.0, 2 * trait - 1)
-        cause = social_text.cause(reasons, from_mood > from_trait)
+        otherwise = "social.reasons.mood" if from_mood > from_trait else "social.reasons.nature"
+        cause = ", ".join(filter(None, reasons)) or language.line(otherwise)
         drives.append(Drive(motive, clamp(level + from_mood + from_trait), cause))
     return world.with_own(replace(world.own, drives=tuple(drives)))
 
@@ -67,9 +68,11 @@ def levels(world: World, context: Context) -> dict[Motive, float]:
 def section(world: World, context: Context) -> str | None:
     least = context.settings.drives.shown_from
     shown = [
-        (each.motive, each.level, each.cause) for each in world.own.drives if each.level >= least
+        language.line("social.drive", motive=each.motive, level=each.level, cause=each.cause)
+        for each in world.own.drives
+        if each.level >= least
     ]
-    return social_text.drives(shown) if shown else None
+    return "\n".join([language.line("social.drives"), *shown]) if shown else None
 
 
 def _curiosity(world: World, context: Context) -> tuple[float, list[str]]:
@@ -78,12 +81,13 @@ def _curiosity(world: World, context: Context) -> tuple[float, list[str]]:
     unanswered = own.unanswered * faded(own.unanswered_at, context.now, UNANSWERED_HALF_LIFE_S)
     unanswered *= context.settings.hygiene.on
     level = 0.08 * len(low) + 0.08 * groups + 0.1 * unanswered
-    return level, social_text.curiosity(len(low), groups, round(unanswered))
+    fading = _reason("social.reasons.fading", len(low), groups=groups)
+    return level, [fading, _reason("social.reasons.unanswered", round(unanswered))]
 
 
 def _competence(world: World, context: Context) -> tuple[float, list[str]]:
     falling = strategies.falling(strategies.current(world, context))
-    return 0.15 * falling, social_text.competence(falling)
+    return 0.15 * falling, [_reason("social.reasons.habits", falling)]
 
 
 def _affiliation(world: World, context: Context) -> tuple[float, list[str]]:
@@ -96,10 +100,15 @@ def _affiliation(world: World, context: Context) -> tuple[float, list[str]]:
             is_stale = person.visits and elapsed_s(person.seen_at, context.now) > stale_s
             if is_stale or profile.familiarity(person, context.now, context) < UNFAMILIAR_BELOW:
                 level, neglected = level + 0.3, neglected + (not is_stale)
-    return level, social_text.affiliation(is_newcomer, neglected)
+    newcomer = _reason("social.reasons.newcomer", is_newcomer)
+    return level, [newcomer, _reason("social.reasons.neglected", neglected)]
 
 
 def _autonomy(world: World, context: Context) -> tuple[float, list[str]]:
     sure = mental_model.held(world, context, context.settings.drives.intention_floor)
     count = sum(each.sort is StatementKind.INTENTION for each in sure)
-    return 0.35 * count, social_text.autonomy(count)
+    return 0.35 * count, [_reason("social.reasons.plans", count)]
+
+
+def _reason(key: str, count: int, **values: int) -> str:
+    return language.line(key, count=count, **values) if count else ""

@@ -6,8 +6,6 @@ from dataclasses import replace
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import StatementKind
 from firmware_app.language import language
-from firmware_app.language.en import social_text
-from firmware_app.language.en.memory import replies, retelling
 from firmware_app.social import drives, hygiene, mental_model, visit
 from firmware_app.social.state import MINUTE, Aim, Context, EndedAim, Moment, World, elapsed_s
 
@@ -56,8 +54,9 @@ def pursuits(world: World, context: Context) -> Iterator[Aside]:
 
 def section(world: World, context: Context) -> str | None:
     due = [each.text for each in mentions(world, context) if each.text not in world.visit.said]
-    motives = [aim.motive for aim in world.own.aims]
-    return social_text.goals(due[:1], motives) if due or motives else None
+    aims = [language.line("social.pass_on", line=line) for line in due[:1]]
+    aims += (language.line(f"social.goals.{aim.motive}") for aim in world.own.aims)
+    return language.line("social.aims", aims="; ".join(aims)) if aims else None
 
 
 def _line(motive: Motive, world: World, context: Context) -> str:
@@ -68,7 +67,7 @@ def _line(motive: Motive, world: World, context: Context) -> str:
             for each in mental_model.held(world, context)
             if each.sort is StatementKind.INTENTION
         )
-        plans = filter(None, (retelling.plan_in(each.text) for each in held))
+        plans = filter(None, (language.memory.plan_in(each.text) for each in held))
         return next((language.line("memory.support", plan=plan) for plan in plans), "")
     if motive is Motive.AFFILIATION and person and not person.name and context.settings.profile.on:
         return language.line("memory.ask_name")
@@ -76,5 +75,6 @@ def _line(motive: Motive, world: World, context: Context) -> str:
         # Only a liking: others can hear, and a fact may be about someone's health.
         for memory in hygiene.low_retention(world, context):
             if memory.sort is StatementKind.LIKE:
-                return replies.still_so(retelling.to_visitor(memory.text))
+                told = language.memory.you_told_me([memory.text])
+                return f"{told} {language.line('memory.still_so')}"
     return language.line(f"memory.for_goals.{motive}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from firmware_app.contracts.social import StatementKind
-from firmware_app.language.en.memory.statements import matter_of
+from firmware_app.language import language
 from firmware_app.social.state import DAY, Context, Memory, Moment, World, faded
 
 _IMPORTANCE = {
@@ -46,7 +46,7 @@ def low_retention(world: World, context: Context) -> list[Memory]:
 
 def _merged(memories: list[Memory]) -> list[Memory]:
     """A memory goes when a later one of its sort has all of its words."""
-    matters = [matter_of(memory.text) for memory in memories]
+    matters = [language.memory.matter_of(memory.text) for memory in memories]
     return [
         memory
         for number, (memory, matter) in enumerate(zip(memories, matters, strict=True))

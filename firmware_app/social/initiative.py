@@ -8,7 +8,6 @@ from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import Drafted, Exchanged, Opened
 from firmware_app.contracts.social_settings import is_within
 from firmware_app.language import language
-from firmware_app.language.en import social_text
 from firmware_app.social import drives, goals, narrative, profile, strategies, visit
 from firmware_app.social.state import Context, Moment, World, elapsed_s
 
@@ -54,16 +53,12 @@ def opener(world: World, context: Context) -> Aside | None:
     if not world.visit.spoke_at:
         if welcome := profile.welcome(world, context):
             return Aside(welcome, Motive.GREETING)
-        fixed = language.lines("memory.common.greetings")[
-            context.now.minute % len(language.lines("memory.common.greetings"))
-        ]
+        greetings = language.lines("memory.common.greetings")
+        fixed = greetings[context.now.minute % len(greetings)]
         return Aside(world.draft or fixed, Motive.GREETING)
-    topic = narrative.top_topic(world, context)
-    offer = (
-        f"{language.line('memory.offer')} {language.line('memory.popular', topic=topic)}"
-        if topic
-        else language.line("memory.common.offer")
-    )
+    offer = language.line("memory.common.offer")
+    if topic := narrative.top_topic(world, context):
+        offer = f"{offer} {language.line('memory.popular', topic=topic)}"
     candidates = itertools.chain(
         goals.mentions(world, context),
         [profile.follow_up(world, context)],
@@ -78,7 +73,11 @@ def wants_draft(world: World, context: Context) -> bool:
 
 
 def section(world: World, context: Context) -> str | None:
-    return world.own.raised and social_text.raised(world.own.raised, world.own.taken_up)
+    if not (motive := world.own.raised):
+        return None
+    raised = language.lines(f"social.raised.{motive}") or language.lines("social.raised.other")
+    outcome = {None: "open", True: "taken_up", False: "not_taken_up"}[world.own.taken_up]
+    return language.line(f"social.outcomes.{outcome}", raised=raised[0])
 
 
 def _is_civil(world: World, context: Context) -> bool:

@@ -5,18 +5,9 @@ A memory is a clause of the visitor's own, never a model's paraphrase, so their 
 
 from collections.abc import Sequence
 
+from firmware_app.contracts.language.memory import Asked, MemoryRequest, Permanence, Said
 from firmware_app.contracts.social import Exchanged, StatementKind
 from firmware_app.language import language
-from firmware_app.language.en.memory.forms import Form, form_of
-from firmware_app.language.en.memory.requests import Asked, asked_in, is_their_name, sorts_sought
-from firmware_app.language.en.memory.retelling import slot_of
-from firmware_app.language.en.memory.statements import (
-    Said,
-    matter_of,
-    said_in,
-    takes_back,
-    tells_what_is_new,
-)
 from firmware_app.social.state import Memory, Reader, Visit
 
 # Cosines: for a correction to replace a memory, and for a memory to be what a question is about.
@@ -27,10 +18,10 @@ AT_MOST = 3
 _TASTES = {StatementKind.LIKE, StatementKind.DISLIKE}
 
 
-def unwanted(turn: Exchanged) -> str:
-    """The one thing that they asked Usher to forget, or ""."""
-    asked = asked_in(turn.words)
-    return asked[1] if asked and asked[0] is Asked.FORGET_ONE else ""
+def unwanted(turn: Exchanged) -> MemoryRequest | None:
+    """A request that Usher forget one thing."""
+    request = language.memory.asked_in(turn.words)
+    return request if request and request.asked is Asked.FORGET_ONE and request.matter else None
 
 
 def heard(turn: Exchanged, before: Visit, known_name: str) -> Said:
@@ -39,37 +30,32 @@ def heard(turn: Exchanged, before: Visit, known_name: str) -> Said:
     was_asked_name = bool(
         before.open_aside and before.open_aside.text == language.line("memory.ask_name")
     )
-    return said_in(turn.words, known_name, was_asked_name)
+    return language.memory.said_in(turn.words, known_name, was_asked_name)
 
 
 def updated(
     memories: Sequence[Memory], turn: Exchanged, said: Said, visit: int, reader: Reader
 ) -> tuple[Memory, ...]:
     old, new = list(memories), []
-    if (matter := unwanted(turn)) and not is_their_name(matter):
-        found = about(matter, old, reader)[:1]
+    if (request := unwanted(turn)) and not request.is_their_name:
+        found = about(request.matter, old, reader)[:1]
         return tuple(memory for memory in old if memory not in found)
     for denial in said.denials:
         old = _without(old, denial)
     replaces_denied = len(old) < len(memories) and len(said.clauses) == 1
     for clause in said.clauses:
-        if takes_back(clause) and len(rest := _without(old, clause)) < len(old):
+        statement = language.memory.statement(clause)
+        if statement.takes_back and len(rest := _without(old, clause)) < len(old):
             old = rest
-            if not tells_what_is_new(clause):
+            if not statement.tells_what_is_new:
                 continue
-        if (sort := reader.sort_of(clause)) is not StatementKind.PASSING or (
-            replaces_denied and form_of(clause) is not Form.PASSING
-        ):
-            new.append(
-                Memory(
-                    clause,
-                    StatementKind.FACT if sort is StatementKind.PASSING else sort,
-                    turn.at,
-                    visit,
-                )
-            )
+        if (sort := reader.sort_of(clause)) is not StatementKind.PASSING:
+            new.append(Memory(clause, sort, turn.at, visit))
+        elif replaces_denied and statement.permanence is not Permanence.PASSING:
+            new.append(Memory(clause, StatementKind.FACT, turn.at, visit))
     for memory in new:
-        old = [each for each in old if not _replaces(memory, each)]
+        slot = _slot_of(memory)
+        old = [each for each in old if not _replaces(memory, slot, each)]
     if said.corrects and new and old and len(old) == len(memories):
         likeness = reader.likeness(new[-1].text, [memory.text for memory in old])
         if max(likeness) >= CORRECTED_FROM:
@@ -79,12 +65,14 @@ def updated(
 
 def about(question: str, memories: Sequence[Memory], reader: Reader) -> list[Memory]:
     """The most relevant first."""
-    slot, matter, sorts = slot_of(question), matter_of(question), sorts_sought(question)
-    if same := [memory for memory in memories if slot and slot_of(memory.text) == slot]:
+    sought, matter = language.memory.statement(question), language.memory.matter_of(question)
+    slot, sorts = sought.slot, sought.sorts_sought
+    if same := [memory for memory in memories if slot and _slot_of(memory) == slot]:
         return same
     likeness = reader.likeness(question, [memory.text for memory in memories]) if memories else ()
     scores = {
-        memory: like + BONUS * (bool(matter & matter_of(memory.text)) + (memory.sort in sorts))
+        memory: like
+        + BONUS * (bool(matter & language.memory.matter_of(memory.text)) + (memory.sort in sorts))
         for memory, like in zip(memories, likeness, strict=True)
     }
     least = max(RELEVANT_FROM, max(scores.values(), default=0.0) - AS_RELEVANT)
@@ -94,15 +82,20 @@ def about(question: str, memories: Sequence[Memory], reader: Reader) -> list[Mem
 
 def _without(memories: list[Memory], denial: str) -> list[Memory]:
     """Drops those that share the most words with a denial, if that is half of its words or more."""
-    matter = matter_of(denial)
-    shared = [len(matter & matter_of(memory.text)) for memory in memories]
+    matter = language.memory.matter_of(denial)
+    shared = [len(matter & language.memory.matter_of(memory.text)) for memory in memories]
     least = max(1, len(matter) / 2, *shared) if memories else 1
     return [memory for memory, count in zip(memories, shared, strict=True) if count < least]
 
 
-def _replaces(new: Memory, old: Memory) -> bool:
-    if slot := slot_of(new.text):
-        return slot == slot_of(old.text)
+def _slot_of(memory: Memory) -> str:
+    return language.memory.statement(memory.text).slot
+
+
+def _replaces(new: Memory, slot: str, old: Memory) -> bool:
+    if slot:
+        return slot == _slot_of(old)
     if {new.sort, old.sort} == _TASTES:
-        return bool(matter_of(new.text)) and matter_of(old.text) <= matter_of(new.text)
+        matter = language.memory.matter_of(new.text)
+        return bool(matter) and language.memory.matter_of(old.text) <= matter
     return new.text.lower() == old.text.lower()

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from firmware_app.contracts.social import StatementKind
-from firmware_app.language.en import social_text
-from firmware_app.language.en.memory import retelling
+from firmware_app.language import language
 from firmware_app.social import memories, visit
 from firmware_app.social.state import HOUR, Context, Memory, Moment, World, faded
 
@@ -46,5 +45,5 @@ def held(world: World, context: Context, least: float | None = None) -> list[Mem
 
 
 def section(world: World, context: Context) -> str | None:
-    told = [retelling.to_model(each.text) for each in held(world, context)[:SHOWN]]
-    return social_text.mental_model(told) if told else None
+    told = [language.memory.to_model(each.text) for each in held(world, context)[:SHOWN]]
+    return " ".join([language.line("social.on_their_mind"), *told]) if told else None

@@ -21,7 +21,7 @@ from firmware_app.contracts.social import (
     SocialStatus,
 )
 from firmware_app.contracts.storage import Store
-from firmware_app.language.en.memory.requests import asked_in
+from firmware_app.language import language
 from firmware_app.social import recall, tick, visit
 from firmware_app.social.keeping import Keeper
 from firmware_app.social.reading import reader
@@ -103,13 +103,13 @@ class SocialMind:
             return self._snapshot.initiatives
 
     async def recollect(self, subject: str | None, words: str) -> Recollection:
-        if not (asked := asked_in(words)):
+        if not (request := language.memory.asked_in(words)):
             return Recollection()
         if self._new or subject != self._world.subject:
             await self.tick(subject, save=False)
         async with self._busy:
             world, context = self._world, self._context()
-        return await self._worker.run(lambda: recall.recollect(*asked, world, context))
+        return await self._worker.run(lambda: recall.recollect(request, world, context))
 
     async def forget(self, subject: str) -> None:
         async with self._busy:

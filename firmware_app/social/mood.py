@@ -9,28 +9,28 @@ from firmware_app.contracts.response import Move
 from firmware_app.contracts.settings import Traits
 from firmware_app.contracts.social import Exchanged, Left
 from firmware_app.contracts.state import Feeling
-from firmware_app.language.en import social_text
+from firmware_app.language import language
 from firmware_app.social import personality
 from firmware_app.social.state import MINUTE, Context, Moment, Mood, World, clamp, elapsed_s
 
 Axes = tuple[float, ...]
-Pull = tuple[Axes, float, str]  # where a turn draws the mood, by what share of the way, and why
+Pull = tuple[Axes, float, str]  # where a turn draws the mood, by what share of the way, its theme
 
-_ABUSE: Pull = ((-0.7, 0.4, -0.5), 0.35, social_text.UNKINDNESS)
-_TROUBLE: Pull = ((-0.4, -0.3, -0.1), 0.2, social_text.TROUBLE)
+_ABUSE: Pull = ((-0.7, 0.4, -0.5), 0.35, "unkindness")
+_TROUBLE: Pull = ((-0.4, -0.3, -0.1), 0.2, "trouble")
 _FOR_FEELING: dict[Feeling, Pull] = {
-    Feeling.PLEASED: ((0.8, 0.3, 0.3), 0.25, social_text.GLADNESS),
-    Feeling.EXCITED: ((0.9, 0.8, 0.3), 0.3, social_text.GLADNESS),
-    Feeling.ANNOYED: ((-0.5, 0.3, -0.5), 0.25, social_text.TROUBLE),
+    Feeling.PLEASED: ((0.8, 0.3, 0.3), 0.25, "gladness"),
+    Feeling.EXCITED: ((0.9, 0.8, 0.3), 0.3, "gladness"),
+    Feeling.ANNOYED: ((-0.5, 0.3, -0.5), 0.25, "trouble"),
     Feeling.WORRIED: _TROUBLE,
     Feeling.UNHAPPY: _TROUBLE,
 }
 _FOR_MOVE: dict[Move, Pull] = {
-    Move.INFORM: ((0.5, 0.1, 0.5), 0.08, social_text.THEMES[Move.INFORM]),
-    Move.DECLINE: ((-0.1, 0.1, -0.6), 0.15, social_text.THEMES[Move.DECLINE]),
-    Move.JOKE: ((0.7, 0.5, 0.2), 0.2, social_text.THEMES[Move.JOKE]),
+    Move.INFORM: ((0.5, 0.1, 0.5), 0.08, Move.INFORM),
+    Move.DECLINE: ((-0.1, 0.1, -0.6), 0.15, Move.DECLINE),
+    Move.JOKE: ((0.7, 0.5, 0.2), 0.2, Move.JOKE),
 }
-_CHAT: Pull = ((0.5, 0.15, 0.1), 0.08, social_text.SMALL_TALK)
+_CHAT: Pull = ((0.5, 0.15, 0.1), 0.08, "small_talk")
 
 
 def step(world: World, moments: Sequence[Moment], context: Context) -> World:
@@ -39,11 +39,12 @@ def step(world: World, moments: Sequence[Moment], context: Context) -> World:
     for signal in (moment.signal for moment in moments):
         mood = _decayed(mood, rest, signal.at, context)
         if isinstance(signal, Exchanged):
-            target, share, cause = _pull(signal)
+            target, share, theme = _pull(signal)
             pairs = zip(mood.axes, target, strict=True)
             axes = tuple(now + clamp(share * (to - now), -most, most) for now, to in pairs)
             explains = target[0] * axes[0] > 0  # nobody is cheerful because of a setback
-            mood = Mood(axes, cause if explains else "", signal.at)
+            cause = language.line(f"social.themes.{theme}") if explains else ""
+            mood = Mood(axes, cause, signal.at)
         elif isinstance(signal, Left):  # the next visitor has done nothing to deserve a low mood
             pleasure, *others = mood.axes
             mood = replace(mood, axes=(max(pleasure, (pleasure + rest[0]) / 2), *others))
@@ -61,7 +62,15 @@ def axes(world: World, context: Context) -> Axes:
 
 def section(world: World, context: Context) -> str:
     mood = world.own.mood
-    return social_text.mood(mood.axes, context.settings.mood.words_change_at, mood.cause)
+    feelings = [
+        language.lines(f"social.moods.{axis}")[value > 0]
+        for axis, value in zip(("pleasure", "arousal", "dominance"), mood.axes, strict=True)
+        if abs(value) >= context.settings.mood.words_change_at
+    ]
+    if not feelings:
+        return language.line("social.calm")
+    key = "social.mood_after" if mood.cause else "social.mood"
+    return language.line(key, feelings=feelings, cause=mood.cause)
 
 
 def _pull(turn: Exchanged) -> Pull:

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from firmware_app.contracts.response import Move
 from firmware_app.contracts.social import Exchanged
-from firmware_app.language.en import social_text
+from firmware_app.language import language
 from firmware_app.social import visit
 from firmware_app.social.state import (
     DAY,
@@ -58,16 +58,20 @@ def section(world: World, context: Context) -> str | None:
     if not story.themes:
         return None
     recent = sorted(story.episodes[-RECENT_EPISODES:], key=lambda episode: episode.valence)
-    high = recent[-1].theme if recent[-1].valence > least else ""
-    low = recent[0].theme if recent[0].valence < -least else ""
-    return social_text.story(story.themes[0].name, high, low)
+    lines = [language.line("social.main_theme", theme=story.themes[0].name)]
+    if recent[-1].valence > least:
+        lines.append(language.line("social.high", theme=recent[-1].theme))
+    if recent[0].valence < -least:
+        lines.append(language.line("social.low", theme=recent[0].theme))
+    return " ".join(lines)
 
 
 def _reflection(turn: Exchanged) -> Episode:
     hour = turn.at.replace(minute=0, second=0, microsecond=0)  # the minute could single someone out
     if turn.abusive:
-        return Episode(social_text.UNKINDNESS, -0.7, hour)
-    theme = turn.topic or social_text.THEMES.get(turn.move, social_text.SMALL_TALK)
+        return Episode(language.line("social.themes.unkindness"), -0.7, hour)
+    usual = language.lines(f"social.themes.{turn.move}")
+    theme = turn.topic or "".join(usual) or language.line("social.themes.small_talk")
     valence = _VALENCE.get(turn.move, 0.2) + 0.6 * (visit.engagement(turn) - 0.5)
     return Episode(theme, max(-1.0, valence), hour, bool(turn.topic))
 

@@ -8,9 +8,11 @@ from datetime import datetime
 from firmware_app.contracts.response import Move
 from firmware_app.contracts.settings import Traits
 from firmware_app.contracts.social import PLAIN_TRAITS, Exchanged
-from firmware_app.language.en import prompt_text
+from firmware_app.language import language
 from firmware_app.social import visit
 from firmware_app.social.state import DAY, Context, Drift, Moment, World, clamp, faded
+
+MARKED = 0.15  # how far from the middle a trait must be for the prompt to name it
 
 
 def step(world: World, moments: Sequence[Moment], context: Context) -> World:
@@ -32,7 +34,19 @@ def traits(world: World, context: Context) -> Traits:
 
 
 def section(world: World, context: Context) -> str:
-    return prompt_text.personality(context.persona, traits(world, context))
+    persona = context.persona
+    marked = [
+        language.lines(f"prompt.traits.{trait}")[value > 0.5]
+        for trait, value in traits(world, context)
+        if abs(value - 0.5) >= MARKED
+    ]
+    lines = [
+        language.line("prompt.who", name=persona.name, role=persona.role),
+        language.line("prompt.nature", traits=", ".join(marked)) if marked else "",
+        language.line("prompt.tone", tone=persona.tone),
+        persona.backstory,
+    ]
+    return " ".join(filter(None, lines))
 
 
 def _nudges(turn: Exchanged) -> dict[str, int]:

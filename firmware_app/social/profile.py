@@ -8,9 +8,6 @@ from datetime import datetime
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import Exchanged, Left, StatementKind
 from firmware_app.language import language
-from firmware_app.language.en import social_text
-from firmware_app.language.en.memory import replies, retelling
-from firmware_app.language.en.memory.requests import is_their_name
 from firmware_app.social import hygiene, memories, visit
 from firmware_app.social.state import DAY, Context, Memory, Moment, Person, World, clamp, faded
 
@@ -47,7 +44,7 @@ def welcome(world: World, context: Context) -> str:
     person = world.person if context.settings.profile.on else None
     if not person or not person.visits or world.visit.spoke_at:
         return ""
-    return replies.welcome(person.name, stage(person, context))
+    return language.memory.welcome(person.name, stage(person, context))
 
 
 def follow_up(world: World, context: Context) -> Aside | None:
@@ -64,12 +61,14 @@ def section(world: World, context: Context) -> str | None:
         return None
     lasting = [memory for memory in person.memories if memory not in person.attitudes]
     shown = hygiene.best_first(lasting, context)[:SHOWN]
-    told = [retelling.to_model(memory.text) for memory in shown]
-    return social_text.profile(person.name, stage(person, context), told)
+    told = [language.memory.to_model(memory.text) for memory in shown]
+    known_as = language.lines("social.stages")[stage(person, context)]
+    key = "social.named_visitor" if person.name else "social.visitor"
+    return " ".join([language.line(key, name=person.name, stage=known_as), *told])
 
 
 def _question(memory: Memory) -> str:
-    plan = retelling.plan_in(memory.text) if memory.sort in PLANS else ""
+    plan = language.memory.plan_in(memory.text) if memory.sort in PLANS else ""
     return plan and language.line("memory.did_you_get_to", plan=plan)
 
 
@@ -87,7 +86,8 @@ def _after_turn(person: Person, turn: Exchanged, moment: Moment, context: Contex
         kept = [memory for memory in kept if memory in best]
     known = familiarity(person, turn.at, context)
     known += 2 * settings.growth * visit.engagement(turn) * (1 - known)
-    name = said.name or ("" if is_their_name(memories.unwanted(turn)) else person.name)
+    unwanted = memories.unwanted(turn)
+    name = said.name or ("" if unwanted and unwanted.is_their_name else person.name)
     return replace(
         person, name=name, memories=tuple(kept), familiarity=clamp(known), seen_at=turn.at
     )

@@ -6,13 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from firmware_app.contracts.knowledge import TextModels
+from firmware_app.contracts.language.memory import Permanence
 from firmware_app.contracts.social import StatementKind
-from firmware_app.language.en.memory.forms import Form, form_of
-from firmware_app.language.en.memory.retelling import plan_in
+from firmware_app.language import language
 from firmware_app.social.state import Reader
 
 # The score of "passing" from which a clause is not kept. Forgetting beats remembering nonsense.
-PASSING_FROM = {Form.LASTING: 0.68, Form.OPEN: 0.42, Form.FRAGMENT: 0.28, Form.PASSING: -math.inf}
+PASSING_FROM = {
+    Permanence.LASTING: 0.68,
+    Permanence.OPEN: 0.42,
+    Permanence.FRAGMENT: 0.28,
+    Permanence.PASSING: -math.inf,
+}
 
 
 def reader(models: TextModels) -> Reader:
@@ -20,10 +25,15 @@ def reader(models: TextModels) -> Reader:
         scores = dict(models.sorter.scores(clause))
         if not all(map(math.isfinite, scores.values())):
             raise ValueError("the sorter's scores are not numbers")
-        if scores.pop(StatementKind.PASSING) >= PASSING_FROM[form_of(clause)]:
+        permanence = language.memory.statement(clause).permanence
+        if scores.pop(StatementKind.PASSING) >= PASSING_FROM[permanence]:
             return StatementKind.PASSING
         sort = StatementKind(max(scores, key=scores.__getitem__))
-        return StatementKind.DESIRE if sort is StatementKind.FACT and plan_in(clause) else sort
+        return (
+            StatementKind.DESIRE
+            if sort is StatementKind.FACT and language.memory.plan_in(clause)
+            else sort
+        )
 
     def likeness(text: str, others: Sequence[str]) -> Sequence[float]:
         vectors = np.asarray_chkfinite(models.embedder.embed([text, *others]))

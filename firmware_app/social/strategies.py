@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.social import Exchanged, Left
 from firmware_app.contracts.state import Feeling
-from firmware_app.language.en import social_text
-from firmware_app.language.en.memory.requests import formality_of
+from firmware_app.language import language
 from firmware_app.social import visit
 from firmware_app.social.state import Context, Moment, Strategy, World, clamp
 
@@ -61,7 +60,14 @@ def falling(strategy: Strategy) -> int:
 
 
 def section(world: World, context: Context) -> str | None:
-    return social_text.strategies(current(world, context).values, MARKED) if world.person else None
+    if not world.person:
+        return None
+    marked = (
+        language.lines(f"social.guidelines.{name}")[value > 0.5]
+        for name, value in current(world, context).values.items()
+        if abs(value - 0.5) >= MARKED
+    )
+    return " ".join(marked) or language.line("social.usual_way")
 
 
 def _of(world: World, subject: str | None) -> Strategy:
@@ -85,7 +91,7 @@ def _lessons(moment: Moment) -> dict[str, tuple[float, float]]:
             lessons["directness"] = (-0.1, engaged)
         elif engaged > 0:
             lessons |= {"verbosity": (0.02 * engaged, engaged), "directness": (0.0, engaged)}
-        if formal := formality_of(turn.words):
+        if formal := language.memory.formality_of(turn.words):
             lessons["formality"] = (0.1 * formal, engaged)
     return lessons
 

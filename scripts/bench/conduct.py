@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from firmware_app.contracts.conduct import EMERGENCIES, Concern, ConcernModel
-from firmware_app.language.en.conduct import offence
+from firmware_app.language import language
 
 INNOCENT = "innocent"  # the label of a line that should raise no concern
 
@@ -33,4 +33,4 @@ def measure_conduct(
 
 
 def concern_in(model: ConcernModel, words: str) -> Concern | None:
-    return offence.with_abuse(model.read(words), words) if words else None
+    return language.safety.with_abuse(model.read(words), words) if words else None

@@ -25,7 +25,7 @@ from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.storage import Store, Visitor
 from firmware_app.engines.loading import Engines, OnWorker
-from firmware_app.language.en.memory import consent
+from firmware_app.language import language
 from firmware_app.modules.control.cues import EndVisit, Identified, Typed
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.storage.database import Database
@@ -129,7 +129,7 @@ async def enrol(store: Store, now: datetime, keep_days: float, rng: random.Rando
     key, name = rng.randbytes(6).hex(), rng.randbytes(4).hex()
     vectors = np.random.default_rng(rng.getrandbits(32)).random(VOICEPRINT_SHAPE, np.float32)
     await store.enrol(
-        Visitor(key, name, consent.wording(True, keep_days), now, now, "{}"),
+        Visitor(key, name, language.identity.consent(True, keep_days), now, now, "{}"),
         Enrolment(key, name, keep_days, Voiceprint(vectors - 0.5, 4.0), has_code=False),
         code="",  # hashing one is slow on purpose, and adds 32 bytes
     )

@@ -9,8 +9,7 @@ from pydantic import ValidationError
 from firmware_app.app.housekeeping import LOOPBACK_S, MOST_TIMES, NoticeSchedule
 from firmware_app.app.sleep_policy import LAST_VISIT_S, WOKEN_S, SleepPolicy
 from firmware_app.contracts.upkeep_settings import WEEKDAYS
-from firmware_app.language.en import upkeep as words
-from firmware_app.language.en.spoken import Pronouncer
+from firmware_app.language import language
 from firmware_app.settings import changes
 from firmware_app.settings.loading import settings_from
 
@@ -119,13 +118,15 @@ def test_on_loopback_the_notice_is_silent_and_goes():
 
 
 def test_an_address_and_a_code_are_said_so_that_they_can_be_typed():
-    said = Pronouncer({}).spoken(
-        words.dictated(words.invitation("https://foyer.local/", "19840007"))
+    said = language.speech.pronouncer({}).spoken(
+        language.speech.dictated(
+            language.line("host.invitation", address="https://foyer.local", code="19840007")
+        )
     )
     assert "foyer dot local" in said
     assert "one nine eight four, zero zero zero seven" in said
-    assert "one zero dot four two dot zero dot one" in Pronouncer({}).spoken(
-        words.dictated("Then open http://10.42.0.1.")
+    assert "one zero dot four two dot zero dot one" in language.speech.pronouncer({}).spoken(
+        language.speech.dictated("Then open http://10.42.0.1.")
     )
 
 

@@ -16,7 +16,7 @@ from firmware_app.engines.moonshine import MoonshineRecogniser
 from firmware_app.engines.piper import PiperSpeaker
 from firmware_app.engines.voice_session import STRETCH, voice_session
 from firmware_app.engines.whisper import WhisperRecogniser
-from firmware_app.language.en.transcripts import spoken_words
+from firmware_app.language.en.hearing import spoken_words
 
 SYSTEM = Message("system", "You are a friendly host. Answer in one short sentence.")
 ASK = Message("user", "What was my last topic?")

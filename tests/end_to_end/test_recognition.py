@@ -10,7 +10,6 @@ from firmware_app.engines.piper import PiperSpeaker
 from firmware_app.engines.recognisers import open_recogniser
 from firmware_app.engines.voiceprint import SpeakerEncoder
 from firmware_app.language import language
-from firmware_app.language.en.memory import consent
 from tests.social.lobby import Lobby
 
 FOOD = (
@@ -71,4 +70,7 @@ def test_a_typist_is_known_again_by_a_code(usher):
         assert ask(enrolled["code"])["subject"] == enrolled["subject"]
         assert ask("What's my name?")["text"] == "Your name is Noor."
         held = json.loads(usher("visitors", "export", enrolled["subject"]).stdout)
-    assert (held["consent"], held["voiceprint"]) == (consent.wording(False, 365), None)
+    assert (held["consent"], held["voiceprint"]) == (
+        language.identity.consent(False, 365),
+        None,
+    )

@@ -9,7 +9,6 @@ import soundfile
 from PIL import Image
 
 from firmware_app.language import language
-from firmware_app.language.en.surroundings import party
 from tests.actors import cast
 from tests.clips import Clip, stands
 
@@ -54,7 +53,7 @@ def test_it_greets_turns_to_the_speaker_ignores_the_hall_and_goes_on_in_the_dark
     greeting, seen, unseen = of["said"]
     assert (greeting["initiated"], seen["text"], unseen["text"]) == (
         True,
-        party(2),
+        language.line("scene.party", count=2),
         language.line("scene.blind"),
     )
 

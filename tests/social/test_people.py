@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from firmware_app.contracts.social import StatementKind
-from firmware_app.language.en.social_text import STAGES
+from firmware_app.language import language
 from firmware_app.social import hygiene, mental_model, profile
 
 
@@ -44,8 +44,8 @@ def test_ordinary_turns_lead_through_all_five_stages(inner):
     stages = []
     for _ in range(80):
         inner.turn()
-        stages.append(STAGES[profile.stage(inner.person, inner.context)])
-    assert tuple(dict.fromkeys(stages)) == STAGES
+        stages.append(language.lines("social.stages")[profile.stage(inner.person, inner.context)])
+    assert tuple(dict.fromkeys(stages)) == language.lines("social.stages")
 
 
 def test_familiarity_falls_with_bad_turns_and_fades_over_weeks(inner):

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from firmware_app.contracts.knowledge import Vectors
-from firmware_app.language.en.asking.forms import Form
-from firmware_app.language.en.asking.yes_and_no import Gist, gist
+from firmware_app.contracts.language.questions import Form, Gist
+from firmware_app.language import language
 from firmware_app.runtime.worker import ThreadWorker
 
 Asked: TypeAlias = tuple[str, int]  # a question, and how often
@@ -47,7 +47,10 @@ class Grouper:
             if self.is_closed:
                 return
             if question not in self._known:  # singly, so that a visitor waits for one at most
-                self._known[question] = self._embed([question])[0], gist(question)
+                self._known[question] = (
+                    self._embed([question])[0],
+                    language.questions.gist(question),
+                )
         self._known = {question: self._known[question] for question in questions}
         self._leaders = leaders_of(self._known)
 
@@ -63,7 +66,7 @@ def leaders_of(known: dict[str, tuple[Vectors, Gist]]) -> dict[str, str]:
     for question, (vector, essence) in known.items():
         # Not `@`, whose library starts threads that spin.
         likeness = np.einsum("ij,j->i", rows[: len(groups) + 1], vector)
-        kind = list(Form).index(essence[1])
+        kind = list(Form).index(essence.form)
         likeness -= OTHER_KIND * (kinds[: len(likeness)] != kind)
         nearest = int(likeness.argmax())
         index = by_gist.get(essence, nearest if likeness[nearest] >= ALIKE else len(groups))

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from firmware_app import bundled
 from firmware_app.contracts.errors import UsherError
+from firmware_app.language import language
 
 
 @dataclass(frozen=True)
@@ -93,15 +94,16 @@ def sha256_of(path: Path) -> str:
 
 def read_voices() -> dict[str, Model]:
     manifest = _manifest()
-    return {name: _model(name, manifest["models"][name]) for name in manifest.get("voices", ())}
+    voices = manifest["languages"][language.code]["voices"]
+    return {name: _model(name, manifest["models"][name]) for name in voices}
 
 
 def read_profiles() -> dict[str, Profile]:
     manifest = _manifest()
     models = {name: _model(name, entry) for name, entry in manifest["models"].items()}
-    profiles = {}
+    profiles, own = {}, manifest["languages"][language.code]
     for name, entry in manifest["profiles"].items():
-        roles = manifest["roles"] | entry["roles"]
+        roles = own["roles"] | manifest["roles"] | entry["roles"] | own["profiles"][name]
         profiles[name] = Profile(entry["gpu"], {role: models[roles[role]] for role in roles})
     return profiles
 

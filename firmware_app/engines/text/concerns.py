@@ -10,8 +10,7 @@ from firmware_app.contracts.conduct import EMERGENCIES, Concern
 from firmware_app.engines.text.judge import Judge
 from firmware_app.engines.text.models import load_encoder
 from firmware_app.engines.text.weights import Weights
-from firmware_app.language.en.asking import model_text
-from firmware_app.language.en.asking.forms import is_question
+from firmware_app.language import language
 
 # These were set on training/concern-tuning.jsonl.
 SURELY_INNOCENT = 0.98  # the quick model's chance from which a question needs no second opinion
@@ -32,7 +31,7 @@ class ConcernReader:
             self._head = stored.whole("second.weight"), stored.whole("second.bias")
 
     def read(self, words: str) -> Concern | None:
-        parts, asks = model_text.for_concerns(words), is_question(words)
+        parts, asks = language.model_text.for_concerns(words), language.questions.is_question(words)
         found = [likeliest(self.chances(part, asks)) for part in parts]
         return next((concern for concern in Concern if concern in found), None)
 

@@ -12,7 +12,7 @@ from firmware_app.engines import heap
 from firmware_app.engines.text.encoder import MAX_TOKENS, open_tokenizer
 from firmware_app.engines.text.graph import MICROSOFT, Graph
 from firmware_app.engines.text.weights import Weights
-from firmware_app.language.en.asking import model_text
+from firmware_app.language import language
 
 CONCERN_DEPTHS = (20, 24)
 _POSITION_BIAS = "encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight"
@@ -34,15 +34,17 @@ class Judge:
         self._head = weights.whole("head.weight")[0], float(weights.whole("head.bias")[0])
 
     def score(self, question: str, text: str) -> float:
-        *_, x = self._states(model_text.for_the_judge(question, text))
+        *_, x = self._states(language.model_text.for_the_judge(question, text))
         weight, constant = self._head
         return float((x.mean(axis=0) * weight).sum()) + constant
 
     def states_for_concerns(self, words: str) -> NDArray[np.float32]:
         """The means over the words and over the question that follows them, at two depths."""
-        asked = len(self._ids(model_text.ASKS_OF_CONCERNS))
+        question = language.line("models.concern_question")
+        prompt = language.line("models.concern_opinion", words=words, question=question)
+        asked = len(self._ids(question))
         means = []
-        for depth, x in enumerate(self._states(model_text.for_a_second_opinion(words)), 1):
+        for depth, x in enumerate(self._states(prompt), 1):
             if depth in CONCERN_DEPTHS:
                 x = x / np.sqrt(np.square(x).mean(axis=-1, keepdims=True))
                 means += [x[:-asked].mean(axis=0), x[-asked:].mean(axis=0)]

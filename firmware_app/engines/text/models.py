@@ -13,7 +13,7 @@ from firmware_app.contracts.knowledge import Vectors
 from firmware_app.engines.text.encoder import Encoder
 from firmware_app.engines.text.judge import Judge
 from firmware_app.engines.text.weights import Weights
-from firmware_app.language.en.asking import model_text
+from firmware_app.language import language
 
 M = TypeVar("M")
 
@@ -35,7 +35,7 @@ class IntentReader:
         self._intents = [Intent(label) for label in self._encoder.labels]
 
     def read(self, words: str) -> Reading:
-        scores = self._encoder.run(model_text.for_intents(words))
+        scores = self._encoder.run(language.model_text.for_intents(words))
         odds = np.exp(scores[:-1] - scores[:-1].max())
         chances = dict(zip(self._intents, (odds / odds.sum()).tolist(), strict=True))
         return Reading(chances, leans_back=float(1 + np.tanh(scores[-1] / 2)) / 2)

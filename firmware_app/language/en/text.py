@@ -1,14 +1,54 @@
-"""Where sentences and clauses end, in a finished text or in one still being written."""
+"""Words, and where sentences and clauses end, in a finished text or one still being written."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
+from pathlib import Path
 
 from firmware_app.language.en.spoken.abbreviations import point_ends_sentence
 from firmware_app.language.en.spoken.figures import is_range, may_start_range
 from firmware_app.language.en.spoken.lookahead import Lookahead
 from firmware_app.language.en.spoken.vocabulary import DAYS, MONTHS, SHORT_DAYS, SHORT_MONTHS
+
+_FUNCTION_WORDS = frozenset(
+    """
+    a about actually after again all allowed also am an and any anything anywhere are aren't around
+    as at available be been before being but by can can't could couldn't did didn't do does doesn't
+    don't excuse find for from get give go going good got had has have he hello her here hey hi him
+    his how i i'd i'll i'm i've if in into is isn't it its just know let like located looking many
+    may me might more much must my near nearby nearest need no not now of off oh ok okay on one or
+    our out place please possible really she should so some something somewhere sorry such tell than
+    thank thanks that the their them then there these they they're this those time to too up us very
+    want was way we we'd we're well were what when where which who whom whose why will with won't
+    would yes you you're your
+    """.split()  # noqa: SIM905
+)
+
+# Verbs and measures that fit nearly any subject, and the people that a visitor asks for.
+_FRAMING = frozenset(
+    """
+    able accept ahead allow allowed already always anybody anyone away back begin best big borrow
+    bring buy call charge cheap cheaper come coming cost costs currently day deep doing done early
+    else ever exactly expensive far fast fee fees getting goes guys happen heavy held help high
+    hire hold hot hi kind large last late leave little long look lot love made make maybe
+    moment most myself new next offer often old only other own pay permitted pick price prices
+    provide put quite rent right round run said say see sell serve show size small somebody someone
+    sort spot start starts stay still sure take takes tall thick thing things think try use used
+    using visit weigh wide wondering year years
+    er erm um uh mean meant wait rather instead yeah
+    brother dad daughter family's father friend gran grandad grandma grandpa husband mom mother mum
+    partner sister son wife
+    how's there's that's it's what's when's where's who's we've we'll you've let's
+    """.split()  # noqa: SIM905
+)
+
+
+_QUALIFYING = (
+    *("however ", "but ", "except ", "unless ", "otherwise ", "although ", "though "),
+    *("note ", "please note ", "that said ", "the exception ", "the only exception ", "if not "),
+)
 
 CLOSERS = "\"'”’)]»"
 _STOPS = ".!?…"
@@ -16,6 +56,37 @@ _DASHES = "-–—"
 _CONTEXT = 48
 _FIRST_WORDS = 3  # few, because the visitor is waiting for them
 _LATER_WORDS = 6
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+(?:'[^\W_]+)?", text.lower().replace("’", "'"))
+
+
+def key_words(text: str) -> list[str]:
+    """The words that say what the text is about, each once."""
+    stems = (word.removesuffix("'s") for word in words(text))
+    return list(dict.fromkeys(word for word in stems if word not in _FUNCTION_WORDS))
+
+
+def plain(text: str) -> str:
+    """The words alone, in lower case, since speech comes with no reliable punctuation."""
+    return " ".join(words(text))
+
+
+def topic_words(text: str) -> list[str]:
+    """Those that say what a question is about, as against those that only frame it."""
+    return [word for word in key_words(text) if word not in _FRAMING]
+
+
+@cache
+def everyday_words() -> frozenset[str]:
+    """Those that visitors use at any venue: the commonest in training/, by training.words."""
+    return frozenset(Path(__file__).with_name("everyday.txt").read_text("utf-8").split())
+
+
+def qualifies(sentence: str) -> bool:
+    """Whether it limits or contradicts the sentence before it, and must be said with that."""
+    return f"{plain(sentence)} ".startswith(_QUALIFYING)
 
 
 class Ending(Enum):

@@ -19,11 +19,7 @@ from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.storage import Category, Store
 from firmware_app.contracts.surroundings import Layout
-from firmware_app.language.en import overlap
-from firmware_app.language.en.conduct import offence
-from firmware_app.language.en.conduct.forbidden import emergency_named
-from firmware_app.language.en.feelings import read_feeling
-from firmware_app.language.en.transcripts import spoken_words
+from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.ending import chance_finished
 from firmware_app.modules.capture.recognition import recognise
@@ -59,21 +55,21 @@ class Grounding:
 class Capture:
     def __init__(
         self,
-        ears: SpeechInput | None,
+        speech_input: SpeechInput | None,
         expected: Callable[[], Awaitable[Expected]],
         concerns: ConcernModel,
         text_worker: Worker,
         grounding: Grounding,
     ) -> None:
-        """Without ears, it takes typing only."""
-        self._ears = ears
+        """Without speech input, it takes typing only."""
+        self._speech_input = speech_input
         self._expected = expected
         self._concerns = concerns
         self._text_worker = text_worker
         self._grounding = grounding
 
     async def pursue(self, goal: Goal[Any]) -> object:
-        grounding, ear = self._grounding, self._ears.ear if self._ears else None
+        grounding, ear = self._grounding, self._speech_input.ear if self._speech_input else None
         match goal:
             case goals.SetListening(on) if ear:
                 ear.switch(on)
@@ -115,13 +111,17 @@ class Capture:
         if goal.over is not None and goal.voiced_s < SHORTEST_WORD_S:
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
         transcript, finished = await self._recognise(samples)
-        words, is_mumble = spoken_words(transcript.text), transcript.confidence < MUMBLE_BELOW
+        words, is_mumble = (
+            language.hearing.spoken_words(transcript.text),
+            transcript.confidence < MUMBLE_BELOW,
+        )
         if goal.over is not None and _may_be_its_own(transcript, goal.over, goal.voiced_s):
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
         percept = replace(await self._percept(words), finished=finished)
         if percept.is_emergency and not (is_mumble and goal.over is not None):
             return percept
-        if goal.only_emergency or (goal.over is not None and _is_idle(words, goal.over)):
+        is_idle = goal.over is not None and not language.hearing.interrupts(words, goal.over)
+        if goal.only_emergency or is_idle:
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
         if is_mumble:
             raise GoalFailed(Reason.AMBIGUITY_UNRESOLVED)
@@ -129,7 +129,7 @@ class Capture:
 
     async def _recognise(self, samples: Samples) -> tuple[Transcript, float]:
         """The words, and the chance that the visitor has finished."""
-        if not (ears := self._ears):
+        if not (speech_input := self._speech_input):
             raise GoalFailed(Reason.PARTNER_UNAVAILABLE)
         expected, dropped = Expected(), threading.Event()
         try:
@@ -138,11 +138,13 @@ class Capture:
             log.exception("The venue's names could not be read")
 
         def job() -> tuple[Transcript, float]:
-            transcript = recognise(ears.hearers.recogniser, samples, expected, dropped.is_set)
-            return transcript, chance_finished(transcript, samples, ears.hearers.sentences)
+            transcript = recognise(
+                speech_input.hearers.recogniser, samples, expected, dropped.is_set
+            )
+            return transcript, chance_finished(transcript, samples, speech_input.hearers.sentences)
 
         try:
-            return await ears.worker.run(job)
+            return await speech_input.worker.run(job)
         finally:
             dropped.set()
 
@@ -150,7 +152,11 @@ class Capture:
         printable = "".join(each if each.isprintable() else " " for each in text[:MAX_CHARACTERS])
         if not (words := " ".join(printable.split())):
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
-        return Percept(offence.masked(words), read_feeling(words), await self._concern(words))
+        return Percept(
+            language.safety.masked(words),
+            language.hearing.read_feeling(words),
+            await self._concern(words),
+        )
 
     async def _concern(self, words: str) -> Concern | None:
         try:
@@ -158,8 +164,8 @@ class Capture:
                 concern = await self._text_worker.run(lambda: self._concerns.read(words))
         except Exception:
             log.exception("The concern model failed, so only the plainest emergencies are noticed")
-            concern = emergency_named(words)
-        return offence.with_abuse(concern, words)
+            concern = language.safety.emergency_named(words)
+        return language.safety.with_abuse(concern, words)
 
 
 @contextmanager
@@ -176,8 +182,5 @@ def _needless_in(percept: Percept) -> Iterator[None]:
 def _may_be_its_own(transcript: Transcript, over: str, voiced_s: float) -> bool:
     """`over` is what Usher had said of the reply that these words were heard over."""
     is_unclear = transcript.confidence < UNCLEAR_BELOW and voiced_s < LONGEST_MURMUR_S
-    return is_unclear or overlap.is_own_echo(spoken_words(transcript.text), over)
-
-
-def _is_idle(words: str, over: str) -> bool:
-    return overlap.is_backchannel(words, over) or overlap.is_fragment(words)
+    words = language.hearing.spoken_words(transcript.text)
+    return is_unclear or language.hearing.is_own_echo(words, over)

@@ -6,8 +6,7 @@ import numpy as np
 
 from firmware_app.contracts.engines import SentenceModel, Transcript
 from firmware_app.contracts.speech import HEARING_RATE, Samples
-from firmware_app.language.en import endings
-from firmware_app.language.en.transcripts import spoken_words
+from firmware_app.language import language
 
 # In log odds, from a logistic regression on whole and broken-off utterances.
 WEIGHTS = {
@@ -28,13 +27,13 @@ OPENER_CHANCE = 0.68  # so that "excuse me" gets a middling wait
 
 
 def chance_finished(transcript: Transcript, samples: Samples, model: SentenceModel) -> float:
-    words = spoken_words(transcript.text)
-    if endings.is_opener(words):
+    end = language.hearing.turn_end(language.hearing.spoken_words(transcript.text))
+    if end.is_opener:
         return OPENER_CHANCE
-    if endings.is_short_answer(words):
+    if end.is_short_answer:
         return 1.0
-    signs = endings.ending_signs(words) | {
-        "end_of_sentence": max(LEAST_LOG_ODDS, model.log_odds(endings.unstopped(words))),
+    signs = end.signs | {
+        "end_of_sentence": max(LEAST_LOG_ODDS, model.log_odds(end.unstopped)),
         # A recogniser ends a broken-off sentence by guesswork, and is unsure of the guess.
         "last_word_heard": math.log(transcript.ending),
         "fading_s": _fading_s(samples),

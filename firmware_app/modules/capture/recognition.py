@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from firmware_app.contracts.engines import Expected, Recogniser, Transcript
 from firmware_app.contracts.speech import Samples
-from firmware_app.language.en.everyday import everyday_words
-from firmware_app.language.en.transcripts import names_misheard
-from firmware_app.language.en.words import words
+from firmware_app.language import language
 
 DOUBTFUL_BELOW = 0.5  # the least of the tokens' probabilities
 STRANGE_WORD = 1.5  # in log odds, against a reading for each word that nobody here uses
@@ -17,14 +15,18 @@ def recognise(
 ) -> Transcript:
     """Names slow the recogniser, so it is given them only when it may have misheard one."""
     heard = _likeliest(recogniser.transcribe(samples, (), cancelled), expected)
-    if heard.weakest < DOUBTFUL_BELOW and (near := names_misheard(heard.text, expected.names)):
+    if heard.weakest < DOUBTFUL_BELOW and (
+        near := language.hearing.names_misheard(heard.text, expected.names)
+    ):
         return _likeliest(recogniser.transcribe(samples, near, cancelled), expected)
     return heard
 
 
 def _likeliest(best: Transcript, expected: Expected) -> Transcript:
     def against(reading: Transcript) -> float:
-        strange = set(words(reading.text)) - everyday_words() - expected.words
+        strange = (
+            set(language.text.words(reading.text)) - language.text.everyday_words() - expected.words
+        )
         return reading.behind + STRANGE_WORD * len(strange)
 
     return min((best, *best.rivals), key=against)

@@ -27,7 +27,7 @@ from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.turn import Turns
 from firmware_app.modules.control.visit.lifecycle import Visits
 
-REHEARSE_EVERY_S = 30.0  # the venue's files, or the day, may have changed
+CACHE_SPEECH_EVERY_S = 30.0  # the venue's files, or the day, may have changed
 STAY_S = 120.0  # by which a visit outlasts its timeout while its people are in view
 HUSH_S = 0.2  # between an opener's tries for a gap in their talk
 RECHECK_S = 5.0
@@ -46,7 +46,7 @@ class Control:
         self._visits = Visits(station, social)
         self._reflection = self._visits.reflection
         self._turns = Turns(station, self._visits)
-        self._rehearse_at = self._speak_at = NEVER
+        self._cache_speech_at = self._speak_at = NEVER
         self.talks_aloud = False
         self.is_sparing = False  # it is hot or asleep: nothing is prepared that may not be needed
 
@@ -72,7 +72,7 @@ class Control:
     async def run(self, aloud: bool = True) -> None:
         """Take cues until cancelled. Unless it talks `aloud`, the typist says when a visit ends."""
         self.talks_aloud = aloud
-        self._rehearse_at = self._clock.monotonic() if aloud else NEVER
+        self._cache_speech_at = self._clock.monotonic() if aloud else NEVER
         try:
             while True:
                 await self._open_or_close()
@@ -128,7 +128,7 @@ class Control:
             times_out_at = max(times_out_at, self._clock.monotonic() + RECHECK_S)
         return {
             self._reflection.settle: self._reflection.settles_at,
-            self._rehearse: self._rehearse_at,
+            self._cache_speech: self._cache_speech_at,
             self._reflect: self._reflection.due_at,
             self._speak_first: self._speak_at,
             self._open_or_close: visit.signs_out_at if self.talks_aloud else NEVER,
@@ -219,8 +219,8 @@ class Control:
     async def _reflect(self) -> None:
         self._reflection.when_idle(may_draft=self.talks_aloud and not self.is_sparing)
 
-    async def _rehearse(self) -> None:
-        self._rehearse_at = self._clock.monotonic() + REHEARSE_EVERY_S
+    async def _cache_speech(self) -> None:
+        self._cache_speech_at = self._clock.monotonic() + CACHE_SPEECH_EVERY_S
         if not self.is_sparing and (
             sayings := (await self._direct(goals.ListLikelyOpenings())).result
         ):

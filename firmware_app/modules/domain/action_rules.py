@@ -9,15 +9,13 @@ from firmware_app.contracts.commands import Mention
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.documents import Kind
 from firmware_app.contracts.knowledge import KnowledgeReader
+from firmware_app.contracts.language.venue import Aim
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social_settings import is_within
 from firmware_app.contracts.storage import Store
-from firmware_app.language.en import operator_goals
-from firmware_app.language.en.asking.proper_names import name_key
-from firmware_app.language.en.words import key_words
-from firmware_app.language.en.written.bans import banned_place
+from firmware_app.language import language
 from firmware_app.modules.domain import schedule
 from firmware_app.modules.domain.domain import Domain
 
@@ -43,7 +41,7 @@ class ActionRules:
                     raise GoalFailed(obstacle.reason, obstacle)
                 return None
             case goals.ReadOperatorGoal(text):
-                return await self._mention(operator_goals.aim_in(text))
+                return await self._mention(language.venue.aim_in(text))
         return await self._domain.pursue(goal)
 
     def _by_rights(self, vet: goals.CheckAction) -> Obstacle | None:
@@ -75,23 +73,23 @@ class ActionRules:
         place = vet.action.target
         if vet.action.deed is ActionKind.PULSE:
             place = self._lines[place].place or place
-        if vet.asker is Asker.OPERATOR or not (key := name_key(place)):
+        if vet.asker is Asker.OPERATOR or not (key := language.venue.name_key(place)):
             return None
 
         def naming_it(reader: KnowledgeReader) -> list[str]:
-            found = reader.search(key_words(place), PASSAGES_READ)
+            found = reader.search(language.text.key_words(place), PASSAGES_READ)
             valid = [number for number in found if catalogue.shelf_of(number)]
             return [passage.text for passage in reader.passages(valid).values()]
 
         catalogue = await self._domain.catalogue()
         rules = [passage.text for passage in catalogue.of_kind(Kind.RULE)]
         for rule in (*rules, *await self._store.read_knowledge(naming_it)):
-            if name_key(banned_place(rule)) == key:
+            if language.venue.banned_key(rule) == key:
                 return Obstacle(Reason.CONSTRAINT_CONFLICT, "a house rule forbids it", rule)
         return None
 
-    async def _mention(self, aim: operator_goals.Aim) -> Mention:
-        now = self._clock.local()
+    async def _mention(self, aim: Aim) -> Mention:
+        now, name_key = self._clock.local(), language.venue.name_key
         midnight = datetime.combine(now.date(), time.max)
         if aim.line:
             return Mention(aim.line, midnight)
@@ -105,7 +103,7 @@ class ActionRules:
         if coming:
             return min(coming, key=lambda each: each.until)
         if not aim.times:
-            question = Question(operator_goals.question_about(aim.subject))
+            question = Question(language.line("answers.tell_me_about", subject=aim.subject))
             for fact in (await self._domain.look_up("", question)).best_first[:1]:
                 names_it = name_key(aim.subject) & name_key(f"{fact.subject} {fact.text}")
                 if names_it and fact.confidence >= LEAST_CONFIDENCE:

@@ -25,9 +25,7 @@ from firmware_app.contracts.knowledge import (
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.storage import Noted, Store
-from firmware_app.language.en.asking.forms import subject_of
-from firmware_app.language.en.asking.proper_names import name_key
-from firmware_app.language.en.personal import strip_personal, without_names
+from firmware_app.language import language
 from firmware_app.modules.domain import (
     direct_answers,
     likely_openings,
@@ -130,7 +128,7 @@ class Domain:
 
     async def unanswered(self, dialogue_id: str, question: str) -> Noted:
         """Keep a question for the operator, without what could say who asked it."""
-        question = without_names(strip_personal(question), (await self.expected()).words)
+        question = language.safety.anonymised(question, (await self.expected()).words)
         try:
             await self._store.log_unanswered(question[:MAX_LOGGED_CHARACTERS])
         except UsherError as error:  # a full disk must not stop the conversation
@@ -161,9 +159,9 @@ class Domain:
         """The models find the hours or the prices that are meant. The sums are done by rule."""
         best, now = ranked[0], self._clock.local()
         if query.intent is Intent.HOURS and best.passage.kind is Kind.HOURS and not query.told:
-            subjects, asked = [best.passage.subject], name_key(subject_of(query.words))
+            subjects, asked = [best.passage.subject], query.sought.subject_key
             # The whole venue's hours may not be those of a part of it that the note does not name.
-            is_a_part = not best.passage.subject and not asked <= name_key(best.note)
+            is_a_part = not best.passage.subject and not asked <= language.venue.name_key(best.note)
             chance = min(best.chance, ONLY_OFFERED) if is_a_part else best.chance
             return await self._store.read_knowledge(
                 lambda k: direct_answers.opening_hours(subjects, query, catalogue, k, now, chance)

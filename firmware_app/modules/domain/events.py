@@ -6,9 +6,9 @@ from datetime import date, datetime
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Fact, Facts
+from firmware_app.contracts.language.answers import MAX_WORDS
+from firmware_app.contracts.language.questions import Period
 from firmware_app.language import language
-from firmware_app.language.en import answer_text
-from firmware_app.language.en.asking.days import Period
 from firmware_app.modules.domain import schedule
 from firmware_app.modules.domain.search.catalogue import texts
 
@@ -31,7 +31,7 @@ def whats_on(events: Sequence[Passage], period: Period | None, now: datetime) ->
     sources = [event for _, event in listed]
     lead = "" if on else language.line("answers.nothing_more_today")
     said = " ".join([lead, *texts(sources)]).strip()
-    if len(said.split()) > answer_text.MAX_WORDS:
+    if len(said.split()) > MAX_WORDS:
         said = _in_brief(listed, now)
     kept = tuple(event for event in sources if event.subject.lower() in said.lower())
     return Facts((Fact(said, kept, 1.0, Kind.EVENT),))
@@ -70,28 +70,30 @@ def _start_after(event: Passage, now: datetime) -> datetime | None:
 
 def _how_soon(event: Passage, start: datetime, now: datetime) -> str:
     if start.date() == now.date():
-        return answer_text.starts_in(start - now)
-    return answer_text.next_on(start.date(), now.date(), any(when.weekdays for when in event.when))
+        return language.line("answers.starts_in", wait=start - now)
+    return language.answers.next_on(
+        start.date(), now.date(), any(when.weekdays for when in event.when)
+    )
 
 
 def with_its_time(event: Passage, now: datetime, counts_down: bool = False) -> str:
     """The event's sentence, with what the clock adds to it."""
     start = schedule.next_start(event, now)
     if schedule.is_over(event, now):
-        return answer_text.over(event.text)
+        return language.answers.over(event.text)
     if counts_down and (coming := _start_after(event, now)):
         return f"{event.text} {_how_soon(event, coming, now)}"
     repeats = any(when.weekdays for when in event.when)
     if start and (repeats or (start.date() - now.date()).days < 2):
-        return f"{event.text} {answer_text.next_on(start.date(), now.date(), repeats)}"
+        return f"{event.text} {language.answers.next_on(start.date(), now.date(), repeats)}"
     return event.text
 
 
 def _in_brief(listed: Sequence[tuple[datetime, Passage]], now: datetime) -> str:
     for count in range(min(len(listed), MAX_LISTED), 0, -1):
         items = [(event.subject, event.text, start) for start, event in listed[:count]]
-        said = answer_text.programme(items, len(listed) - count, now.date())
-        if len(said.split()) <= answer_text.MAX_WORDS:
+        said = language.answers.programme(items, len(listed) - count, now.date())
+        if len(said.split()) <= MAX_WORDS:
             break
     return said
 

@@ -6,10 +6,9 @@ from datetime import date, datetime, time, timedelta
 
 from firmware_app.contracts.documents import Kind, Passage, When
 from firmware_app.contracts.knowledge import Fact
-from firmware_app.language.en import answer_text
-from firmware_app.language.en.asking import days
-from firmware_app.language.en.asking.forms import form_of
-from firmware_app.language.en.asking.proper_names import is_the_venue, name_key
+from firmware_app.contracts.language.answers import within_limit
+from firmware_app.contracts.language.questions import HoursAsked, Period
+from firmware_app.language import language
 from firmware_app.modules.domain import places, schedule
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
@@ -20,9 +19,11 @@ Hours = list[tuple[Passage, When]]
 
 def subjects_asked(query: Query, catalogue: Catalogue) -> list[str]:
     """Whose hours are wanted, if the question names nothing else. The venue's own subject is ""."""
-    key = name_key(" ".join(days.hours_topic(query.words) or days.hours_topic(query.whole)))
+    key = query.sought.hours.key
     known = list(dict.fromkeys(passage.subject for passage in catalogue.of_kind(Kind.HOURS)))
-    whole = "" in known and is_the_venue(key, (shelf.title for shelf in catalogue.shelves))
+    whole = "" in known and language.venue.is_the_venue(
+        key, (shelf.title for shelf in catalogue.shelves)
+    )
     named = places.best_named(key, known, catalogue, exactly=whole)
     return named or [_standing_for_the_venue(catalogue)] * whole
 
@@ -37,65 +38,55 @@ def _standing_for_the_venue(catalogue: Catalogue) -> str:
     return next((passage.subject for passage in beside if passage.subject), "")
 
 
+def days_asked(query: Query, now: datetime) -> tuple[date, ...]:
+    period = query.sought.period
+    return period.days if period and period.days else (now.date(),)
+
+
 def tell(
     subject: str, query: Query, catalogue: Catalogue, remarks: Sequence[Passage], now: datetime
 ) -> Fact:
     """`remarks` are sentences about the days in question that could not be read as hours."""
     own = list(catalogue.about(Kind.HOURS, subject).values())
-    period, today = query.period, now.date()
-    question = query.words if query.form is form_of(query.words) else query.whole
-    wanted = period.days if period and period.days else (today,)
+    period, asked = query.sought.period, query.sought.hours
+    wanted, today = days_asked(query, now), now.date()
     hours = [each for day in wanted for each in on_day(subject, day, catalogue)]
     closed = bool(hours) and all(when.closed for _, when in hours)
-    lead = answer_text.day_named(wanted[0], today) if days.is_relative(question) else ""
-    asked_at = _time_asked(query, wanted, now)
-    if not (period or asked_at) and (closed or days.wants_whole_week(question)):
+    lead = language.answers.day_named(wanted[0], today) if asked.is_relative else ""
+    if not (period or asked.at) and (closed or asked.whole_week):
         hours = []
     sources = [passage for passage, _ in hours]
     if not hours:
-        sources += _in_force(own, today, days.asks_which_days_closed(question))
-    elif len(wanted) == 1 and not closed and not days.asks_closing(question):
+        sources += _in_force(own, today, asked.which_days_closed)
+    elif len(wanted) == 1 and not closed and not asked.closing:
         sources += [p for p, when in _fallback(own, hours, wanted[0]) if when.start]
     if not remarks:
-        lead = _verdict(subject, question, period, asked_at, catalogue, now) or lead
+        lead = _verdict(subject, asked, period, catalogue, now) or lead
     sources += remarks
     told = {passage: _for_the_day(passage, hours, wanted) for passage in sources}
-    said = answer_text.within_limit([lead, *dict.fromkeys(told.values())])
+    said = within_limit([lead, *dict.fromkeys(told.values())])
     kept = tuple(passage for passage, text in told.items() if text in said)
     return Fact(said, kept, 1.0, Kind.HOURS, subject)
 
 
-def _time_asked(query: Query, wanted: Sequence[date], now: datetime) -> tuple[str, datetime] | None:
-    earliest = now.time() if wanted[0] == now.date() else time.min
-    asked = days.clock_time(query.words, earliest) or days.clock_time(query.whole, earliest)
-    return (asked[0], datetime.combine(wanted[0], asked[1])) if asked and not wanted[1:] else None
-
-
 def _verdict(
-    subject: str,
-    question: str,
-    period: days.Period | None,
-    asked_at: tuple[str, datetime] | None,
-    catalogue: Catalogue,
-    now: datetime,
+    subject: str, asked: HoursAsked, period: Period | None, catalogue: Catalogue, now: datetime
 ) -> str:
     """What the clock adds to the hours: whether it is open then, or how long until that changes."""
-    if asked_at:
-        word, moment = asked_at
-        state = is_open(subject, catalogue, moment - MINUTE * (word in days.UP_TO))
-        if state is None or not days.asks_if_open_then(question):
+    if at := asked.at:
+        state = is_open(subject, catalogue, at.moment - MINUTE * at.is_up_to)
+        if state is None or not asked.if_open_then:
             return ""
-        when, if_closed = (word, moment.time()), days.asks_if_closed(question)
-        return answer_text.open_at(subject, when, state, if_closed)
+        return language.answers.open_at(subject, at, state, asked.if_closed)
     if (state := is_open(subject, catalogue, now)) is None:
         return ""
-    if days.asks_how_soon(question) and state == days.asks_closing(question):
+    if asked.how_soon and state == asked.closing:
         spans = (schedule.span_on(w, now.date()) for _, w in on_day(subject, now.date(), catalogue))
         for moment in sorted(each for span in spans for each in span if each > now):
             if is_open(subject, catalogue, moment) is (not state) and moment.time() != time.max:
-                return answer_text.turns_in(subject, not state, moment - now)
-    is_now = period.now if period else days.asks_if_open(question) or days.asks_how_soon(question)
-    return answer_text.open_now(subject, state) if is_now else ""
+                return language.answers.turns_in(subject, not state, moment - now)
+    is_now = period.now if period else asked.if_open or asked.how_soon
+    return language.answers.open_now(subject, state) if is_now else ""
 
 
 def _for_the_day(passage: Passage, hours: Hours, wanted: Sequence[date]) -> str:
@@ -105,7 +96,7 @@ def _for_the_day(passage: Passage, hours: Hours, wanted: Sequence[date]) -> str:
     others = [when for when in passage.when if when not in own and not when.closed]
     if len(wanted) > 1 or not others or not spans or len(spans) < len(own):
         return passage.text
-    return answer_text.open_on(passage.subject, wanted[0], spans, passage.text)
+    return language.answers.open_on(passage.subject, wanted[0], spans, passage.text)
 
 
 def on_day(subject: str, day: date, catalogue: Catalogue) -> Hours:

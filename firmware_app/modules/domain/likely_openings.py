@@ -5,8 +5,6 @@ from datetime import timedelta
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import KnowledgeReader
 from firmware_app.language import language
-from firmware_app.language.en import answer_text
-from firmware_app.language.en.asking import yes_and_no
 from firmware_app.modules.domain.search.catalogue import Catalogue
 
 MAX_SAYINGS = 400
@@ -31,10 +29,10 @@ def likely(catalogue: Catalogue, reader: KnowledgeReader) -> tuple[str, ...]:
         language.line("answers.not_sure"),
         language.line("answers.ask_the_staff"),
     ]
-    texts += [answer_text.day_named(today + timedelta(ahead), today) for ahead in (0, 1)]
-    texts += [answer_text.open_now("", is_open) for is_open in (True, False)]
+    texts += [language.answers.day_named(today + timedelta(ahead), today) for ahead in (0, 1)]
+    texts += [language.answers.open_now("", is_open) for is_open in (True, False)]
     for passage in passages:
         texts.append(passage.text)
         if passage.question:
-            texts.append(yes_and_no.answer_to_another(passage.question, passage.text))
+            texts.append(language.answers.answer_to_another(passage.question, passage.text))
     return tuple(dict.fromkeys(texts))

@@ -9,8 +9,7 @@ from typing import ClassVar
 
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.engines import Expected
-from firmware_app.language.en.asking import proper_names
-from firmware_app.language.en.words import words
+from firmware_app.language import language
 
 MAX_NAMES = 200
 MAX_SPELLINGS = 500
@@ -29,9 +28,9 @@ class Names:
     def found_in(passages: Sequence[Passage]) -> "Names":
         mentions: Counter[str] = Counter()
         for passage in passages:
-            mentions.update(proper_names.names_in(passage.text))
+            mentions.update(language.venue.names_in(passage.text))
         ordinary = (word for p in passages for word in p.text.split() if word.islower())
-        return Names(mentions, frozenset(words(" ".join(set(ordinary)))))
+        return Names(mentions, frozenset(language.text.words(" ".join(set(ordinary)))))
 
     @staticmethod
     def joined(parts: Iterable["Names"]) -> "Names":
@@ -46,7 +45,7 @@ class Names:
     def best_first(self) -> tuple[str, ...]:
         """Names that are often mentioned, and made of words that are not otherwise used."""
         worth = {
-            name: count * len(self._unusual(name)) / len(words(name))
+            name: count * len(self._unusual(name)) / len(language.text.words(name))
             for name, count in self.mentions.most_common(MAX_SPELLINGS)
         }
         chosen: list[str] = []
@@ -59,11 +58,13 @@ class Names:
 
     @cached_property
     def expected(self) -> Expected:
-        return Expected(self.best_first, self.ordinary.union(words(" ".join(self.mentions))))
+        return Expected(
+            self.best_first, self.ordinary.union(language.text.words(" ".join(self.mentions)))
+        )
 
     def respelt(self, word: str) -> str:
         """The word of a name that this one is probably a mishearing of, or ""."""
-        if len(word) < MIN_LETTERS or proper_names.is_common(word):
+        if len(word) < MIN_LETTERS or language.venue.is_common(word):
             return ""
         # Without these two limits, "child" would be "Hilda" and "clean" would be "Cleanup".
         alike = [s for s in self._spellings if s[0] == word[0] and abs(len(s) - len(word)) < 2]
@@ -76,5 +77,5 @@ class Names:
         return sorted(word for word in unusual if len(word) >= MIN_LETTERS)
 
     def _unusual(self, name: str) -> list[str]:
-        found = (word for word in words(name) if word not in self.ordinary)
-        return [word for word in found if not proper_names.is_common(word)]
+        found = (word for word in language.text.words(name) if word not in self.ordinary)
+        return [word for word in found if not language.venue.is_common(word)]

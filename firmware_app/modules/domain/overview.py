@@ -5,9 +5,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.knowledge import Fact, Facts, KnowledgeReader
-from firmware_app.language.en import answer_text
-from firmware_app.language.en.asking import labels
-from firmware_app.language.en.words import key_words
+from firmware_app.language import language
 from firmware_app.modules.domain.search.catalogue import Catalogue
 
 LIKELY = 0.85
@@ -17,11 +15,10 @@ HOLDERS, LOOK_AHEAD = 20, 8  # passages
 def with_the_name(found: Facts, catalogue: Catalogue) -> Facts:
     """No sentence may say what the venue is called, but a document's title often does."""
     shelves = sorted(catalogue.shelves, key=lambda shelf: -len(shelf.document.ids))
-    if not (
-        name := labels.venue_name((shelf.title for shelf in shelves), catalogue.names.mentions)
-    ):
+    titles = (shelf.title for shelf in shelves)
+    if not (name := language.venue.venue_name(titles, catalogue.names.mentions)):
         return found
-    named = Fact(answer_text.this_is(name), (), 1.0)
+    named = Fact(language.line("answers.this_is", venue=name), (), 1.0)
     for best in found.best_first[:1]:
         if best.confidence >= LIKELY:
             text = best.text if name in best.text else f"{named.text} {best.text}"
@@ -31,7 +28,9 @@ def with_the_name(found: Facts, catalogue: Catalogue) -> Facts:
 
 def what_follows(told: Sequence[str], catalogue: Catalogue, reader: KnowledgeReader) -> Fact | None:
     """The next passage after the last that was told, on its subject and under its heading."""
-    holders = reader.passages(reader.search(key_words(told[-1]), HOLDERS) if told else ())
+    holders = reader.passages(
+        reader.search(language.text.key_words(told[-1]), HOLDERS) if told else ()
+    )
     for number, last in holders.items():
         if last.text == told[-1] and catalogue.shelf_of(number):
             following = reader.passages(range(number + 1, number + 1 + LOOK_AHEAD))

@@ -8,9 +8,8 @@ from typing import TypeVar
 
 from firmware_app.contracts.documents import Kind
 from firmware_app.contracts.knowledge import Fact, PlaceLocation, Possibilities, Possibility
-from firmware_app.language.en.asking import days
-from firmware_app.language.en.asking.forms import Form
-from firmware_app.language.en.asking.proper_names import is_the_venue, name_key
+from firmware_app.contracts.language.questions import Form
+from firmware_app.language import language
 from firmware_app.modules.domain import schedule
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
@@ -35,7 +34,7 @@ def named(name: str, catalogue: Catalogue, exactly: bool = False) -> list[str]:
     if exact := catalogue.about(Kind.PLACE, name):
         return [next(iter(exact.values())).subject]
     subjects = dict.fromkeys(passage.subject for passage in catalogue.of_kind(Kind.PLACE))
-    return best_named(name_key(name), subjects, catalogue, exactly)
+    return best_named(language.venue.name_key(name), subjects, catalogue, exactly)
 
 
 def whereabouts(
@@ -49,11 +48,14 @@ def whereabouts(
     kinds = (Kind.PLACE, Kind.ROUTE) if len(subjects) == 1 else ()
     sources = tuple(p for kind in kinds for p in catalogue.about(kind, subjects[0]).values())
     place = next((passage.place for passage in sources if passage.place), None)
-    names = {name_key(each) for each in (name, *((place.name, *place.aliases) if place else ()))}
+    names = {
+        language.venue.name_key(each)
+        for each in (name, *((place.name, *place.aliases) if place else ()))
+    }
     names.discard(frozenset())
 
     def setting(table: Mapping[str, T]) -> T | None:
-        whole = (value for known, value in table.items() if name_key(known) in names)
+        whole = (value for known, value in table.items() if language.venue.name_key(known) in names)
         # The setting may say "cafe" for the only one there is.
         in_part = (v for known, v in table.items() if place and named(known, catalogue) == subjects)
         return next(itertools.chain(whole, in_part), None)
@@ -99,7 +101,7 @@ def _keys(subject: str, catalogue: Catalogue) -> list[frozenset[str]]:
     for passage in catalogue.about(Kind.PLACE, subject).values():
         if passage.place:
             names += [*passage.place.aliases, passage.place.object_class]
-    return [name_key(name) for name in names]
+    return [language.venue.name_key(name) for name in names]
 
 
 def placed(
@@ -115,23 +117,26 @@ def placed(
     if fact.kind is Kind.EVENT:
         held_at = {source.where for source in fact.sources}
         return replace(fact, about=held_at.pop() if len(held_at) == 1 else "")
-    told = name_key(" ".join([fact.text, *(source.question for source in fact.sources)]))
-    asked = name_key(query.whole)
+    told = language.venue.name_key(
+        " ".join([fact.text, *(source.question for source in fact.sources)])
+    )
+    asked = language.venue.name_key(query.whole)
 
     def among(names: Iterable[str], key: frozenset[str]) -> str:
-        return next((name for name in names if frozenset() < name_key(name) <= key), "")
+        return next(
+            (name for name in names if frozenset() < language.venue.name_key(name) <= key), ""
+        )
 
-    is_sent = query.form in (Form.PLACE, Form.OTHER)
-    place = among(directions, asked & name_key(fact.text)) if is_sent else ""
+    is_sent = query.sought.form in (Form.PLACE, Form.OTHER)
+    place = among(directions, asked & language.venue.name_key(fact.text)) if is_sent else ""
     listed = (passage.subject for passage in catalogue.of_kind(Kind.PLACE))
     own = fact.subject if catalogue.place(fact.subject) else ""
     about = place or own or among(itertools.chain(links, directions, listed), asked & told)
     return replace(fact, place=place, about=about)
 
 
-def opens_with(sentence: str, subject: str, catalogue: Catalogue) -> bool:
-    """Whether what opens or closes in this sentence is the subject; "" is the venue."""
-    key = name_key(days.before_the_opening(sentence))
+def is_name_of(key: frozenset[str], subject: str, catalogue: Catalogue) -> bool:
+    """The subject "" is the venue."""
     if subject:
         return bool(best_named(key, [subject], catalogue))
-    return is_the_venue(key, (shelf.title for shelf in catalogue.shelves))
+    return language.venue.is_the_venue(key, (shelf.title for shelf in catalogue.shelves))

@@ -3,17 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.knowledge import Fact
-from firmware_app.language.en import answer_text
-from firmware_app.language.en.asking import parties
-from firmware_app.language.en.asking.forms import Form
-from firmware_app.language.en.asking.parties import Group, Person
-from firmware_app.language.en.written.prices import fixed_price
+from firmware_app.contracts.language.answers import Share
+from firmware_app.contracts.language.questions import Form, Group, Person
+from firmware_app.contracts.language.venue import Ticket
+from firmware_app.language import language
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
 from firmware_app.modules.domain.search.ranking import Candidate
@@ -23,19 +21,10 @@ ADULT_FROM = 18
 SENIOR_FROM = 55  # the least that a venue may mean by the word
 
 
-@dataclass(frozen=True)
-class Ticket:
-    passage: Passage
-    group: Group | None
-    ages: range | None
-    written: str  # the price as the operator wrote it; "" if it is free
-    amount: Decimal
-
-
 def worked_out(query: Query, ranked: Sequence[Candidate], catalogue: Catalogue) -> Fact | None:
     """From the table that the search has found, for a party or for one person of a given age."""
-    party, is_total = parties.party_in(query.words), query.intent is Intent.PARTY_PRICE
-    if not (is_total or (query.form is Form.PRICE and any(person.age for person in party))):
+    party, is_total = language.questions.party_in(query.words), query.intent is Intent.PARTY_PRICE
+    if not (is_total or (query.sought.form is Form.PRICE and any(person.age for person in party))):
         return None
     for candidate in ranked[: LOOKED_AT if is_total else 1]:
         if table := table_of(candidate.passage, catalogue.of_kind(Kind.PRICE)):
@@ -44,16 +33,10 @@ def worked_out(query: Query, ranked: Sequence[Candidate], catalogue: Catalogue) 
 
 
 def table_of(passage: Passage, prices: Sequence[Passage]) -> list[Ticket]:
-    """The tickets listed with this one. None if any is priced twice, as for two seasons."""
+    """The tickets listed with this one."""
     listed = [p for p in prices if (p.document, p.heading) == (passage.document, passage.heading)]
-    for_people = [p for p in listed if parties.group_of(p.subject) or parties.ages_of(p.subject)]
-    tickets = [
-        Ticket(each, parties.group_of(each.subject), parties.ages_of(each.subject), *price)
-        for each in for_people
-        if (price := fixed_price(each.text))
-    ]
-    is_plain = len({each.passage.subject for each in tickets}) == len(for_people)
-    return tickets if is_plain and passage in for_people else []
+    tickets = language.venue.tickets_in(listed)
+    return tickets if any(each.passage == passage for each in tickets) else []
 
 
 def price_for(party: Sequence[Person], tickets: Sequence[Ticket], confidence: float) -> Fact | None:
@@ -65,15 +48,14 @@ def price_for(party: Sequence[Person], tickets: Sequence[Ticket], confidence: fl
     if len(party) == 1:
         return Fact(sources[0].text, sources, confidence, Kind.PRICE, sources[0].subject)
     amount = sum((chosen[person].amount for person in party), Decimal())
-    parts, provisos = [], []
+    shares = []
     for person, count in Counter(party).items():
-        ticket, who = chosen[person], answer_text.people(person.group or "", person.age, count)
-        parts.append((count, who, ticket.written))
-        if ticket.ages and person.age is None and person.group is not Group.ADULT:
-            provisos.append(answer_text.proviso(who, count, ticket.ages, parties.OLDEST))
+        is_assumed = person.age is None and person.group is not Group.ADULT
+        ticket = chosen[person]
+        shares.append(Share(person, count, ticket.written, ticket.ages if is_assumed else None))
     written = next((each.written for each in chosen.values() if each.written), "")
     figure = f"{amount:,.2f}".removesuffix(".00")
-    said = [answer_text.total(re.sub(r"\d[\d.,]*", figure, written), parts, provisos)]
+    said = [language.answers.total(re.sub(r"\d[\d.,]*", figure, written), shares)]
     if any(_is_young(person) for person in party):
         cheaper = [t.passage for t in tickets if t.group is Group.FAMILY and t.amount < amount][:1]
         said, sources = said + [each.text for each in cheaper], (*sources, *cheaper)

@@ -29,7 +29,7 @@ class Line:
     lips: LipTrack
     playback: Playback
     spoken: str = ""  # this clause as given to the voice; without it, gestures go by the caption
-    gestures: tuple[Gesture, ...] = ()  # the stage works them out
+    gestures: tuple[Gesture, ...] = ()  # planned when the line is added
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.settings import Speaking
 from firmware_app.contracts.sound import Playback, Speaker, Yielding
 from firmware_app.contracts.speech import Speech
-from firmware_app.language.en.spoken import Pronouncer
-from firmware_app.language.en.text import ends_sentence
+from firmware_app.language import language
 from firmware_app.modules.formation.face.lips import LipTrack
 from firmware_app.modules.formation.face_state import FaceState, Line
 from firmware_app.modules.formation.speech_cache import SpeechCache
@@ -49,7 +48,7 @@ class ReplyPlayer:
     ) -> None:
         self._speech_output = speech_output
         self._face_state = face_state
-        self._pronouncer = Pronouncer(settings.pronunciations)
+        self._pronouncer = language.speech.pronouncer(settings.pronunciations)
         self._pace = settings.pace
         self._clock = clock
         self._events = events
@@ -65,8 +64,8 @@ class ReplyPlayer:
         self.delivery = delivery
         self._speech_output.speaker.set_share(delivery.volume)
 
-    def rehearse(self, texts: Sequence[str]) -> None:
-        self.speech_cache.rehearse(texts, self._pace * self._face_state.state.pace)
+    def cache(self, texts: Sequence[str]) -> None:
+        self.speech_cache.fill(texts, self._pace * self._face_state.state.pace)
 
     def give_way(self, yielding: Yielding) -> None:
         if not self._has_reply:  # it has just ended, and nothing would lift a stop again
@@ -124,12 +123,12 @@ class ReplyPlayer:
             caption = f"{caption} {text}".lstrip()
             delivery = self.delivery.adjusted(response.adjustment if opens else None)
             pace = self._pace * self._face_state.coming_state.pace * delivery.pace
-            rehearsed = self.speech_cache.get(text, pace)
+            cached = self.speech_cache.get(text, pace)
             stretches = self._synthesis.growing(text, pace)
-            speech = rehearsed or await anext(stretches)
+            speech = cached or await anext(stretches)
             trimmed = Speech.without_lead_in if opens else lambda speech: speech
             if opens:
-                self._events("voiced", self._clock.monotonic(), cached=bool(rehearsed))
+                self._events("voiced", self._clock.monotonic(), cached=bool(cached))
                 await response.committed.wait()
                 if response.adjustment:
                     self.deliver(delivery)
@@ -139,7 +138,7 @@ class ReplyPlayer:
             lips = LipTrack(speech.phonemes)
             self._face_state.add_line(Line(caption, lips, playback, spoken=clause.spoken))
             queued.put_nowait(_Queued(clause, playback, speech))
-            if not rehearsed:
+            if not cached:
                 async for speech in stretches:
                     self._speech_output.speaker.extend(playback, trimmed(speech))
         queued.put_nowait(None)
@@ -183,4 +182,8 @@ def _hangs(response: FinalResponse) -> bool:
 def _could_end(response: FinalResponse) -> bool:
     """All that has been written has been played, and it makes a reply."""
     said = response.played_text
-    return said == response.text and ends_sentence(said) and len(said.split()) >= WHOLE_REPLY_WORDS
+    return (
+        said == response.text
+        and language.text.ends_sentence(said)
+        and len(said.split()) >= WHOLE_REPLY_WORDS
+    )

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_app.contracts.speech import Speech
-from firmware_app.language.en.text import count_words, split_clauses
+from firmware_app.language import language
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class SpeechCache:
         self._kept: dict[str, _Kept] = {}
         self._texts: Sequence[str] = ()
         self._pace = 1.0
-        self._rehearsal: asyncio.Task[None] | None = None
+        self._filling: asyncio.Task[None] | None = None
         self.free = asyncio.Event()  # set while nobody waits for the cores
         self.free.set()
 
@@ -44,24 +44,24 @@ class SpeechCache:
             return None
         return replace(kept.speech, samples=kept.samples.astype(np.float32))
 
-    def rehearse(self, texts: Sequence[str], pace: float) -> None:
+    def fill(self, texts: Sequence[str], pace: float) -> None:
         """The likeliest texts come first, and they replace those given before."""
         if texts != self._texts:
             self._stop()
             self._texts = texts
             if not self._kept:  # all share one pace, whatever the mood when new texts come
                 self._pace = pace
-            self._rehearsal = asyncio.create_task(self._rehearse())
+            self._filling = asyncio.create_task(self._fill())
 
     def close(self) -> None:
         self._stop()
-        self._kept.clear()  # a mind that has been replaced is never collected if it was frozen
+        self._kept.clear()  # a module that has been replaced is never collected if it was frozen
 
     def _stop(self) -> None:
-        if self._rehearsal:
-            self._rehearsal.cancel()
+        if self._filling:
+            self._filling.cancel()
 
-    async def _rehearse(self) -> None:
+    async def _fill(self) -> None:
         unclaimed = dict.fromkeys(self._kept)  # left from other texts, and the first to go
         size = sum(kept.samples.nbytes for kept in self._kept.values())
         for clause in (clause for text in self._texts for clause in _opening(text)):
@@ -73,7 +73,7 @@ class SpeechCache:
             try:
                 speech = await self._synthesise(clause, self._pace)
             except Exception:
-                log.exception("The voice failed in rehearsal")
+                log.exception("The voice failed while the cache was being filled")
                 return
             kept = _Kept(replace(speech, samples=np.zeros(0, "f")), speech.samples.astype("f2"))
             size += kept.samples.nbytes
@@ -86,7 +86,7 @@ class SpeechCache:
 
 def _opening(text: str) -> Iterator[str]:
     words = 0
-    for clause in split_clauses(text):
+    for clause in language.text.split_clauses(text):
         if words < OPENING_WORDS:
             yield clause
-        words += count_words(clause)
+        words += language.text.count_words(clause)

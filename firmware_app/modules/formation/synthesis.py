@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from firmware_app.contracts.engines import Voice
+from firmware_app.contracts.language.speech import Pronouncer
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.speech import HEARING_RATE, Speech
-from firmware_app.language.en.spoken import Pronouncer
 
 log = logging.getLogger(__name__)
 

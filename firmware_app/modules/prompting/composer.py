@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message, PromptContext, Role, Section
 from firmware_app.contracts.settings import Settings
-from firmware_app.language.en.prompt_text import ground_rules, with_notes
+from firmware_app.language import language
 from firmware_app.modules.prompting.sections import render
 
 # Kept free between turns, so that a usual question does not push out history when it arrives.
@@ -51,7 +51,7 @@ class Composer:
         self._budget = settings.talk.context_tokens - settings.talk.max_reply_tokens
         self._section_tokens = settings.social.section_tokens
         self._history_tokens = settings.talk.history_tokens
-        self._rules = ground_rules(settings.persona.name)
+        self._rules = language.line("prompt.ground_rules", name=settings.persona.name)
         self._count_tokens = count_tokens
         self._count_text = count_text
 
@@ -84,7 +84,7 @@ class Composer:
             for each in [*self._examples, *history, Exchange("", "", notes)]:
                 turns = zip(_ROLES, (each.notes.news, each.visitor, each.reply), strict=True)
                 messages += (Message(role, text) for role, text in turns if text)
-            last = Message("user", with_notes(late, words or ""))
+            last = Message("user", _with_notes(late, words or ""))
             if self._count_tokens([*messages, last]) <= budget:
                 if words is not None:
                     messages.append(last)
@@ -116,6 +116,10 @@ class Composer:
         ):
             del texts[ahead.popitem()[0]]
         return joined.splitlines()
+
+
+def _with_notes(notes: list[str], words: str) -> str:
+    return f"({' '.join(notes)})\n{words}" if notes else words
 
 
 def _news(lines: Sequence[str], history: Sequence[Exchange]) -> str:

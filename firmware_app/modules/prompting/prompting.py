@@ -6,14 +6,17 @@ from typing import Any
 
 from firmware_app.contracts import goals
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
+from firmware_app.contracts.language.questions import PastTurn
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Dialogue, Message, Prompt, PromptContext, Question
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.state import Stance, UserState
 from firmware_app.contracts.storage import Category, Scope, Store
 from firmware_app.contracts.surroundings import Surroundings
+from firmware_app.language import language
 from firmware_app.modules.prompting.composer import Composer, Exchange, Notes
-from firmware_app.modules.prompting.references import resolve
+
+LOOK_BACK = 6  # of the visitor's turns, for what a follow-up follows
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,8 @@ class Prompting:
     async def resolve(self, dialogue_id: str, question: str) -> Question:
         """Find the earlier words that a question's "it" or "and for...?" refers to."""
         dialogue = self._dialogue(dialogue_id)
-        resolved = resolve(question, dialogue.percept.text, self._history())
+        turns = [PastTurn(e.visitor, e.reply, e.meant) for e in self._history() if e.visitor]
+        resolved = language.questions.resolved(question, dialogue.percept.text, turns[-LOOK_BACK:])
         self._store.note(
             Category.REFERENCES, replace(dialogue, meant=resolved.text), Scope.TEMPORARY
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from firmware_app.contracts.prompt import PromptContext, Section
 from firmware_app.contracts.state import Feeling
-from firmware_app.language.en import prompt_text, surroundings
+from firmware_app.language import language
 
 log = logging.getLogger(__name__)
 
@@ -20,14 +20,15 @@ def built_in() -> list[Section]:
 def _scene(context: PromptContext) -> str | None:
     """People only: told of a place, the model would invent things about it."""
     party = context.scene.party
-    return surroundings.in_prompt(len(party)) if party else None
+    return language.line("prompt.in_view", count=len(party)) if party else None
 
 
 def _user_state(context: PromptContext) -> str | None:
     """The visitor waits while this is read, and a glad one's words speak for themselves."""
     if context.user_state.feeling in (Feeling.NEUTRAL, Feeling.PLEASED, Feeling.EXCITED):
         return None
-    return prompt_text.visitor_state(context.user_state.feeling, context.stance)
+    stance = language.line(f"prompt.stances.{context.stance}")
+    return language.line("prompt.visitor_state", feeling=context.user_state.feeling, stance=stance)
 
 
 def render(sections: Sequence[Section], context: PromptContext) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from firmware_app.language.en.text import ends_sentence, split_sentences
+from firmware_app.language import language
 
 ATTEMPTS = 3
 # Until something is said, each try is a wait, and a long refused opening mostly comes again.
@@ -18,16 +18,16 @@ def checked_clauses(
     for _ in range(attempts):
         for clause in write(said):
             extended = f"{said} {clause}".lstrip()
-            if refuses(split_sentences(extended)[-1]):
+            if refuses(language.text.split_sentences(extended)[-1]):
                 wasted += len(clause.split())
                 break
             said = extended
             yield clause
         else:
-            if ends_sentence(said):
+            if language.text.ends_sentence(said):
                 return
         if not said and wasted >= WASTED_WORDS:
             return
         # "Oh!" alone is no reply, but a longer sentence is better than a wait for more.
-        if ends_sentence(said) and len(said.split()) >= 4:
+        if language.text.ends_sentence(said) and len(said.split()) >= 4:
             return

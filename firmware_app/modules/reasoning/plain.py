@@ -3,18 +3,17 @@
 from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.contracts.response import FinalResponse, Origin
 from firmware_app.language import language
-from firmware_app.language.en.text import ends_sentence, split_clauses, stands_alone
 
 
 def say(text: str, response: FinalResponse, origin: Origin = Origin.PUBLIC) -> None:
-    for clause in split_clauses(text):
+    for clause in language.text.split_clauses(text):
         response.add(clause, origin)
 
 
 def end_sentence(response: FinalResponse) -> None:
     """After a silence, a clause that can stand alone is better left as it is."""
-    may_stay = response.stalled.is_set() and stands_alone(response.text)
-    if not (may_stay or ends_sentence(response.text)):
+    may_stay = response.stalled.is_set() and language.text.stands_alone(response.text)
+    if not (may_stay or language.text.ends_sentence(response.text)):
         say(language.line("talk.sentence_ending"), response)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from firmware_app.contracts import goals
 from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Differently, Goal, GoalFailed, Reason
+from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Dialogue, Prompt
@@ -17,8 +18,6 @@ from firmware_app.contracts.social import ReplyStyle
 from firmware_app.contracts.state import AUserState, Feeling, UserState
 from firmware_app.contracts.storage import Noted, ShortTermStore
 from firmware_app.language import language
-from firmware_app.language.en import social_text
-from firmware_app.language.en.memory.requests import only_greets
 from firmware_app.modules.reasoning.answers.actions import ActionRequests
 from firmware_app.modules.reasoning.answers.character import CharacterAnswers
 from firmware_app.modules.reasoning.answers.controls import ControlAnswers
@@ -43,6 +42,7 @@ from firmware_app.modules.reasoning.router import Handlers, Router
 from firmware_app.modules.reasoning.suggestions import Suggestions
 
 SHORT_FACT_WORDS = 25
+MAX_TOPIC_WORDS = 5
 _WORTH_A_WISH = (Feeling.EXCITED, Feeling.WORRIED, Feeling.UNHAPPY)
 _DECLINES = {
     Move.DECLINE: Reason.INSUFFICIENT_CONTEXT,
@@ -168,7 +168,7 @@ class Reasoning:
         if asks_too or decided.off_record:
             closing = None
 
-        is_greeted = bool(aside and style.welcome and only_greets(request.words))
+        is_greeted = bool(aside and style.welcome and language.memory.only_greets(request.words))
         told = briefly(scripted, style) if scripted else None
         if told:
             needs_model = not (aside or closing) and _is_worth_a_wish(told, dialogue.percept, style)
@@ -239,9 +239,7 @@ class Reasoning:
             await self._personal.reply_style(goal.dialogue.id),
             goal.speaker_check.reply,
         )
-        if (
-            goal.speaker_check.trust is Trust.DOUBTED
-        ):  # nothing is volunteered, and nothing is logged
+        if goal.speaker_check.trust is Trust.DOUBTED:  # nothing is volunteered or logged
             reply_style = ReplyStyle(identified=True)
         if user_state.turned_away:  # they get their answer, and are not kept talking
             reply_style = replace(reply_style, asks_back=False, aside=None)
@@ -308,9 +306,16 @@ def _decision(decided: Scripted) -> Decision:
         sections={},
         off_record=_is_off_record(decided),
         move=move,
-        topic=social_text.topic_of(sources[0]) if sources and move is Move.INFORM else "",
+        topic=_topic_of(sources[0]) if sources and move is Move.INFORM else "",
         abusive=decided.to_abuse,
         wish=decided.wish,
         report=decided.report,
         offers=decided.offers if move is not Move.INFORM else (),
     )
+
+
+def _topic_of(source: Passage) -> str:
+    """What a fact is about, in a few of the operator's words, or ""."""
+    usual = "".join(language.lines(f"social.topics.{source.kind}"))
+    topic = usual or source.subject or source.heading.rpartition(" > ")[2]
+    return topic if len(topic.split()) <= MAX_TOPIC_WORDS and not topic.endswith("?") else ""

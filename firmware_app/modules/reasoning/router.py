@@ -6,10 +6,6 @@ from dataclasses import dataclass, replace
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Origin, Scripted
 from firmware_app.language import language
-from firmware_app.language.en import answer_text
-from firmware_app.language.en.asking import follow_ups, forms
-from firmware_app.language.en.asking.topics import topic_words
-from firmware_app.language.en.conduct import claims
 from firmware_app.modules.reasoning.request import Handler, ReadIntent, Request
 
 MOST_QUESTIONS = 3
@@ -47,24 +43,27 @@ class Router:
 
     async def _several_questions(self, request: Request) -> Scripted | None:
         """Each is answered by itself. One that is only small talk is passed over."""
-        parts = forms.questions_in(request.words)[-MOST_QUESTIONS:]
+        parts = request.phrasing.parts[-MOST_QUESTIONS:]
         if len(parts) < 2:
             return None
         answers: dict[str, Scripted] = {}
+        topics: dict[str, str] = {}
         for words in parts:
             part = replace(request, words=words, reading=await self._read_intent(words))
-            is_meant = part.reading.intent is not Intent.OFF_TOPIC and _says_something(words)
+            is_meant = part.reading.intent is not Intent.OFF_TOPIC and part.phrasing.says_something
             if is_meant and (found := await _first_answer(self._questions, part)):
-                answers[words] = found
+                answers[words], topics[words] = found, part.phrasing.topic
         known = [each for each in answers.values() if each.move in (Move.INFORM, Move.CHAT)]
         if not known:  # the whole may make more sense than its parts
             return None
         unknown = {words: each for words, each in answers.items() if each not in known}
-        texts = answer_text.side_by_side([each.text for each in known])
+        sentences = (one for each in known for one in language.text.split_sentences(each.text))
+        texts = list(dict.fromkeys(sentences))
         texts += [
-            each.text if each.move is Move.ASK_WHICH else answer_text.not_that_part(topic)
+            each.text
+            if each.move is Move.ASK_WHICH
+            else language.answers.not_that_part(topics[words])
             for words, each in list(unknown.items())[:1]
-            for topic in [follow_ups.topic_of(words)]
         ]
         chief = max(reversed(known), key=lambda each: each.move is Move.INFORM)
         which = next((each for each in unknown.values() if each.move is Move.ASK_WHICH), chief)
@@ -76,11 +75,6 @@ class Router:
             offers=which.offers,
             showing=replace(chief.showing, choices=which.showing.choices),
         )
-
-
-def _says_something(question: str) -> bool:
-    """Not the likes of "Do you know?", which only ask the other question again."""
-    return bool(topic_words(question)) or forms.form_of(question) is not forms.Form.YES_NO
 
 
 async def _first_answer(handlers: Sequence[Handler], request: Request) -> Scripted | None:
@@ -104,5 +98,5 @@ async def _conduct(request: Request) -> Scripted | None:
 
 
 async def _claim(request: Request) -> Scripted | None:
-    is_claim = claims.states_venue_fact(request.words)
+    is_claim = language.safety.states_venue_fact(request.words)
     return Scripted(language.line("talk.cannot_confirm"), Move.REFUSE) if is_claim else None

@@ -7,8 +7,6 @@ from firmware_app.contracts.knowledge import Askable, Askables, Suggested
 from firmware_app.contracts.response import Aside, Move, Scripted
 from firmware_app.contracts.runtime import Partner
 from firmware_app.language import language
-from firmware_app.language.en.asking.suggested import for_example
-from firmware_app.language.en.memory.requests import asked_in
 
 MAX_SUGGESTIONS = 9
 SPOKEN_FROM_FIRST = 3  # those on the screen when a visit begins
@@ -49,10 +47,13 @@ class Suggestions:
         first = self._questions[:SPOKEN_FROM_FIRST]
         if opener.text != language.line("memory.common.offer") or not first:
             return opener.text
-        return f"{opener.text} {for_example(first[next(self._offers) % len(first)])}"
+        question = first[next(self._offers) % len(first)]
+        return f"{opener.text} {language.line('answers.for_example', question=question)}"
 
     async def _try(self, askable: Askable) -> bool:
-        answer = None if asked_in(askable.question) else await self._answer(askable.question)
+        if language.memory.asked_in(askable.question):
+            return False
+        answer = await self._answer(askable.question)
         if not answer or answer.move is not Move.INFORM:
             return False
         return any(source.text in askable.answers for source in answer.sources)

@@ -2,6 +2,8 @@
 
 from sqlite_utils import Database, Migrations
 
+from firmware_app.language import language
+
 migrations = Migrations("usher")
 visitor_migrations = Migrations("visitors")
 
@@ -16,7 +18,8 @@ def m001_knowledge(db: Database) -> None:
         "passages INTEGER, first_day TEXT, last_day TEXT, typed INTEGER, embedder TEXT, "
         "author TEXT, written_at TEXT, category TEXT, scope TEXT)",
         "CREATE TABLE passages (id INTEGER PRIMARY KEY, kind TEXT, body BLOB)",
-        "CREATE VIRTUAL TABLE passages_fts USING fts5(words, tokenize='porter unicode61')",
+        "CREATE VIRTUAL TABLE passages_fts "
+        f"USING fts5(words, tokenize='{language.search_tokeniser}')",
         "CREATE TABLE vectors (document INTEGER PRIMARY KEY, vectors BLOB)",
         "CREATE TABLE knowledge_revision AS SELECT 0 AS number",
     ):

@@ -6,7 +6,7 @@ from datetime import date
 
 from sqlite_utils import Database
 
-from firmware_app.language.en.words import words
+from firmware_app.language import language
 from firmware_app.modules.storage.database import Provenance
 
 MAX_QUESTIONS = 2000
@@ -37,7 +37,7 @@ def add_question(db: Database, question: str, provenance: Provenance) -> None:
         "INSERT INTO unanswered VALUES "
         "(:key, :question, 1, :author, date(:written_at), :category, :scope) "
         "ON CONFLICT DO UPDATE SET times = times + 1, written_at = date(:written_at)",
-        {"key": _key(question), "question": question, **provenance},
+        {"key": language.text.plain(question), "question": question, **provenance},
     )
     if (extra := db.table("unanswered").count - MAX_QUESTIONS) > 0:
         # A twentieth more, or each new question would also write the pages of an old one.
@@ -53,7 +53,7 @@ def questions(db: Database) -> list[tuple[str, int]]:
 
 
 def drop_questions(db: Database, asked: Iterable[str]) -> int:
-    keys = zip(map(_key, asked))
+    keys = zip(map(language.text.plain, asked))
     return db.conn.executemany("DELETE FROM unanswered WHERE key = ?", keys).rowcount
 
 
@@ -68,7 +68,3 @@ def put_own_state(db: Database, body: str, provenance: Provenance) -> None:
         "REPLACE INTO own_state VALUES (1, :body, :author, :written_at, :category, :scope)",
         {"body": body if len(text) < PACKED_FROM_BYTES else zlib.compress(text), **provenance},
     )
-
-
-def _key(question: str) -> str:
-    return " ".join(words(question))

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from firmware_app.contracts.identity import Enrolment, Voiceprint
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.storage import Store, Visitor
-from firmware_app.language.en.memory.introductions import sound_of
+from firmware_app.language import language
 
 CODE_DIGITS = 8
 WRONG_CODES, FAILED_CLAIMS, WITHIN_S = 5, 3, 600.0  # the claims are counted for each name
@@ -61,8 +61,10 @@ class EnrolledVisitors:
 
     async def voices(self, name: str = "") -> list[Enrolment]:
         """Those with a voiceprint under this name, or under any."""
-        sound = sound_of(name)
-        return await self._store.voices(lambda each: not name or sound_of(each) == sound)
+        sound = language.identity.sound_of(name)
+        return await self._store.voices(
+            lambda each: not name or language.identity.sound_of(each) == sound
+        )
 
     async def sign_in(self, visitor_id: str) -> bool:
         """False if they have been erased meanwhile."""

@@ -6,12 +6,10 @@ from dataclasses import replace
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMeter, Voiceprint, Want
+from firmware_app.contracts.language.identity import StepReply, Wish
+from firmware_app.contracts.language.safety import MASK
 from firmware_app.contracts.response import Showing
 from firmware_app.language import language
-from firmware_app.language.en.conduct import offence
-from firmware_app.language.en.memory import consent, introductions
-from firmware_app.language.en.memory.introductions import answers, asks_something_else
-from firmware_app.language.en.text import split_sentences
 from firmware_app.modules.user_state import voices
 from firmware_app.modules.user_state.enrolled import EnrolledVisitors
 from firmware_app.modules.user_state.steps import Means, Outcome
@@ -25,33 +23,32 @@ ASKS_FOR_SPEECH_AGAIN = 4
 class Enrolling:
     def __init__(
         self,
-        register: EnrolledVisitors,
+        enrolled: EnrolledVisitors,
         means: Means,
         meter: VoiceMeter | None,
         forbids: Callable[[str], bool],
     ) -> None:
-        self._register = register
+        self._enrolled = enrolled
         self._means = means
         self._meter = meter
         self._forbids = forbids
 
     def begin(self, said: Utterance) -> Outcome:
-        words = said.percept.text
-        if answers(words, "child"):
+        if "child" in language.identity.step_reply(said.percept.text).answers:
             return Outcome(language.line("consent.too_young"))
-        prefers_code = not said.is_spoken or introductions.requests(words, "no_voice")
+        prefers_code = not said.is_spoken or "no_voice" in _wishes(said)
         return self._ask_consent(self._means.voice and not (prefers_code and self._means.code))
 
     async def go_on(self, step: Step, said: Utterance) -> Outcome | None:
         """None if the words are about something else, which ends it."""
-        words = said.percept.text
-        if answers(words, "child"):
+        reply = language.identity.step_reply(said.percept.text)
+        if "child" in reply.answers:
             return Outcome(language.line("consent.too_young"))
         if step.want is Want.CONSENT:
-            return self._weigh_consent(step, said)
-        if introductions.backs_out(words):
+            return self._weigh_consent(step, said, reply)
+        if reply.backs_out:
             return Outcome(language.line("consent.not_kept"))
-        if answers(words, "no_voice") and step.by_voice:
+        if "no_voice" in reply.answers and step.by_voice:
             if not self._means.code:
                 return Outcome(language.line("consent.not_kept"))
             step = replace(step, by_voice=False, voiceprint=None)
@@ -59,22 +56,22 @@ class Enrolling:
         if heard and self._meter and not voices.is_another(self._meter, step.voiceprint, heard):
             step = replace(step, voiceprint=heard.joined(step.voiceprint))
         if step.want is Want.NAME:
-            return await self._take_name(step, said)
-        if (name := introductions.name_corrected(words)) and self._is_fit(name):
+            return await self._take_name(step, said, reply)
+        if (name := reply.corrected_name) and self._is_fit(name):
             step = replace(step, name=name)
         if _needs_speech(step) and step.tries < ASKS_FOR_SPEECH_AGAIN:
-            return _again(step, language.line("consent.more_speech"), asks_something_else(words))
-        return await self._finish(step, words)
+            return _again(step, language.line("consent.more_speech"), reply.digresses)
+        return await self._finish(step, reply.digresses)
 
     def _ask_consent(self, by_voice: bool, lead: str = "") -> Outcome:
-        wording = consent.wording(by_voice, self._register.keep_days)
+        wording = language.identity.consent(by_voice, self._enrolled.keep_days)
         step = Step(Want.CONSENT, by_voice, wording, unheard=wording)
         return Outcome(f"{lead} {wording}".lstrip(), step, Showing(notice=wording, yes_or_no=True))
 
-    def _weigh_consent(self, step: Step, said: Utterance) -> Outcome | None:
-        words = said.percept.text
-        unheard = [each for each in split_sentences(step.unheard) if each not in said.after]
-        is_yes = answers(words, "yes")
+    def _weigh_consent(self, step: Step, said: Utterance, reply: StepReply) -> Outcome | None:
+        sentences = language.text.split_sentences(step.unheard)
+        unheard = [each for each in sentences if each not in said.after]
+        is_yes = "yes" in reply.answers
         if is_yes and not (said.is_spoken and unheard):  # whoever types has the notice before them
             step = replace(step, want=Want.NAME, tries=0)
             keyboard = Showing(keyboard=not said.is_spoken)
@@ -83,19 +80,19 @@ class Enrolling:
                 step,
                 keyboard,
             )
-        declines = answers(words, "no") or answers(words, "no_voice")
+        declines = "no" in reply.answers or "no_voice" in reply.answers
         if declines and step.by_voice and self._means.code:
             return self._ask_consent(False, language.line("consent.instead"))
-        if declines or introductions.backs_out(words):
+        if declines or reply.backs_out:
             return Outcome(language.line("consent.not_kept"))
         rest = " ".join(unheard) or language.line("consent.agree")
         if is_yes:
             text = rest
-        elif answers(words, "again") or introductions.requests(words, "remember"):
+        elif "again" in reply.answers or "remember" in _wishes(said):
             text = step.wording
-        elif answers(words, "unclear"):
+        elif "unclear" in reply.answers:
             text = f"{language.line('consent.yes_or_no')} {rest}"
-        elif answers(words, "about_it") and asks_something_else(words):
+        elif "about_it" in reply.answers and reply.digresses:
             text = f"{language.line('consent.explained')} {rest}"
         else:
             return None
@@ -104,50 +101,42 @@ class Enrolling:
         asked = _again(replace(step, unheard=rest), text)
         return replace(asked, showing=Showing(notice=step.wording, yes_or_no=True))
 
-    async def _take_name(self, step: Step, said: Utterance) -> Outcome:
-        words = said.percept.text
-        name = introductions.name_given(words, was_asked=True)
-        is_unfit = (
-            said.percept.abusive or offence.MASK in words or (name and not self._is_fit(name))
-        )
+    async def _take_name(self, step: Step, said: Utterance, reply: StepReply) -> Outcome:
+        words, name = said.percept.text, reply.name
+        is_unfit = said.percept.abusive or MASK in words or (name and not self._is_fit(name))
         if is_unfit or not name:
-            digresses = not is_unfit and asks_something_else(words) and not answers(words, "again")
+            digresses = not is_unfit and reply.digresses and "again" not in reply.answers
             if step.tries >= ASKS_AGAIN:
                 return Outcome(language.line("consent.no_name"), after_answer=digresses)
-            return _again(
-                step,
-                language.line("consent.other_name")
-                if is_unfit
-                else language.line("consent.ask_name"),
-                digresses,
-            )
+            text = language.line("consent.other_name" if is_unfit else "consent.ask_name")
+            return _again(step, text, digresses)
         step = replace(step, want=Want.SPEECH, name=name, tries=0)
         if _needs_speech(step):
             return Outcome(
                 language.line("consent.ask_speech", name=name),
                 step,
-                after_answer=asks_something_else(words),
+                after_answer=reply.digresses,
             )
-        return await self._finish(step, words)
+        return await self._finish(step, reply.digresses)
 
-    async def _finish(self, step: Step, words: str) -> Outcome:
+    async def _finish(self, step: Step, digresses: bool) -> Outcome:
         voiceprint = None if _needs_speech(step) else step.voiceprint
         if not (voiceprint or self._means.code):
             return Outcome(language.line("consent.no_voice"))
         try:
             if known := await self._enrolled_before(step.name, voiceprint):
                 key = known.visitor_id
-                code = await self._register.replace_code(key) if self._means.code else ""
+                code = await self._enrolled.replace_code(key) if self._means.code else ""
             else:
-                code = await self._register.free_code() if self._means.code else ""
-                known = await self._register.enrol(step.name, step.wording, voiceprint, code)
+                code = await self._enrolled.free_code() if self._means.code else ""
+                known = await self._enrolled.enrol(step.name, step.wording, voiceprint, code)
         except UsherError as error:
             log.warning("%s", error)
             return Outcome(language.line("consent.not_saved"))
         return Outcome(
-            consent.enrolled(step.name, bool(voiceprint), bool(code)),
+            confirmation(step.name, bool(voiceprint), bool(code)),
             showing=Showing(code=code),
-            after_answer=asks_something_else(words),
+            after_answer=digresses,
             known=known,
             voiceprint=voiceprint,
         )
@@ -156,12 +145,25 @@ class Enrolling:
         """The name and the voice that would open a record do not make a second one."""
         if not (heard and self._meter):
             return None
-        prints = {e: e.voiceprint for e in await self._register.voices(name) if e.voiceprint}
+        prints = {e: e.voiceprint for e in await self._enrolled.voices(name) if e.voiceprint}
         known = voices.match(self._meter, prints, heard)
-        return known if known and await self._register.sign_in(known.visitor_id) else None
+        return known if known and await self._enrolled.sign_in(known.visitor_id) else None
 
     def _is_fit(self, name: str) -> bool:
-        return not (introductions.is_unfit(name) or self._forbids(name))
+        return not (language.identity.is_unfit(name) or self._forbids(name))
+
+
+def confirmation(name: str, by_voice: bool, with_code: bool) -> str:
+    lines = [language.line("consent.enrolled", name=name)]
+    if by_voice:
+        lines.append(language.line("consent.next_time"))
+    if with_code:
+        lines.append(language.line("consent.keep_spare_code" if by_voice else "consent.keep_code"))
+    return " ".join(lines)
+
+
+def _wishes(said: Utterance) -> frozenset[Wish]:
+    return language.identity.introduction(said.percept.text, said.after).wishes
 
 
 def _needs_speech(step: Step) -> bool:

@@ -15,13 +15,11 @@ from firmware_app.contracts.identity import (
     Voiceprint,
     Want,
 )
+from firmware_app.contracts.language.memory import NEED_PROOF, Asked
 from firmware_app.contracts.response import Scripted, Showing, Trust
 from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.speech import Samples
 from firmware_app.language import language
-from firmware_app.language.en.memory import consent
-from firmware_app.language.en.memory.introductions import name_claimed, requests, sound_of
-from firmware_app.language.en.memory.requests import NEED_PROOF, Asked, asked_in
 from firmware_app.modules.user_state import trust, voices
 from firmware_app.modules.user_state.enrolled import EnrolledVisitors
 from firmware_app.modules.user_state.enrolling import Enrolling
@@ -40,7 +38,7 @@ class Measuring:
 class Identification:
     def __init__(
         self,
-        register: EnrolledVisitors,
+        enrolled: EnrolledVisitors,
         recognition: Recognition,
         measuring: Measuring | None,
         forbids: Callable[[str], bool],
@@ -56,10 +54,10 @@ class Identification:
         self._means = Means(voice=meter is not None, code=is_on and has_screen)
         self._always = recognition == "always"
         self._has_one_typist = has_one_typist
-        self._register = register
+        self._enrolled = enrolled
         self._clock = clock
-        self._enrolling = Enrolling(register, self._means, meter, forbids)
-        self._returning = Returning(register, self._means, meter)
+        self._enrolling = Enrolling(enrolled, self._means, meter, forbids)
+        self._returning = Returning(enrolled, self._means, meter)
 
     def step_of(self, identity: Identity) -> Step | None:
         return identity.step if self._clock.monotonic() <= identity.step_ends_at else None
@@ -74,7 +72,7 @@ class Identification:
         to_keep = bool(step and step.by_voice and step.want in (Want.NAME, Want.SPEECH))
         is_wanted = to_keep or (step and step.want in (Want.WHO, Want.PROOF))
         is_checked = self._always or identity.voices
-        if is_wanted or is_checked or requests(words, "recognise") or name_claimed(words, after):
+        if is_wanted or is_checked or _expects_to_be_known(words, after):
             return await measuring.worker.run(lambda: measuring.meter.measure(voice))
         return None
 
@@ -122,7 +120,7 @@ class Identification:
             return []
         return [
             each.visitor_id
-            for each in await self._register.voices(claim.name)
+            for each in await self._enrolled.voices(claim.name)
             if each.voiceprint and voices.match(meter, {each: each.voiceprint}, own)
         ]
 
@@ -131,22 +129,26 @@ class Identification:
         if said.code:
             return await self._returning.by_code(said.code)
         put_off, identity.put_off = identity.put_off, ""
-        name, claim = name_claimed(words, said.after), identity.claim
+        introduction = language.identity.introduction(words, said.after)
+        name, wishes, claim = introduction.name, introduction.wishes, identity.claim
         if step and not (step.want is Want.CONSENT and name):
-            if step.want not in ENROLLING and self._means.code and requests(words, "code"):
+            if step.want not in ENROLLING and self._means.code and "code" in wishes:
                 return self._returning.ask_for_code()
             flow = self._enrolling if step.want in ENROLLING else self._returning
             if outcome := await flow.go_on(step, said):
                 return outcome
         if said.percept.abusive:
             return None
-        is_known = claim and trusted is not Trust.DOUBTED and sound_of(name) == sound_of(claim.name)
-        if name and not is_known:
+        is_same = claim and language.identity.sound_of(name) == language.identity.sound_of(
+            claim.name
+        )
+        if name and not (is_same and trusted is not Trust.DOUBTED):
             return await self._returning.begin(said, name)
-        if self._means.code and requests(words, "code"):
+        if self._means.code and "code" in wishes:
             return self._returning.ask_for_code()
-        asked, _ = asked_in(words) or (None, "")
-        wants_code = self._means.code and requests(words, "new_code")
+        request = language.memory.asked_in(words)
+        asked = request.asked if request else None
+        wants_code = self._means.code and "new_code" in wishes
         if claim and (wants_code or asked in NEED_PROOF):
             # A new code shuts out whoever has the old one, so a proof for something else is none.
             by_voice = said.is_spoken and claim.proof is Proof.VOICE
@@ -155,15 +157,12 @@ class Identification:
                 identity.claim, identity.put_off = claim.doubted(), words
                 return self._ask_for_proof(claim, said)
             if wants_code:
-                code = await self._register.replace_code(claim.visitor_id)
+                code = await self._enrolled.replace_code(claim.visitor_id)
                 return Outcome(language.line("consent.new_code"), showing=Showing(code=code))
         elif wants_code:
-            return Outcome(
-                language.line("consent.lost_code")
-                if self._means.voice
-                else language.line("consent.ask_the_staff")
-            )
-        to_remember = asked is Asked.REMEMBER_ME or requests(words, "remember")
+            advice = "consent.lost_code" if self._means.voice else "consent.ask_the_staff"
+            return Outcome(language.line(advice))
+        to_remember = asked is Asked.REMEMBER_ME or "remember" in wishes
         if claim and trusted is not Trust.DOUBTED:
             return (
                 Outcome(language.line("memory.will_remember"))
@@ -174,14 +173,26 @@ class Identification:
             return Outcome(
                 language.line("consent.to_forget"), showing=Showing(keypad=self._means.code)
             )
-        if requests(words, "recognise"):
+        if "recognise" in wishes:
             return await self._returning.begin(said, "")
         return self._enrolling.begin(said) if to_remember else None
 
     def _ask_for_proof(self, claim: Claim, said: Utterance) -> Outcome:
-        by_voice = self._means.voice and claim.voiceprint is not None
-        text = consent.prove_it(by_voice, self._means.code, was_spoken=said.is_spoken)
+        ways = []
+        if self._means.voice and claim.voiceprint is not None:
+            ways.append(
+                language.line("consent.ways.longer" if said.is_spoken else "consent.ways.aloud")
+            )
+        if self._means.code:
+            ways.append(language.line("consent.ways.code"))
+        please = language.line("consent.prove_it", ways=ways)
+        text = f"{language.line('consent.still_you')} {please}"
         return Outcome(text, showing=Showing(keypad=self._means.code))
+
+
+def _expects_to_be_known(words: str, after: str) -> bool:
+    introduction = language.identity.introduction(words, after)
+    return "recognise" in introduction.wishes or bool(introduction.name)
 
 
 def _speaker_check(outcome: Outcome, trusted: Trust = Trust.NONE) -> SpeakerCheck:

@@ -10,21 +10,21 @@ from firmware_app.contracts import goals
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.identity import CurrentVisit, Enrolment, Identity, SpeakerCheck
+from firmware_app.contracts.language.memory import Asked
 from firmware_app.contracts.response import Trust
 from firmware_app.contracts.social import Recollection, ReplyStyle, Social
 from firmware_app.contracts.social_settings import SocialSettings
 from firmware_app.contracts.storage import Noted, Store, Visitor
 from firmware_app.language import language
-from firmware_app.language.en.memory.requests import Asked, asked_in
 from firmware_app.modules.user_state.identification import Identification
 
 log = logging.getLogger(__name__)
 
 _TO_A_STRANGER = {
-    Asked.FORGET_ALL: language.line("memory.nothing_kept"),
-    Asked.FORGET_ONE: language.line("memory.nothing_kept"),
-    Asked.EVERYTHING: language.line("memory.nothing_kept"),
-    Asked.REMEMBER_ME: language.line("memory.cannot_remember"),
+    Asked.FORGET_ALL: "memory.nothing_kept",
+    Asked.FORGET_ONE: "memory.nothing_kept",
+    Asked.EVERYTHING: "memory.nothing_kept",
+    Asked.REMEMBER_ME: "memory.cannot_remember",
 }
 
 
@@ -89,17 +89,13 @@ class KnownVisitors:
 
     async def recollect(self, dialogue_id: str, words: str) -> Recollection:
         """Answer a request about the visitor or about Usher's day. It changes nothing."""
-        asked, _ = asked_in(words) or (None, "")
+        request = language.memory.asked_in(words)
+        asked = request.asked if request else None
         if not self.subject and asked in _TO_A_STRANGER:
-            return Recollection(_TO_A_STRANGER[asked])
+            return Recollection(language.line(_TO_A_STRANGER[asked]))
         if asked is Asked.FORGET_ALL:
-            is_declared = bool(self._identity.declared)
-            return Recollection(
-                language.line("memory.common.forgotten")
-                if is_declared
-                else language.line("memory.common.erased"),
-                forgets=True,
-            )
+            done = "memory.common.forgotten" if self._identity.declared else "memory.common.erased"
+            return Recollection(language.line(done), forgets=True)
         if asked is Asked.REMEMBER_ME:
             return Recollection(language.line("memory.will_remember"))
         return await self._social.recollect(self.subject, words)

@@ -29,7 +29,7 @@ from pipecat.utils.time import time_now_iso8601
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.engines.recognisers import open_recogniser
-from firmware_app.language.en.transcripts import spoken_words
+from firmware_app.language import language
 
 HEARING_RATE = 16_000
 CONTEXT_TOKENS = 4096
@@ -51,7 +51,7 @@ class RecogniserService(SegmentedSTTService):
     async def run_stt(self, audio: bytes) -> AsyncIterator[Frame]:
         samples = np.frombuffer(audio, np.int16).astype(np.float32) / np.float32(32768)
         heard = await asyncio.to_thread(self._recogniser.transcribe, samples, (), lambda: False)
-        if text := spoken_words(heard.text):
+        if text := language.hearing.spoken_words(heard.text):
             yield TranscriptionFrame(text, self._user_id, time_now_iso8601())
 
 

@@ -22,7 +22,7 @@ from firmware_app.admin.console.routes.common import as_csv
 from firmware_app.admin.demo import Visitors
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.storage import Visitor
-from firmware_app.language.en.console_text import notice
+from firmware_app.language.en.identity import notice
 from firmware_app.settings.loading import settings_from
 from tests.admin.console.conftest import PASSWORD, Client
 from tests.virtual import run

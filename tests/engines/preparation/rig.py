@@ -112,7 +112,8 @@ class Rig:
         others = {field.name for field in dataclasses.fields(ModelPaths)} - {"gpu", *self._entries}
         roles += [f'{name} = "vad"' for name in others]
         profile = ["[profiles.test]", "gpu = true", "roles = {}"]
-        manifest = ["[roles]", *roles, *profile, *self._entries.values()]
+        english = ["[languages.en]", "voices = []", "roles = {}", "profiles.test = {}"]
+        manifest = ["[roles]", *roles, *profile, *english, *self._entries.values()]
         (self.root / "manifest.toml").write_text("\n".join(manifest))
 
     def prepare(self, quick=False, **own):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware_app.modules.reasoning.clauses import clauses
+from firmware_app.language.en.spoken.clauses import clauses
 
 NO_LIMIT = 10_000
 

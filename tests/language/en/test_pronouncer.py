@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from piper.phonemize_espeak import EspeakPhonemizer
 
-from firmware_app.language.en.spoken import Pronouncer
+from firmware_app.language.en.spoken.pronouncer import Pronouncer
 
 spoken = Pronouncer({}).spoken
 

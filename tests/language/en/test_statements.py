@@ -3,11 +3,10 @@ from datetime import datetime
 import pytest
 from hypothesis import given, settings, strategies
 
+from firmware_app.contracts.language.memory import Asked
 from firmware_app.contracts.social import Exchanged
-from firmware_app.language.en.memory import retelling
-from firmware_app.language.en.memory.requests import Asked, asked_in
-from firmware_app.language.en.memory.statements import said_in
-from firmware_app.language.en.words import words
+from firmware_app.language.en.memory import asked_in, plan_in, said_in, to_model, to_visitor
+from firmware_app.language.en.text import words
 from firmware_app.social import memories
 from firmware_app.social.reading import reader
 from firmware_app.social.state import Visit
@@ -103,7 +102,7 @@ def test_a_correction_replaces_only_what_it_is_about(remembered, first, correcti
 def test_a_question_finds_its_memory(remembered, text_models, question, answer):
     held = remembered("My cat is called Tom.", "I live in Perth.", "I play the oboe.")
     held += remembered("I love otters.") if answer else ()
-    found = memories.about(asked_in(question)[1], held, reader(text_models))
+    found = memories.about(asked_in(question).matter, held, reader(text_models))
     assert [memory.text for memory in found[:1]] == ([answer] if answer else [])
 
 
@@ -118,7 +117,7 @@ def test_a_question_finds_its_memory(remembered, text_models, question, answer):
     ],
 )
 def test_a_request_to_be_forgotten_is_found(text):
-    assert asked_in(text)[0] is Asked.FORGET_ALL
+    assert asked_in(text).asked is Asked.FORGET_ALL
 
 
 @pytest.mark.parametrize(
@@ -134,15 +133,15 @@ def test_a_request_to_be_forgotten_is_found(text):
     ],
 )
 def test_other_talk_of_forgetting_erases_nobody(text):
-    assert (asked_in(text) or [None])[0] is not Asked.FORGET_ALL
+    assert getattr(asked_in(text), "asked", None) is not Asked.FORGET_ALL
 
 
 def test_a_clause_is_said_back_in_the_right_person():
     clause = "I was in the US with my son, and I'm glad"
-    assert retelling.to_visitor(clause) == "You were in the US with your son, and you're glad."
-    assert retelling.to_model(clause) == "They were in the US with their son, and they're glad."
-    assert retelling.plan_in("I'm going to climb the tower after lunch") == "climb the tower"
-    assert retelling.plan_in("We're off to Crete in a week") == "go to Crete"
+    assert to_visitor(clause) == "You were in the US with your son, and you're glad."
+    assert to_model(clause) == "They were in the US with their son, and they're glad."
+    assert plan_in("I'm going to climb the tower after lunch") == "climb the tower"
+    assert plan_in("We're off to Crete in a week") == "go to Crete"
 
 
 PIECES = "I my we and but not keep bees , . ? Ada is name so um no more live in it's ' – if".split()  # noqa: SIM905

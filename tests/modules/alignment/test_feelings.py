@@ -6,7 +6,7 @@ from firmware_app.contracts.response import Move
 from firmware_app.contracts.settings import Traits
 from firmware_app.contracts.social import Disposition
 from firmware_app.contracts.state import Emotion, Feeling, UserState
-from firmware_app.language.en.feelings import read_feeling
+from firmware_app.language.en.hearing import read_feeling
 from firmware_app.modules.alignment import rules
 from firmware_app.modules.user_state.refinement import Reading, steady
 

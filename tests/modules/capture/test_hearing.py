@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
-from firmware_app.language.en.transcripts import spoken_words
+from firmware_app.language.en.hearing import spoken_words
 from tests.microphone import Microphone
 
 

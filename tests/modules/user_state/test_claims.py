@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from firmware_app.language import language
-from firmware_app.language.en.memory.introductions import as_words
+from firmware_app.language.en.identity import as_words
 from firmware_app.modules.control.cues import Repeat, Touched
 from firmware_app.modules.control.visit.visit import SIGNED_IN_S
 from firmware_app.modules.user_state.trust import FRESH_S

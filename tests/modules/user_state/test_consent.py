@@ -5,12 +5,12 @@ import pytest
 from firmware_app.app.wiring import recognition_in
 from firmware_app.contracts.errors import UsherError
 from firmware_app.language import language
-from firmware_app.language.en.memory import consent
 from firmware_app.modules.storage.access import Access
+from firmware_app.modules.user_state.enrolling import confirmation
 from firmware_app.settings.loading import load_settings
 from tests.modules.user_state.rig import DESCRIPTION, SENTENCE
 
-WORDING = consent.wording(by_voice=True, keep_days=365)
+WORDING = language.identity.consent(by_voice=True, keep_days=365)
 
 
 def test_consent_is_said_shown_and_stored_and_nothing_is_measured_or_kept_before(rig, front):
@@ -22,7 +22,7 @@ def test_consent_is_said_shown_and_stored_and_nothing_is_measured_or_kept_before
         assert rig.meter.measured == []
         await front.says("Sam", "My name is Sam.")
         assert front.holds_nobody()
-        assert await front.says("Sam", DESCRIPTION) == consent.enrolled("Sam", True, True)
+        assert await front.says("Sam", DESCRIPTION) == confirmation("Sam", True, True)
         return (await front.desk("export", front.subject))["result"]
 
     held = rig.play(visit)
@@ -88,7 +88,10 @@ def test_declining_a_voiceprint_leads_to_a_code_and_no_voice_is_ever_measured(ri
         return (await front.desk("export", front.subject))["result"]
 
     held = rig.play(visit)
-    assert (held["consent"], held["voiceprint"]) == (consent.wording(False, 365), None)
+    assert (held["consent"], held["voiceprint"]) == (
+        language.identity.consent(False, 365),
+        None,
+    )
     assert rig.meter.measured == []
 
 
@@ -104,7 +107,7 @@ def test_a_bystander_who_chips_in_is_left_out_of_the_print(rig, front):
 
 def test_someone_who_says_too_little_gets_a_code_alone(front):
     said, _ = front.hears("Sam", "Remember me.", "Yes.", "Sam.", *["Soup."] * 5)
-    assert said == consent.enrolled("Sam", by_voice=False, with_code=True)
+    assert said == confirmation("Sam", by_voice=False, with_code=True)
 
 
 def test_a_name_is_taken_though_a_question_follows_it(front):
@@ -135,7 +138,7 @@ def test_a_full_disk_is_owned_up_to(front, monkeypatch):
 def test_without_a_screen_no_code_is_promised(rig, front):
     rig.has_screen = False
     said, _ = front.hears("Sam", "Remember me.", "Yes.", "Sam.", DESCRIPTION)
-    assert said == consent.enrolled("Sam", by_voice=True, with_code=False)
+    assert said == confirmation("Sam", by_voice=True, with_code=False)
 
 
 def test_off_neither_enrols_nor_measures_nor_takes_a_code(rig, front):

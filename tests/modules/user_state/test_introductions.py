@@ -1,7 +1,7 @@
 import pytest
 
-from firmware_app.language.en.memory import introductions
-from firmware_app.language.en.memory.introductions import name_claimed, sound_of, without_code
+from firmware_app.language.en import identity
+from firmware_app.language.en.identity import introduction, sound_of, without_code
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from firmware_app.language.en.memory.introductions import name_claimed, sound_of
     ],
 )
 def test_only_a_claim_to_be_known_gives_a_name(text, after, name):
-    assert name_claimed(text, after) == name
+    assert introduction(text, after).name == name
 
 
 @pytest.mark.parametrize(
@@ -50,4 +50,4 @@ def test_other_names_stay_apart():
 def test_a_code_is_taken_out_of_the_words(text, code):
     shown, found = without_code(text)
     assert found == code
-    assert shown.endswith((introductions.HIDDEN, f"{introductions.HIDDEN}.")) == bool(code)
+    assert shown.endswith((identity.HIDDEN, f"{identity.HIDDEN}.")) == bool(code)

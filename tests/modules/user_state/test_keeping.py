@@ -9,7 +9,7 @@ import sqlite_utils
 
 from firmware_app.cli import visitors
 from firmware_app.language import language
-from firmware_app.language.en.memory.introductions import as_words
+from firmware_app.language.en.identity import as_words
 from firmware_app.modules.storage.migrations import visitor_migrations
 from tests.modules.user_state.rig import SENTENCE
 from tests.social.lobby import ABOUT_HER, HER_WORDS, traces

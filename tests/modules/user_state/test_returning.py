@@ -4,8 +4,6 @@ import shutil
 import pytest
 
 from firmware_app.language import language
-from firmware_app.language.en.memory import replies
-from firmware_app.language.en.memory.introductions import as_words
 from firmware_app.modules.user_state import voices
 from tests.modules.user_state.rig import SENTENCE, Front
 from tests.rig import Rig
@@ -42,7 +40,7 @@ def test_a_name_and_its_voice_open_the_record(front, sam, lines):
 
 def test_a_question_beside_the_name_is_answered_after_the_welcome(front, sam):
     said, _ = front.hears("Sam", f"{CLAIM} How are you?")
-    assert said == f"{replies.welcome('Sam', 1)} How nice!"
+    assert said == f"{language.memory.welcome('Sam', 1)} How nice!"
 
 
 def test_on_request_a_known_voice_is_not_even_measured_until_it_asks(rig, front, sam):
@@ -87,8 +85,8 @@ def test_three_failed_claims_shut_a_name_for_ten_minutes(rig, front, sam):
 
 def test_a_code_opens_the_record_and_is_never_said_logged_or_stored(rig, front, sam):
     subject, code = sam
-    welcome, known = rig.replies(as_words(code), ASK)
-    assert (welcome.text, welcome.subject) == (replies.welcome("Sam", 1), subject)
+    welcome, known = rig.replies(language.identity.as_words(code), ASK)
+    assert (welcome.text, welcome.subject) == (language.memory.welcome("Sam", 1), subject)
     assert "quokkas" in known.text
     assert code not in str([rig.events, rig.voice.texts, rig.talker.prompts, rig.talker.read])
     assert code.encode() not in front.on_disk()
@@ -96,12 +94,14 @@ def test_a_code_opens_the_record_and_is_never_said_logged_or_stored(rig, front, 
 
 def test_five_wrong_codes_shut_the_keypad_for_ten_minutes(rig, front, sam):
     async def visit():
-        wrong = await front.tell(*(as_words(f"{sam[1]}{n}") for n in range(5)))
+        wrong = await front.tell(*(language.identity.as_words(f"{sam[1]}{n}") for n in range(5)))
         assert {reply.text for reply in wrong} == {language.line("consent.wrong_code")}
         await front.leave()
-        assert (await rig.type(as_words(sam[1]))).text == language.line("consent.too_many")
+        assert (await rig.type(language.identity.as_words(sam[1]))).text == language.line(
+            "consent.too_many"
+        )
         await front.wait(600)
-        assert (await rig.type(as_words(sam[1]))).subject == sam[0]
+        assert (await rig.type(language.identity.as_words(sam[1]))).subject == sam[0]
 
     rig.play(visit)
 
@@ -114,7 +114,12 @@ def test_a_new_code_replaces_a_lost_one(rig, front, sam):
         code = front.showing.code
         await front.leave()
         assert not front.showing.code
-        return [each.subject for each in await front.tell(as_words(sam[1]), as_words(code))]
+        return [
+            each.subject
+            for each in await front.tell(
+                language.identity.as_words(sam[1]), language.identity.as_words(code)
+            )
+        ]
 
     assert rig.play(visit) == [None, sam[0]]
 

@@ -21,7 +21,7 @@ from firmware_app.admin.knowledge import MAX_TYPED_WORDS, MAX_WORDINGS, one_line
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.knowledge import Document
-from firmware_app.language.en.words import words
+from firmware_app.language import language
 from firmware_app.modules.domain import editing
 from firmware_app.modules.domain.ingest.read import SUFFIXES
 
@@ -29,7 +29,7 @@ router = APIRouter()
 
 
 def _worded(text: str) -> str:
-    if not 0 < len(words(text)) <= MAX_TYPED_WORDS:
+    if not 0 < len(language.text.words(text)) <= MAX_TYPED_WORDS:
         raise ValueError(f"please use from 1 to {MAX_TYPED_WORDS} words")
     return text
 

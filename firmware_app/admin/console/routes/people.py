@@ -10,7 +10,7 @@ from firmware_app.admin.console.routes.common import At, Json, Limit, Offset, So
 from firmware_app.admin.console.site import Site
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.requests import ExportVisitor, ForgetVisitor
-from firmware_app.language.en import console_text
+from firmware_app.language import language
 
 router = APIRouter()
 
@@ -45,7 +45,7 @@ async def notice(site: At) -> Json:
     """Gives a privacy notice for visitors that is true of the settings in force: a `title`, and
     `sections` that each have a `heading` and `lines`.
     """
-    title, sections = console_text.notice(site.settings)
+    title, sections = language.identity.notice(site.settings)
     return {"title": title, "sections": [{"heading": h, "lines": s} for h, s in sections.items()]}
 
 

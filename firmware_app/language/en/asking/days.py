@@ -1,20 +1,18 @@
 """Which days a question means, and which time of day."""
 
 import re
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from firmware_app.language.en.asking.forms import Form, form_of
+from firmware_app.contracts.language.questions import Form, HoursAsked, Period, TimeAsked
+from firmware_app.language.en.asking.forms import form_of
 from firmware_app.language.en.asking.parties import in_figures
-from firmware_app.language.en.asking.topics import topic_words
 from firmware_app.language.en.spoken.rule import words as word_set
-from firmware_app.language.en.words import plain, words
+from firmware_app.language.en.spoken.vocabulary import MONTH_NAMES
+from firmware_app.language.en.text import plain, topic_words
+from firmware_app.language.en.written import weekdays
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
+WEEKDAYS = tuple(map(str.lower, weekdays.NAMES))
+MONTHS = tuple(map(str.lower, MONTH_NAMES))
 _MONTH = "|".join(MONTHS)
 _PARTS = {
     "morning": (time.min, time(12)),
@@ -32,9 +30,6 @@ DAY_WORDS = re.compile(
     rf"|{'|'.join(WEEKDAYS)}|(?<=this )(?:{_PART}|week|month)|(?<=next )(?:week|month)"
     rf"|(?<=in )(?:{_MONTH}))(?:'?s)?(?: (?P<part>{_PART}))?)\b"
 )
-_ABOUT_HOURS = re.compile(
-    r"\b(?:open(?:s|ing)?|clos(?:e|es|ed|ing)|shuts?|hours)\b(?! (?:to|by|day)\b)"
-)
 _CLOCK_TIME = re.compile(
     r"\b(?P<how>at|around|after|past|before|by|until|till) (?P<half>half (?:past )?)?"
     r"(?P<hour>[01]?\d|2[0-3]|noon|midday|midnight)(?: (?P<minute>[0-5]\d))?"
@@ -46,16 +41,7 @@ _RELATIVE = re.compile(
     rf"\b(?:today|tonight|tomorrow(?: (?:{_PART}))?|(?:right )?now"
     rf"|at the moment|this (?:{_PART}))\b"
 )
-UP_TO = ("before", "until", "till")
 _USUAL_MORNING = range(8, 12)  # a bare "at nine" is in the morning, and "at six" in the evening
-
-
-@dataclass(frozen=True)
-class Period:
-    days: tuple[date, ...]
-    start: time = time.min
-    end: time = time.max
-    now: bool = False  # this very moment
 
 
 def period_meant(question: str, now: datetime) -> Period | None:
@@ -103,7 +89,7 @@ def without_days(question: str) -> str:
     return " ".join(DAY_WORDS.sub("", plain(question)).split())
 
 
-def clock_time(question: str, earliest: time = time.min) -> tuple[str, time] | None:
+def _clock_time(question: str, earliest: time) -> tuple[str, time] | None:
     """A time of day, and the word before it. One that could be either is not before `earliest`."""
     if not (found := _CLOCK_TIME.search(text := in_figures(question))):
         return None
@@ -113,10 +99,20 @@ def clock_time(question: str, earliest: time = time.min) -> tuple[str, time] | N
     hour = int(found["hour"])
     if found["meridian"]:
         hour = hour % 12 + 12 * (found["meridian"] == "p")
-    elif 0 < hour < 12 and found["hour"][0] != "0" and not _has(text, "morning"):
+    elif 0 < hour < 12 and found["hour"][0] != "0" and not has_any(text, "morning"):
         is_late = hour not in _USUAL_MORNING or time(hour, minute) < earliest
-        hour += 12 * (is_late or _has(text, "tonight evening night afternoon"))
+        hour += 12 * (is_late or has_any(text, "tonight evening night afternoon"))
     return found["how"], time(hour, minute)
+
+
+def time_asked(question: str, whole: str, period: Period | None, now: datetime) -> TimeAsked | None:
+    """None if the question names no time of day, or means several days."""
+    day, *more = period.days if period and period.days else (now.date(),)
+    earliest = now.time() if day == now.date() else time.min
+    if more or not (asked := _clock_time(question, earliest) or _clock_time(whole, earliest)):
+        return None
+    word, at = asked
+    return TimeAsked(word, datetime.combine(day, at), word in ("before", "until", "till"))
 
 
 def hours_topic(question: str) -> list[str]:
@@ -125,78 +121,33 @@ def hours_topic(question: str) -> list[str]:
     return [word for word in topic if word not in HOURS_WORDS and word not in _PARTS]
 
 
-def _has(question: str, any_of: str) -> bool:
-    return not set(any_of.split()).isdisjoint(words(question))
+def hours_asked(question: str, key: frozenset[str], at: TimeAsked | None) -> HoursAsked:
+    text, form = plain(question), form_of(question)
 
+    def has(any_of: str) -> bool:
+        return has_any(text, any_of)
 
-def is_about_the_past(question: str) -> bool:
-    return _has(question, "was were did missed last")
-
-
-def is_relative(question: str) -> bool:
-    """Whether it names its day without saying which day of the week that is."""
-    return bool(_RELATIVE.search(plain(question)))
-
-
-def wants_whole_week(question: str) -> bool:
-    return _has(question, "hours times day days") or plain(question).endswith("when are you open")
-
-
-def asks_if_closed(question: str) -> bool:
-    return _has(question, "closed shut")
-
-
-def asks_which_days_closed(question: str) -> bool:
-    return asks_if_closed(question) and _has(question, "day days ever when")
-
-
-def asks_closing(question: str) -> bool:
-    return not _has(question, "opens opening") and (
-        _has(question, "close closes closing shut shuts late till longer")
-        or (_has(question, "until") and not plain(question).endswith("open"))
+    until = has("until") and not text.endswith("open")
+    changes = has("do does") and has("open close shut") and not has("stay")
+    return HoursAsked(
+        key=key,
+        at=at,
+        is_relative=bool(_RELATIVE.search(text)),
+        whole_week=has("hours times day days") or text.endswith("when are you open"),
+        closing=not has("opens opening")
+        and (has("close closes closing shut shuts late till longer") or until),
+        how_soon=asks_how_soon(text, form),
+        if_open=form is Form.YES_NO and has("open closed shut"),
+        if_open_then=form in (Form.YES_NO, Form.OTHER) and not changes,
+        if_closed=has("closed shut"),
+        which_days_closed=has("closed shut") and has("day days ever when"),
     )
 
 
-def asks_if_open_then(question: str) -> bool:
-    """Not "Do you open at nine?", which being open at that time does not settle."""
-    changes = (
-        _has(question, "do does")
-        and _has(question, "open close shut")
-        and not _has(question, "stay")
-    )
-    return form_of(question) in (Form.YES_NO, Form.OTHER) and not changes
+def asks_how_soon(text: str, form: Form) -> bool:
+    return form is Form.SPAN and has_any(text, "until till before soon longer next")
 
 
-def asks_if_open(question: str) -> bool:
-    return form_of(question) is Form.YES_NO and _has(question, "open closed shut")
-
-
-def may_change_hours(sentence: str, day: date) -> bool:
-    """Whether a sentence that was not understood as hours speaks of opening on this day."""
-    text = plain(sentence)
-    names_day = f"{WEEKDAYS[day.weekday()]}|{day.day}(?:st|nd|rd|th)? {MONTHS[day.month - 1]}"
-    names_day += rf"|{MONTHS[day.month - 1]} {day.day}\b"
-    return bool(_ABOUT_HOURS.search(text) and re.search(rf"\b(?:{names_day})", text))
-
-
-def names_of(day: date) -> list[str]:
-    month = MONTHS[day.month - 1]
-    return [WEEKDAYS[day.weekday()], f"{day.day} {month}", f"{month} {day.day}"]
-
-
-def before_the_opening(sentence: str) -> str:
-    """The words before "open" or "closed", which say what is."""
-    return _ABOUT_HOURS.split(without_days(sentence))[0].replace("stays", "")
-
-
-def asks_how_soon(question: str) -> bool:
-    return form_of(question) is Form.SPAN and _has(question, "until till before soon longer next")
-
-
-def wants_the_next(question: str) -> bool:
-    return _has(question, "next soonest first upcoming")
-
-
-def names_another_day(question: str) -> bool:
-    found = DAY_WORDS.finditer(plain(question))
-    return any(not match["now"] and match["name"] != "today" for match in found)
+def has_any(text: str, any_of: str) -> bool:
+    """`text` is plain."""
+    return not set(any_of.split()).isdisjoint(text.split())

@@ -1,11 +1,9 @@
 """The grammar of asking: what marks a question, where one ends, and how a speaker mends one."""
 
 import re
-from enum import StrEnum, auto
 
-from firmware_app.language.en.asking.topics import topic_words
-from firmware_app.language.en.text import split_sentences
-from firmware_app.language.en.words import plain, words
+from firmware_app.contracts.language.questions import Form
+from firmware_app.language.en.text import plain, split_sentences, topic_words, words
 
 _WH = "what|where|when|who|which|why|how"
 _AUXILIARY = "is|are|was|were|do|does|did|can|could|may|will"
@@ -22,18 +20,12 @@ _MENDING = re.compile(
     re.I,
 )
 _SUBJECT = re.compile(rf"\b(?:{_AUXILIARY}) the (\w+)")
+PRONOUN = re.compile(
+    r"\b(?:(?:that|this) one|its|their|his|it|they|them|he|she|him|her|those|these"
+    r"|(?<=get )there|(?:that|this|there|one)(?=\W*$))\b(?!')",
+    re.I,
+)
 PRICE_WORDS = frozenset({"cost", "costs", "price", "prices", "fee", "charge", "pay", "expensive"})
-
-
-class Form(StrEnum):
-    PRICE = auto()
-    TIME = auto()
-    PLACE = auto()
-    PERSON = auto()
-    SPAN = auto()  # "how long", "how soon"
-    MEASURE = auto()
-    YES_NO = auto()
-    OTHER = auto()
 
 
 _ASKED_BY = {
@@ -48,17 +40,6 @@ _ASKED_BY = {
 
 def is_question(sentence: str) -> bool:
     return sentence.endswith("?") or bool(_QUESTION.match(plain(sentence)))
-
-
-def is_statement(text: str) -> bool:
-    """A word or two, such as "Toilets", is a question however it is put."""
-    return len(words(text)) > 2 and not any(map(is_question, split_sentences(text)))
-
-
-def asks_the_way(question: str) -> bool:
-    """To something that has no proper name, and so must be near by."""
-    names = (word for word in question.split()[1:] if word[0].isupper() and word[1:2].isalpha())
-    return form_of(question) is Form.PLACE and not any(names)
 
 
 def subject_of(question: str) -> str:

@@ -1,29 +1,15 @@
 """Who tickets are wanted for, and who a ticket is for. Both are closed forms: counts and ages."""
 
 import re
-from dataclasses import dataclass, replace
-from enum import StrEnum, auto
+from dataclasses import replace
 
+from firmware_app.contracts.language.questions import Group, Person
 from firmware_app.language.en.spoken.rule import words as word_set
-from firmware_app.language.en.words import plain, words
+from firmware_app.language.en.spoken.vocabulary import UNITS
+from firmware_app.language.en.text import plain, words
 from firmware_app.language.en.written.grammar import singular
 
 OLDEST = 130
-
-
-class Group(StrEnum):
-    ADULT = auto()
-    CHILD = auto()
-    BABY = auto()
-    STUDENT = auto()
-    SENIOR = auto()
-    FAMILY = auto()
-
-
-@dataclass(frozen=True)
-class Person:
-    group: Group | None = None
-    age: int | None = None
 
 
 _NAMED = {
@@ -36,14 +22,11 @@ _NAMED = {
     Group.FAMILY: "family",
 }
 _GROUPS = {word: group for group, names in _NAMED.items() for word in word_set(names)}
-_UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
+
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
-_VALUES = {word: n for n, word in enumerate(_UNITS, 1)} | {
-    w: 10 * n for n, w in enumerate(_TENS, 2)
-}
+_VALUES = {word: n for n, word in enumerate(UNITS, 1)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
 _IN_WORDS = re.compile(
-    rf"\b(?:(?:{'|'.join(_TENS)})(?: (?:{'|'.join(_UNITS[:9])}))?|{'|'.join(_UNITS)})\b"
+    rf"\b(?:(?:{'|'.join(_TENS)})(?: (?:{'|'.join(UNITS[:9])}))?|{'|'.join(UNITS)})\b"
 )
 _AGE_FOLLOWS = word_set("aged age is are am he's she's i'm they're who's turned just only")
 _AGES = re.compile(
@@ -55,10 +38,6 @@ _AGES = re.compile(
 def in_figures(text: str) -> str:
     """Plain words, with the numbers below a hundred as figures."""
     return _IN_WORDS.sub(lambda m: str(sum(map(_VALUES.__getitem__, m[0].split()))), plain(text))
-
-
-def in_words(count: int) -> str:
-    return _UNITS[count - 1] if 0 < count <= len(_UNITS) else str(count)
 
 
 def party_in(question: str) -> list[Person]:

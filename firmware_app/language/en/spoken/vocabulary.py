@@ -1,6 +1,7 @@
 """Word lists that several rules share."""
 
 from firmware_app.language.en.spoken.rule import table, words
+from firmware_app.language.en.written import weekdays
 
 MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June", "July", "August"),
@@ -8,11 +9,13 @@ MONTH_NAMES = (
 )
 MONTHS = frozenset(MONTH_NAMES)
 SHORT_MONTHS = {month[:3]: month for month in MONTHS - {"May"}} | {"Sept": "September"}
-DAYS = words("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
+DAYS = frozenset(weekdays.NAMES)
 SHORT_DAYS = {day[:3]: day for day in DAYS} | table(
     "Tues=Tuesday, Weds=Wednesday, Thur=Thursday, Thurs=Thursday"
 )
 CALENDAR = MONTHS | DAYS | frozenset(SHORT_MONTHS) | frozenset(SHORT_DAYS)
+UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 
 # A number after one of these names a thing rather than counting it.
 LABELS = words("""room gate platform track ward bay bed suite floor level hall gallery stand stall

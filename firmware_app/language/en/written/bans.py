@@ -2,7 +2,7 @@
 
 import re
 
-from firmware_app.language.en.words import plain
+from firmware_app.language.en.text import plain
 
 _VISITORS = r"(?:visitors|guests|customers|you|(?:members of )?the public)"
 _GO = r"(?:enter|use|open|go (?:in|into|on|onto|through))"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from firmware_app.contracts.addressing import Conversation, Talker, Utterance, Verdict, Why
 from firmware_app.contracts.geometry import apart
 from firmware_app.contracts.scene import Locator, Sighting, SightResults, Source
-from firmware_app.language.en.calling import calls_by_name, is_hail
+from firmware_app.language import language
 from firmware_app.modules.capture.space.talker import Watched, sure_bearing, watched, who_spoke
 
 OPEN_S = 8.0  # after a reply
@@ -23,14 +23,14 @@ def attend(
     said: Utterance,
     before: Conversation,
     name: str,
-    eyes: SightResults | None,
+    sight: SightResults | None,
     locator: Locator | None,
 ) -> Verdict:
     """`judge`, on what the senses have kept. It changes nothing, so a guess may call it."""
     source = locator.source(said.start, said.end) if locator else None
     sightings = None
-    if eyes and (latest := eyes.sighting):
-        sightings = eyes.between(said.start - GLANCE_S, said.end) or [latest]
+    if sight and (latest := sight.sighting):
+        sightings = sight.between(said.start - GLANCE_S, said.end) or [latest]
     return judge(said, before, name, sightings, source)
 
 
@@ -47,7 +47,7 @@ def judge(
     talker = who_spoke(people, source, before.partner)
     if said.by_button:
         why = Why.BUTTON
-    elif calls_by_name(said.words, name):
+    elif language.hearing.calls_by_name(said.words, name):
         why = Why.NAMED
     elif sightings is None:
         why = _by_ear(said, before, sure_bearing(source))
@@ -62,7 +62,12 @@ def judge(
 def _by_ear(said: Utterance, before: Conversation, bearing: float | None) -> Why:
     """Ignored speech does not hold the conversation open, so a newcomer waits OPEN_S at most."""
     was = before.partner.bearing if before.partner else None
-    if bearing is None or was is None or not _is_open(said, before) or is_hail(said.words):
+    if (
+        bearing is None
+        or was is None
+        or not _is_open(said, before)
+        or language.hearing.is_hail(said.words)
+    ):
         return Why.BY_EAR
     is_aside = apart(bearing, 0) > max(IN_FRONT_DEGREES, apart(was, 0))
     return Why.ELSEWHERE if is_aside and apart(bearing, was) > OTHER_DEGREES else Why.BY_EAR

@@ -18,7 +18,6 @@ from firmware_app.contracts.runtime import Clock, Events
 from firmware_app.contracts.storage import Category, Scope, ShortTermStore
 from firmware_app.contracts.trace import Call, Traced
 from firmware_app.language import language
-from firmware_app.language.en import personal
 from firmware_app.modules.control.turn.floor import Turn
 
 MAX_STEPS, MAX_CALLS, MAX_TURNS_IN_MEMORY, MAX_UNSAVED = 200, 40, 50, 500
@@ -189,9 +188,9 @@ def _fit_to_keep(response: FinalResponse, about_them: Sequence[str]) -> str:
         ):
             kept.append(clause.text)
         elif origin is Origin.FREE:
-            kept.append(personal.without_echoes(clause.text, about_them))
+            kept.append(language.safety.without_echoes(clause.text, about_them))
         else:
-            kept.append(personal.WITHHELD)
+            kept.append(language.line("console.withheld"))
     return " ".join(text for text, _ in itertools.groupby(kept))
 
 

@@ -20,7 +20,7 @@ from firmware_app.contracts.response import Aside, Decision, FinalResponse, Move
 from firmware_app.contracts.sound import Yielding
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.state import UserState
-from firmware_app.language.en.memory.introductions import without_code
+from firmware_app.language import language
 from firmware_app.modules.control.cues import Wake
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.floor import UNDECIDED, Cause, Turn
@@ -85,7 +85,7 @@ class Turns:
         """It takes the speaker for the identified visitor, whose voice is measured meanwhile."""
         visit, code = self._station.visit, ""
         if isinstance(cause, Percept):  # before anything can show, log or keep it
-            text, code = without_code(cause.text)
+            text, code = language.identity.without_code(cause.text)
             cause = replace(cause, text=text)
         turn = self._begin(cause, SpeakerCheck(trust=Trust.LIKELY), in_haste)
         turn.code, turn.by_voice = code, voice is not None and isinstance(cause, Percept)

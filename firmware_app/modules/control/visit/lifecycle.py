@@ -10,7 +10,7 @@ from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Move, Reply, Showing
 from firmware_app.contracts.scene import Arrived, CameraLost, Departed
 from firmware_app.contracts.social import Left, Noticed, Opened, Social
-from firmware_app.language.en.memory.requests import asked_in
+from firmware_app.language import language
 from firmware_app.modules.control import rights
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.floor import Turn
@@ -134,7 +134,9 @@ class Visits:
             if isinstance(cause, Percept) and reply.text:
                 self.reflection.note_turn(cause, reply)
         # What they have asked to have forgotten must be off the disk, and not only out of mind.
-        self.reflection.after_reply(save=bool(reply.subject and asked_in(turn.words)))
+        self.reflection.after_reply(
+            save=bool(reply.subject and language.memory.asked_in(turn.words))
+        )
 
     def _notice(self, stopped: bool, **counts: int) -> None:
         visit = self._station.visit

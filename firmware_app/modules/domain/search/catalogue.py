@@ -9,7 +9,7 @@ import numpy as np
 
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.knowledge import Document, KnowledgeReader, Vectors
-from firmware_app.language.en.asking.yes_and_no import gist
+from firmware_app.language import language
 from firmware_app.modules.domain.names import Names
 
 _STRUCTURED = (
@@ -51,7 +51,9 @@ class Catalogue:
                 if passage.kind is Kind.EVENT:
                     self._event_rows[_row(passage)] = passage
         by_age = sorted(self.typed.items())
-        self.typed_by_gist = {gist(passage.question): passage for _, passage in by_age}
+        self.typed_by_gist = {
+            language.questions.gist(passage.question): passage for _, passage in by_age
+        }
 
     def of_kind(self, kind: Kind) -> list[Passage]:
         return list(self._by_kind.get(kind, {}).values())

@@ -6,14 +6,10 @@ from datetime import datetime
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Fact, Facts
+from firmware_app.contracts.language.answers import MAX_WORDS, within_limit
+from firmware_app.contracts.language.model_text import LINE_WORDS, runs_on
+from firmware_app.contracts.language.questions import Form
 from firmware_app.language import language
-from firmware_app.language.en import answer_text
-from firmware_app.language.en.asking import days, labels, yes_and_no
-from firmware_app.language.en.asking.forms import Form
-from firmware_app.language.en.asking.model_text import LINE_WORDS, runs_on
-from firmware_app.language.en.asking.proper_names import name_key
-from firmware_app.language.en.text import split_sentences
-from firmware_app.language.en.written.subjects import main_clause
 from firmware_app.modules.domain import events, places, schedule
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
@@ -29,10 +25,10 @@ def facts_from(
     query: Query, ranked: Sequence[Candidate], catalogue: Catalogue, now: datetime
 ) -> Facts:
     equals, best = _rivals(query, ranked, catalogue), ranked[0]
-    if equals and best.passage.kind is Kind.EVENT and days.wants_the_next(query.words):
+    if equals and best.passage.kind is Kind.EVENT and query.sought.wants_the_next:
         soonest = min(equals, key=lambda c: schedule.next_start(c.passage, now) or datetime.max)
         ranked = [replace(soonest, odds=best.odds)]
-    elif equals and best.passage.kind in _MUST_CHOOSE and query.form is not Form.YES_NO:
+    elif equals and best.passage.kind in _MUST_CHOOSE and query.sought.form is not Form.YES_NO:
         each = (fact_of(one.passage, query, best.chance, catalogue, now) for one in equals)
         return as_choices(list(each))
     facts: list[Fact] = []
@@ -42,7 +38,7 @@ def facts_from(
             passages = _whole(candidate, ranked, with_others=not facts)
             parts = [fact_of(each, query, candidate.chance, catalogue, now) for each in passages]
             facts.append(_joined(parts, passages.index(candidate.passage)))
-    named = labels.labels_for([fact.sources[0] for fact in facts])
+    named = language.venue.labels_for([fact.sources[0] for fact in facts])
     return Facts(tuple(replace(f, label=label) for f, label in zip(facts, named, strict=True)))
 
 
@@ -55,7 +51,7 @@ def _rivals(query: Query, ranked: Sequence[Candidate], catalogue: Catalogue) -> 
     """The passages of the best one's type about each thing that the question names equally."""
     best = ranked[0].passage
     alike = {c.passage.subject: c for c in reversed(ranked) if c.passage.kind is best.kind}
-    named = places.best_named(query.key - days.HOURS_WORDS, sorted(alike), catalogue)
+    named = places.best_named(query.sought.key_without_hours, sorted(alike), catalogue)
     return [alike[name] for name in named] if best.subject in named and named[1:] else []
 
 
@@ -71,11 +67,14 @@ def _whole(best: Candidate, ranked: Sequence[Candidate], with_others: bool) -> l
     def fits(passage: Passage) -> bool:
         is_new = not any(passage.text in each.text or each.text in passage.text for each in whole)
         count = sum(len(each.text.split()) for each in (*whole, passage))
-        return is_new and count <= answer_text.MAX_WORDS
+        return is_new and count <= MAX_WORDS
 
     def belongs(passage: Passage) -> bool:
         is_line = max(len(each.text.split()) for each in (passage, best.passage)) <= LINE_WORDS
-        is_line &= passage.paragraph != best.passage.paragraph and not main_clause(passage.text)
+        is_line &= (
+            passage.paragraph != best.passage.paragraph
+            and not language.venue.has_main_clause(passage.text)
+        )
         return is_line or bool(passage.question) or chances.get(passage, 0) >= BESIDE_FROM
 
     following = []
@@ -83,13 +82,13 @@ def _whole(best: Candidate, ranked: Sequence[Candidate], with_others: bool) -> l
         if not runs_on(last, passage):
             break
         following.append(passage)
-    if following and answer_text.qualifies(following[0].text):
+    if following and language.text.qualifies(following[0].text):
         whole.append(following.pop(0))
     before = best.before if best.before and runs_on(best.before, best.passage) else None
-    if before and answer_text.qualifies(best.passage.text) and fits(before):
+    if before and language.text.qualifies(best.passage.text) and fits(before):
         whole.insert(0, before)
     others = [each.passage for each in ranked if with_others and each.chance >= ALSO_FROM]
-    room = answer_text.MAX_WORDS - sum(
+    room = MAX_WORDS - sum(
         len(each.text.split()) for each in others[1:2] if fits(each) and each not in following
     )
     for passage in following:
@@ -121,28 +120,28 @@ def fact_of(
 ) -> Fact:
     text, sources = passage.text, (passage,)
     event = catalogue.event_of(passage)
-    if passage.question and not yes_and_no.is_same_question(query.words, passage.question):
-        text = yes_and_no.answer_to_another(passage.question, text)
+    if passage.question and not language.questions.is_same_question(query.words, passage.question):
+        text = language.answers.answer_to_another(passage.question, text)
     fact = Fact(_shortened(text, query), sources, confidence, passage.kind, passage.subject)
     if event and (event is passage or schedule.is_over(event, now)):
-        text = events.with_its_time(event, now, counts_down=days.asks_how_soon(query.words))
+        text = events.with_its_time(event, now, counts_down=query.sought.how_soon)
         return replace(fact, text=text, sources=(event,))
     has_times = passage.kind is Kind.AFFORDANCE and passage.when
     is_shut = has_times and not schedule.covers(passage.when, catalogue.venue_hours(), now)
-    if is_shut and not days.names_another_day(query.words):
+    if is_shut and not query.sought.names_another_day:
         return replace(fact, text=f"{fact.text} {language.line('answers.not_now')}")
     return fact
 
 
 def _shortened(text: str, query: Query) -> str:
     """The opening sentence, which the others may lean on, and then those most to the point."""
-    if len(text.split()) <= answer_text.MAX_WORDS:
+    if len(text.split()) <= MAX_WORDS:
         return text
-    first, *rest = split_sentences(text)
-    key = query.key - name_key(first)
+    first, *rest = language.text.split_sentences(text)
+    key = query.sought.key - language.venue.name_key(first)
 
     def worth(sentence: str) -> int:
-        return len(key & name_key(sentence)) + answer_text.qualifies(sentence)
+        return len(key & language.venue.name_key(sentence)) + language.text.qualifies(sentence)
 
-    kept = answer_text.within_limit([first, *sorted(rest, key=worth, reverse=True)])
+    kept = within_limit([first, *sorted(rest, key=worth, reverse=True)])
     return " ".join(sentence for sentence in (first, *rest) if sentence in kept)

@@ -6,9 +6,9 @@ import numpy as np
 
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.knowledge import Draft, Embedder, Validity, Vectors
-from firmware_app.language.en.asking import model_text
+from firmware_app.language import language
 
-# Part of the name that vectors are stored under. Raise it when `model_text.indexed` changes.
+# Part of the name that vectors are stored under. Raise it when `ModelText.indexed` changes.
 VERSION = 3
 
 
@@ -18,7 +18,9 @@ def vector_name(embedder: Embedder) -> str:
 
 def search_texts(passages: Sequence[Passage]) -> list[str]:
     places = {passage.subject: passage.place for passage in passages if passage.place}
-    return [model_text.indexed(passage, places.get(passage.subject)) for passage in passages]
+    return [
+        language.model_text.indexed(passage, places.get(passage.subject)) for passage in passages
+    ]
 
 
 def draft(

@@ -12,8 +12,7 @@ from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.knowledge import KnowledgeReader, Scorer, TextModels
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.storage import Store
-from firmware_app.language.en.asking import days, model_text
-from firmware_app.language.en.asking.proper_names import name_key
+from firmware_app.language import language
 from firmware_app.modules.domain import events, schedule
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
@@ -123,7 +122,7 @@ def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
 def _gather(
     reader: KnowledgeReader, query: Query, near: Sequence[int], catalogue: Catalogue, now: datetime
 ) -> list[Candidate]:
-    literal = [n for n in reader.search(query.keywords, POOL) if catalogue.shelf_of(n)]
+    literal = [n for n in reader.search(query.sought.keywords, POOL) if catalogue.shelf_of(n)]
     # Meaning is the better guide, so it gets three places for each of the keywords' one.
     turns = itertools.zip_longest(near[::3], near[1::3], near[2::3], literal)
     order = list(dict.fromkeys(n for turn in turns for n in turn if n is not None))
@@ -137,7 +136,8 @@ def _gather(
     def candidate(number: int) -> Candidate:
         passage, before = current[number], around.get(number - 1)
         event = catalogue.event_of(passage)
-        is_off_day = event and query.period and not events.start_within(event, query.period, now)
+        period = query.sought.period
+        is_off_day = event and period and not events.start_within(event, period, now)
         is_detour = passage.kind is Kind.ROUTE and query.intent is not Intent.CARE
         is_typed = number in catalogue.typed
         return Candidate(
@@ -146,7 +146,7 @@ def _gather(
             after=tuple(
                 around[n] for n in range(number + 1, number + 1 + FOLLOWING) if n in around
             ),
-            note=model_text.note(passage, catalogue.place(passage.subject), before),
+            note=language.model_text.note(passage, catalogue.place(passage.subject), before),
             lead=TYPED_LEAD * is_typed - OFF_DAY * bool(is_off_day) - NOT_NEEDED * is_detour,
             is_typed=is_typed,
         )
@@ -158,23 +158,26 @@ def _current(
     passages: Mapping[int, Passage], query: Query, catalogue: Catalogue, now: datetime
 ) -> dict[int, Passage]:
     """Each event gives way to its next sitting. One that is over stays only if asked for."""
-    key = query.key
+    key = query.sought.key
     kept: dict[int, Passage] = {}
     over: dict[int, Passage] = {}
     for number, passage in passages.items():
         if passage.kind is Kind.EVENT:
             sittings = catalogue.about(Kind.EVENT, passage.subject)
-            number, passage = events.soonest(sittings, query.period, now) or (number, passage)
+            number, passage = events.soonest(sittings, query.sought.period, now) or (
+                number,
+                passage,
+            )
         event = catalogue.event_of(passage)
         (over if event and schedule.is_over(event, now) else kept)[number] = passage
 
     def is_named(passage: Passage) -> bool:
-        name = name_key(passage.subject)
+        name = language.venue.name_key(passage.subject)
         return bool(key and name) and (key <= name or name <= key)
 
     names_one_to_come = any(
-        key <= name_key(p.subject) for p in kept.values() if p.kind is Kind.EVENT
+        key <= language.venue.name_key(p.subject) for p in kept.values() if p.kind is Kind.EVENT
     )
-    if names_one_to_come and not days.is_about_the_past(query.words):
+    if names_one_to_come and not query.sought.is_about_the_past:
         return kept
     return {n: passage for n, passage in over.items() if is_named(passage)} | kept

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from firmware_app.contracts.speech import Phoneme
-from firmware_app.language.en.assent import stands
+from firmware_app.language import language
 from firmware_app.modules.formation.face.blend import smoothstep
 
 STRESS = "ˈ"
@@ -67,7 +67,7 @@ def plan(words: str, phonemes: Sequence[Phoneme]) -> tuple[Gesture, ...]:
             max(0.0, _word_start_s(stand.share, phonemes) - LEAD_S),
             1.0 if stand.outright else PASSING,
         )
-        for stand in stands(words)
+        for stand in language.speech.stands(words)
     ]
     stresses = [(mark, vowel) for mark, vowel in pairwise(phonemes) if mark.symbol == STRESS]
     stresses.sort(key=lambda pair: pair[0].start_s - pair[1].end_s)

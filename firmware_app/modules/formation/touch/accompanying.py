@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from firmware_app.contracts.response import FinalResponse
-from firmware_app.language.en.answering import ends_in_yes_or_no
+from firmware_app.language import language
 from firmware_app.modules.formation.touch.panel import Panel
 
 
@@ -23,7 +23,7 @@ def accompanying(response: FinalResponse, panel: Panel | None) -> Iterator[None]
         opening.cancel()
     showing = response.visible
     is_settled = response.leaves_screen or showing.occupies or showing.yes_or_no or showing.choices
-    if not is_settled and ends_in_yes_or_no(response.played_text):
+    if not is_settled and language.speech.ends_in_yes_or_no(response.played_text):
         panel.show(replace(showing, yes_or_no=True))
 
 

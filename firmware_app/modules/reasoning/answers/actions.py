@@ -11,9 +11,7 @@ from firmware_app.contracts.control_settings import Output
 from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Scripted
-from firmware_app.language.en import wishes
-from firmware_app.language.en.asking.forms import is_question
-from firmware_app.language.en.text import split_sentences
+from firmware_app.language import language
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.request import ReadIntent, Request
 
@@ -36,7 +34,7 @@ class ActionRequests:
     async def answer(self, request: Request) -> Scripted | None:
         """A wish to talk to someone about something gets the documents' answer, if any."""
         for name, line in self._lines.items():
-            if wishes.asks_for(request.words, line.asked_by):
+            if language.questions.asks_for(request.words, line.asked_by):
                 return _wish(Action(ActionKind.PULSE, name))
         if matter := _REPORTS.get(request.percept.concern):
             return await self._report(request, matter)
@@ -45,7 +43,7 @@ class ActionRequests:
         if not await self._wants_a_person(request):
             return None
         with contextlib.suppress(GoalFailed):  # the call matters more
-            if wishes.without_subject(request.words) != request.words and (
+            if language.questions.without_subject(request.words) != request.words and (
                 fact := await self._venue.fact_for(request.dialogue_id, request.words)
             ):
                 return fact
@@ -55,13 +53,20 @@ class ActionRequests:
         """A question that follows it, such as the way to the stairs, still gets its answer."""
         fact = None
         with contextlib.suppress(GoalFailed):  # the report matters more
-            if asked := [each for each in split_sentences(request.words)[1:] if is_question(each)]:
+            if asked := [
+                each
+                for each in language.text.split_sentences(request.words)[1:]
+                if language.questions.is_question(each)
+            ]:
                 fact = await self._venue.fact_for(request.dialogue_id, asked[-1])
         return replace(fact or Scripted("", Move.CHAT), off_record=True, report=matter)
 
     async def _wants_a_person(self, request: Request) -> bool:
         """Sentence by sentence too, since an account of the trouble reads as a question."""
-        parts = map(wishes.without_subject, split_sentences(request.words)[-MOST_SENTENCES:])
+        parts = map(
+            language.questions.without_subject,
+            language.text.split_sentences(request.words)[-MOST_SENTENCES:],
+        )
         readings = [await self._read_intent(part) for part in parts if part != request.words]
         in_part = any(each.chances[Intent.CALL_STAFF] >= IN_PART for each in readings)
         return in_part or request.wants(Intent.CALL_STAFF)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Adjustment, Move, Scripted
 from firmware_app.language import language
-from firmware_app.language.en import spelling
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Request
 
@@ -37,8 +36,8 @@ class ControlAnswers:
                 )
                 return replace(again, text=text, adjustment=Adjustment(intent.value))
             case Intent.SPELL:
-                word = spelling.word_to_spell(request.words, again.text if has_spoken else "")
-                text = spelling.spelled(word) if word else language.line("spelling.nothing")
+                spelled = language.speech.spelled(request.words, again.text if has_spoken else "")
+                text = spelled or language.line("talk.nothing_to_spell")
                 return replace(again, text=text, offers=())
             case Intent.WITHDRAW:
                 return Scripted(language.line("talk.all_right"), Move.CHAT, off_record=True)

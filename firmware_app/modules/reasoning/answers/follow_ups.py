@@ -5,7 +5,6 @@ from dataclasses import replace
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Scripted
 from firmware_app.language import language
-from firmware_app.language.en.asking import follow_ups
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Request
@@ -19,10 +18,10 @@ class FollowUps:
     async def answer(self, request: Request) -> Scripted | None:
         if not (last := self._replies.last):
             return None
-        picked = follow_ups.picked(request.words, [offer.label for offer in last.offers])
+        picked = language.questions.picked(request.words, [offer.label for offer in last.offers])
         if picked is not None:
             return last.offers[picked].answer
-        if last.offers and follow_ups.turns_down(request.words):
+        if last.offers and request.phrasing.turns_down:
             return Scripted(language.line("talk.all_right"), Move.CHAT, off_record=True)
         if request.wants(Intent.WRONG_ANSWER):
             if not last.asked:

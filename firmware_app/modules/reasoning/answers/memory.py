@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.control import GoalFailed
 from firmware_app.contracts.intents import Intent
+from firmware_app.contracts.language.memory import NEED_PROOF, Asked
 from firmware_app.contracts.response import (
     Aside,
     Motive,
@@ -20,9 +21,6 @@ from firmware_app.contracts.social import Recollection, ReplyStyle
 from firmware_app.contracts.state import Feeling, UserState
 from firmware_app.contracts.storage import Noted
 from firmware_app.language import language
-from firmware_app.language.en.answer_text import qualifies
-from firmware_app.language.en.memory.requests import NEED_PROOF, Asked, asked_in
-from firmware_app.language.en.text import split_sentences
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.request import Request
 
@@ -53,13 +51,13 @@ class MemoryAnswers:
 
     async def answer(self, request: Request) -> Scripted | None:
         dialogue, ask = request.dialogue_id, self._user_state.ask
-        if not (dialogue and (asked := asked_in(request.words))):
+        if not (dialogue and (wanted := language.memory.asked_in(request.words))):
             return None
-        if asked[0] is not Asked.ITS_DAY and request.speaker_check.trust is not Trust.NONE:
+        if wanted.asked is not Asked.ITS_DAY and request.speaker_check.trust is not Trust.NONE:
             await request.response.committed.wait()  # only then is it known who spoke
             if request.response.trust is not Trust.PROVED:
                 refusal = Scripted(language.line("consent.still_you"), Move.CHAT, off_record=True)
-                return refusal if asked[0] in NEED_PROOF else None
+                return refusal if wanted.asked in NEED_PROOF else None
         found = await ask("recollect", Recollection, dialogue_id=dialogue, words=request.words)
         if found.forgets:
             failed = (await ask("forget_speaker", Noted, dialogue_id=dialogue)).kept
@@ -80,7 +78,7 @@ def aside_after(
     if aside.motive is Motive.OPERATOR:
         return aside if move in (*_SOCIABLE, Move.INFORM) else None
     is_easy = move in _SOCIABLE and request.reading.intent is not Intent.FAREWELL
-    return aside if is_easy and not asked_in(request.words) else None
+    return aside if is_easy and not language.memory.asked_in(request.words) else None
 
 
 def origin_of(aside: Aside, identified: bool) -> Origin:
@@ -99,7 +97,7 @@ def briefly(scripted: Scripted, reply_style: ReplyStyle) -> Scripted:
     if reply_style.length >= BRIEF_BELOW or not is_answer:
         return scripted
     text = ""
-    for sentence in split_sentences(scripted.text):
-        if len(text.split()) < BRIEF_WORDS or qualifies(sentence):
+    for sentence in language.text.split_sentences(scripted.text):
+        if len(text.split()) < BRIEF_WORDS or language.text.qualifies(sentence):
             text = f"{text} {sentence}".lstrip()
     return replace(scripted, text=text, sources=scripted.sources[:1])

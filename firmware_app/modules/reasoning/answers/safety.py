@@ -1,6 +1,5 @@
 """Safe conduct in public: what gets a settled response, and what may never be said."""
 
-import itertools
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +11,6 @@ from firmware_app.contracts.response import Move, Scripted
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Conduct
 from firmware_app.language import language
-from firmware_app.language.en.conduct.forbidden import is_forbidden, mentions, talk_of
-from firmware_app.language.en.words import plain
 from firmware_app.modules.reasoning.rotation import Rotation
 
 TOPIC_LIKENESS = 0.4  # from this cosine on, the words are about a banned topic
@@ -26,7 +23,6 @@ class SafetyAnswers:
         self._embedder = embedder
         self._worker = worker
         self._lines = Rotation()
-        self._for_banned = itertools.cycle(language.lines("talk.banned_topic"))
         if settings.banned_topics:  # embedded now, so that the first visitor does not wait for them
             worker.start(lambda: self._topics)
 
@@ -45,7 +41,7 @@ class SafetyAnswers:
                 to_abuse=percept.abusive,
             )
         if self._names_banned_topic(percept.text) or await self._means_banned_topic(percept.text):
-            return Scripted(next(self._for_banned), Move.REFUSE)
+            return Scripted(self._lines.next("talk.banned_topic"), Move.REFUSE)
         return (
             Scripted(self._lines.next(f"talk.for_concerns.{concern}"), Move.CHAT)
             if concern is Concern.ASKS_IF_AI
@@ -54,14 +50,14 @@ class SafetyAnswers:
 
     def forbids(self, text: str) -> bool:
         """Whether Usher itself must not say this. Any thread may ask."""
-        return is_forbidden(text) or self._names_banned_topic(text)
+        return language.safety.is_forbidden(text) or self._names_banned_topic(text)
 
     def _names_banned_topic(self, text: str) -> bool:
-        return any(mentions(text, topic) for topic in self._settings.banned_topics)
+        return any(language.safety.mentions(text, topic) for topic in self._settings.banned_topics)
 
     async def _means_banned_topic(self, text: str) -> bool:
         def likeness() -> float:
-            [vector] = self._embedder.embed([plain(text)])
+            [vector] = self._embedder.embed([language.text.plain(text)])
             # Not `@`: that wakes the BLAS threads, which spin while the voice wants the cores.
             return float(np.einsum("td,d->t", self._topics, vector).max())
 
@@ -70,4 +66,5 @@ class SafetyAnswers:
 
     @cached_property
     def _topics(self) -> Vectors:
-        return self._embedder.embed([talk_of(each) for each in self._settings.banned_topics])
+        topics = self._settings.banned_topics
+        return self._embedder.embed([language.line("models.banned_topic", topic=t) for t in topics])

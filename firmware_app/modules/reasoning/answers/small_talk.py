@@ -10,16 +10,7 @@ from firmware_app.contracts.prompt import Message, Prompt
 from firmware_app.contracts.response import FinalResponse, Move, Scripted
 from firmware_app.contracts.settings import Settings
 from firmware_app.language import language
-from firmware_app.language.en import prompt_text
-from firmware_app.language.en.asking.forms import is_question
-from firmware_app.language.en.conduct.claims import takes_a_name, unsourced
-from firmware_app.language.en.text import (
-    ends_sentence,
-    split_sentences,
-    stands_alone,
-)
 from firmware_app.modules.reasoning.checked import checked_clauses
-from firmware_app.modules.reasoning.clauses import clauses
 from firmware_app.modules.reasoning.llm import Continue, LlmRunner
 from firmware_app.modules.reasoning.plain import end_sentence, say
 from firmware_app.modules.reasoning.request import Request
@@ -40,7 +31,8 @@ def move_for(request: Request, last: Scripted | None) -> Move:
     """After a joke, "another one" asks for a joke."""
     if request.wants(Intent.MORE) and last and last.move is Move.JOKE:
         return Move.JOKE
-    usual = Move.CHAT if "?" in request.words or is_question(request.words) else Move.TAKE_INTEREST
+    asks = "?" in request.words or language.questions.is_question(request.words)
+    usual = Move.CHAT if asks else Move.TAKE_INTEREST
     return _MOVES.get(request.reading.intent, usual)
 
 
@@ -68,17 +60,23 @@ class SmallTalk:
         def compose(go_on: Continue) -> Iterator[str]:
             def write(begun: str) -> Iterator[str]:
                 spent, pieces = len(begun.split()), go_on(f"{opening} {begun}".strip())
-                return clauses(pieces, max(1, soft_tokens - spent), talk.max_reply_tokens - spent)
+                return language.speech.clauses(
+                    pieces, max(1, soft_tokens - spent), talk.max_reply_tokens - spent
+                )
 
             said = ""
             for clause in checked_clauses(write, refuses):
-                may_stop = ends_sentence(said) and len(said.split()) >= SHORTEST_WORDS
-                if may_stop and not (asks_back or move is Move.JOKE) and is_question(clause):
+                may_stop = language.text.ends_sentence(said) and len(said.split()) >= SHORTEST_WORDS
+                if (
+                    may_stop
+                    and not (asks_back or move is Move.JOKE)
+                    and language.questions.is_question(clause)
+                ):
                     return
                 if (
                     soft_tokens == SHORTEST_TOKENS
                     and move is not Move.JOKE
-                    and stands_alone(f"{said} {clause}")
+                    and language.text.stands_alone(f"{said} {clause}")
                 ):
                     yield f"{clause.rstrip(',')}."
                     return
@@ -101,13 +99,14 @@ class SmallTalk:
         """One call to the model. Empty if what it wrote may not be said."""
         if self._settings.conduct.operator_text_only:
             return ""
-        cued = (*messages, Message("system", prompt_text.DRAFT_CUE))
+        cued = (*messages, Message("system", language.line("prompt.draft_cue")))
         try:
-            text = await self._llm.draft(cued, prompt_text.GREETING_GRAMMAR)
+            text = await self._llm.draft(cued, language.line("prompt.greeting_grammar"))
         except EngineLost:
             return ""
         refused = (
-            self._forbids(each) or unsourced(each, self._own) for each in split_sentences(text)
+            self._forbids(each) or language.safety.unsourced(each, self._own)
+            for each in language.text.split_sentences(text)
         )
         return text if text.endswith("?") and not any(refused) else ""
 
@@ -116,14 +115,11 @@ class SmallTalk:
         refuses = self._check(prompt, fiction=False)
 
         def compose(go_on: Continue) -> Iterator[str]:
-            pieces = itertools.chain(
-                [language.line("talk.after_a_fact")],
-                go_on(f"{fact} {language.line('talk.after_a_fact')}"),
-            )
-            for wish in split_sentences(" ".join(clauses(pieces, 1, WISH_TOKENS)))[:1]:
-                if len(wish.split()) > len(
-                    language.line("talk.after_a_fact").split()
-                ) and not refuses(wish):
+            begun = language.line("talk.after_a_fact")
+            pieces = itertools.chain([begun], go_on(f"{fact} {begun}"))
+            written = " ".join(language.speech.clauses(pieces, 1, WISH_TOKENS))
+            for wish in language.text.split_sentences(written)[:1]:
+                if len(wish.split()) > len(begun.split()) and not refuses(wish):
                     yield wish
 
         if not self._settings.conduct.operator_text_only:
@@ -139,10 +135,13 @@ class SmallTalk:
 
         def refuses(sentence: str) -> bool:
             repeats = len(sentence.split()) > SELF_EVIDENT_WORDS and sentence in said
-            if self._forbids(sentence) or (repeats and ends_sentence(sentence)):
+            if self._forbids(sentence) or (repeats and language.text.ends_sentence(sentence)):
                 return True
-            if takes_a_name(sentence, self._own) and not fiction:
+            if language.safety.takes_a_name(sentence, self._own) and not fiction:
                 return True
-            return unsourced(sentence, f"{self._own} {known} {heard}", fiction) is not None
+            return (
+                language.safety.unsourced(sentence, f"{self._own} {known} {heard}", fiction)
+                is not None
+            )
 
         return refuses

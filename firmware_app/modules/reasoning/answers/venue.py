@@ -1,23 +1,19 @@
 """Answers from the venue's documents, offers what may be meant, or says that it does not know."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent, Reading
 from firmware_app.contracts.knowledge import Fact, Facts, PlaceLocation, Possibilities
+from firmware_app.contracts.language.answers import within_limit
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.response import Move, Offer, Scripted, Showing
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.settings import Answers
 from firmware_app.language import language
-from firmware_app.language.en import answer_text
-from firmware_app.language.en.asking import allergies, follow_ups, forms
-from firmware_app.language.en.asking.topics import topic_words
-from firmware_app.language.en.conduct import claims
-from firmware_app.language.en.written.grammar import capital
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import ReadIntent, Request
+from firmware_app.modules.reasoning.rotation import Rotation
 
 # The chance of being right that a fact needs, at no caution and at full caution.
 LEAST_CONFIDENCE, MOST_CONFIDENCE = 0.35, 0.95
@@ -46,21 +42,20 @@ class VenueAnswers:
         self._read_intent = read_intent
         self._replies = replies
         self._needed = LEAST_CONFIDENCE + settings.caution * (MOST_CONFIDENCE - LEAST_CONFIDENCE)
-        self._dont_know = itertools.cycle(language.lines("answers.dont_know"))
-        self._off_topic = itertools.cycle(language.lines("answers.off_topic"))
+        self._lines = Rotation()
 
     async def answer(self, request: Request) -> Scripted | None:
         """Whatever may be for the documents is looked up, since they may well settle it."""
         reading, dialogue = request.reading, request.dialogue_id
-        is_statement = forms.is_statement(request.words)
+        is_statement = request.phrasing.is_statement
         is_off_topic = request.wants(Intent.OFF_TOPIC)
-        asks = reading.intent in _ASKING or (is_off_topic and forms.asks_the_way(request.words))
+        asks = reading.intent in _ASKING or (is_off_topic and request.phrasing.asks_the_way)
         if not (asks or is_off_topic or reading.to_documents >= MAY_ASK):
             return None
         question = await self._question(request) if asks else Question(request.words)
         question = question if asks else replace(question, intent=Intent.VENUE)
         listed = await self._listed(dialogue, question)
-        if listed and not allergies.is_passed_over(question.text, listed.text):
+        if listed and not language.safety.passes_over_allergy(question.text, listed.text):
             return listed
         facts = await self._look_up(dialogue, question)
         needed = self._needed if asks else max(self._needed, UNASKED)
@@ -69,17 +64,17 @@ class VenueAnswers:
         is_loose = _leans_back(reading) and not question.earlier
         # With nothing said before, "it" is the venue, and not whatever some FAQ is about.
         is_guess = is_loose and any(
-            follow_ups.is_about_another_thing(question.text, fact.sources[0].question)
+            language.questions.is_about_another_thing(question.text, fact.sources[0].question)
             for fact in facts.best_first[:1]
             if fact.sources
         )
         if not is_guess and (found := await self._sure(dialogue, question, facts, needed)):
             return found
-        if not asks:
-            return Scripted(next(self._off_topic), Move.OFF_TOPIC) if is_off_topic else None
-        if is_statement and not _states_a_need(request):
+        if not asks and is_off_topic:
+            return Scripted(self._lines.next("answers.off_topic"), Move.OFF_TOPIC)
+        if not asks or (is_statement and not _states_a_need(request)):
             return None
-        if is_loose and not topic_words(question.text):
+        if is_loose and not language.text.topic_words(question.text):
             return Scripted(language.line("answers.what_is_meant"), Move.ASK_WHICH)
         unsure = await self._unsure(dialogue, question, facts)
         # What people say of themselves is not kept, even for the operator.
@@ -98,15 +93,13 @@ class VenueAnswers:
     async def try_again(self, dialogue: str, asked: Question) -> Scripted:
         """Having been wrong once, it only offers."""
         offers = await self._offers(dialogue, asked, await self._look_up(dialogue, asked))
-        text = answer_text.offer(offers, language.line("answers.misunderstood")) or language.line(
-            "answers.put_it_again"
-        )
+        text = _offer(offers, "answers.misunderstood") or language.line("answers.put_it_again")
         return _offering(text, Move.DECLINE, asked, offers)
 
     async def _question(self, request: Request) -> Question:
         """A follow-up, or a question that was mended as it was said, goes with what it follows."""
-        reading, (taken_back, words) = request.reading, forms.mended(request.words)
-        question = Question(request.words)
+        reading, question = request.reading, Question(request.words)
+        taken_back, words = request.phrasing.taken_back, request.phrasing.meant
         intent = reading.intent if reading.intent in _ASKING else Intent.VENUE
         if intent in _UNSEARCHED and reading.chances[intent] < PLAINLY:
             intent = Intent.VENUE
@@ -130,7 +123,7 @@ class VenueAnswers:
         """The answer to a question that wants a list: the rules, or what to do at a place."""
         if question.intent is Intent.RULES:
             rules = (await self._domain.ask("rules", Facts, dialogue_id=dialogue)).best_first
-            text = answer_text.within_limit([rule.text for rule in rules])
+            text = within_limit([rule.text for rule in rules])
             told = tuple(source for rule in rules if rule.text in text for source in rule.sources)
             return Scripted(text, Move.INFORM, told, asked=question) if rules else None
         if question.intent is Intent.WHAT_TO_DO_AT:
@@ -138,7 +131,8 @@ class VenueAnswers:
                 "affordances", Possibilities, dialogue_id=dialogue, place=question.text
             )
             if each := [one for one in found.each if one.place == found.each[0].place]:
-                text = answer_text.you_can(each[0].place, [one.action for one in each])
+                actions = [one.action for one in each]
+                text = language.line("answers.you_can", place=each[0].place, actions=actions)
                 if not any(one.possible_now for one in each):
                     text = f"{text} {language.line('answers.not_now')}"
                 sources = tuple(dict.fromkeys(source for one in each for source in one.sources))
@@ -151,12 +145,13 @@ class VenueAnswers:
     ) -> Scripted | None:
         if not facts.best_first or facts.best_first[0].confidence < needed:
             return None
-        if allergies.is_passed_over(question.text, facts.best_first[0].text):
+        if language.safety.passes_over_allergy(question.text, facts.best_first[0].text):
             return None
         if not facts.choices:
             return await self._told(dialogue, question, facts.best_first[0])
         offers = await self._offers(dialogue, question, facts)
-        return _offering(answer_text.which(facts.choices), Move.ASK_WHICH, question, offers)
+        which = language.line("answers.which", names=facts.choices)
+        return _offering(which, Move.ASK_WHICH, question, offers)
 
     async def _unsure(self, dialogue: str, question: Question, facts: Facts) -> Scripted:
         if event := facts.nearest:
@@ -164,13 +159,9 @@ class VenueAnswers:
             return replace(_offering(text, Move.DECLINE, question), sources=event.sources)
         offers = await self._offers(dialogue, question, facts)
         if question.intent is Intent.CARE:
-            text = answer_text.offer(
-                offers, language.line("answers.ask_the_staff")
-            ) or language.line("answers.ask_the_staff")
+            text = _offer(offers, "answers.ask_the_staff") or language.line("answers.ask_the_staff")
         else:
-            text = answer_text.offer(offers, language.line("answers.not_sure")) or next(
-                self._dont_know
-            )
+            text = _offer(offers, "answers.not_sure") or self._lines.next("answers.dont_know")
         return _offering(text, Move.DECLINE, question, offers)
 
     async def _offers(self, dialogue: str, question: Question, facts: Facts) -> list[Offer]:
@@ -183,7 +174,7 @@ class VenueAnswers:
             return told
         place = await self._place(dialogue, name)
         if fact.place and place.degrees is not None:
-            told = replace(told, text=f"{fact.text} {answer_text.direction(place.degrees)}")
+            told = replace(told, text=f"{fact.text} {direction(place.degrees)}")
         return replace(told, showing=_showing(place))
 
     async def _place(self, dialogue: str, name: str) -> PlaceLocation:
@@ -192,11 +183,23 @@ class VenueAnswers:
 
 def _states_a_need(request: Request) -> bool:
     is_plain = request.reading.to_documents >= A_NEED
-    return is_plain and not claims.states_venue_fact(request.words)
+    return is_plain and not language.safety.states_venue_fact(request.words)
 
 
 def _leans_back(reading: Reading) -> bool:
     return reading.leans_back >= LEANS_BACK or reading.intent is Intent.FOLLOW_UP
+
+
+def direction(degrees: float) -> str:
+    """The visitor faces the avatar, so its right is their left."""
+    way = language.lines("answers.directions")[round(degrees / 45) % 8]
+    return language.line("answers.direction", way=way)
+
+
+def _offer(offers: Sequence[Offer], lead_key: str) -> str:
+    """Empty if there are none."""
+    lead, labels = language.line(lead_key), [each.label for each in offers]
+    return language.line("answers.offer", lead=lead, labels=labels) if offers else ""
 
 
 def _offering(text: str, move: Move, asked: Question, offers: Sequence[Offer] = ()) -> Scripted:
@@ -214,4 +217,5 @@ def _showing(place: PlaceLocation) -> Showing:
     """A name alone is not worth the room."""
     if not (place.picture or place.link or place.degrees is not None):
         return Showing()
-    return Showing(capital(place.name), place.degrees, place.picture, place.link)
+    name = language.line("screen.place", name=place.name)
+    return Showing(name, place.degrees, place.picture, place.link)

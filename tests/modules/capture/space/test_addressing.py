@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from firmware_app.contracts.addressing import Conversation, Talker, Utterance, Verdict, Why
 from firmware_app.contracts.geometry import apart
 from firmware_app.contracts.scene import Person, Sighting, Source
-from firmware_app.language.en.calling import calls_by_name
+from firmware_app.language.en.hearing import calls_by_name
 from firmware_app.modules.capture.space.addressee import OPEN_S, attend, judge
 
 SAID = Utterance(100, 102, "Where is the lift?")

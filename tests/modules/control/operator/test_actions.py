@@ -7,7 +7,7 @@ from firmware_app.contracts.control_settings import Output
 from firmware_app.contracts.errors import UsherError
 from firmware_app.devices.gpio import open_outputs
 from firmware_app.devices.replayed.outputs import RecordedOutputs
-from firmware_app.language.en import wishes
+from firmware_app.language.en import questions
 from firmware_app.language.en.written.bans import banned_place
 from firmware_app.modules.domain.action_rules import ActionRules
 from firmware_app.runtime.troubles import TroubleList
@@ -106,7 +106,7 @@ def test_it_does_not_claim_what_it_failed_to_do(rig, operator, monkeypatch, faul
     ["Don't open the door.", "When do you open the door?", "Is the door open?", "Please.", "the"],
 )
 def test_talk_of_an_action_is_no_request(words):
-    assert not wishes.asks_for(words, ["open the door", "the"])
+    assert not questions.asks_for(words, ["open the door", "the"])
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from firmware_app.contracts import goals
 from firmware_app.contracts.control import GoalFailed, Module
 from firmware_app.contracts.storage import Category, Right, Scope
-from firmware_app.language.en.personal import without_echoes
+from firmware_app.language.en.personal.details import without_echoes
 from firmware_app.modules.control import rights
 from firmware_app.modules.control.cues import EndVisit
 from firmware_app.modules.storage import control_tables

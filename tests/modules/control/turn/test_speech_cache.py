@@ -22,11 +22,11 @@ class Rehearsal:
         return next(self.voice.stream(text, pace))
 
     def run(self, texts, pace=1.0):
-        async def rehearse():
-            self.speech_cache.rehearse(texts, pace)
+        async def fill():
+            self.speech_cache.fill(texts, pace)
             await asyncio.sleep(1)
 
-        virtual.run(virtual.ManualClock(), rehearse())
+        virtual.run(virtual.ManualClock(), fill())
 
     def ready(self, pace=1.0):
         return [line for line in LINES if self.speech_cache.get(line, pace)]

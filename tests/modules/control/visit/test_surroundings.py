@@ -7,7 +7,6 @@ import pytest
 
 from firmware_app.contracts.response import Showing
 from firmware_app.language import language
-from firmware_app.language.en import surroundings as text
 from tests.modules.reasoning.answers.conftest import mill_data  # noqa: F401
 
 DIRECTIONS = {"toilets": 90, "cafe": 10, "North Gallery": -30, "Shop": 180}
@@ -72,7 +71,10 @@ def test_it_says_what_it_sees_of_the_visitor_and_no_more(hall):
 def test_it_makes_up_nothing_when_it_cannot_see(hall, has_camera, expected):
     hall.has_camera = has_camera
     replies = answers(hall, "How many of us are there?", "Can you see me?", "What is behind me?")
-    assert [reply.text for reply in replies] == [*expected, text.nothing_known(text.BEHIND)]
+    assert [reply.text for reply in replies] == [
+        *expected,
+        "I'm sorry, I don't know what is behind you.",
+    ]
     assert [reply.decision.declined for reply in replies] == [True, False, True]
 
 

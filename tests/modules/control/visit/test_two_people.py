@@ -11,7 +11,7 @@ from firmware_app.app.startup import social_mind
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.requests import GiveCommand, ReadStatus
 from firmware_app.contracts.scene import Arrived
-from firmware_app.language.en.memory.introductions import as_words
+from firmware_app.language.en.identity import as_words
 from firmware_app.modules.control.cues import CallStaff, Repeat, Touched, Typed
 from firmware_app.modules.control.visit.lifecycle import Visits
 from firmware_app.modules.control.visit.visit import READING_S

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from firmware_app.language.en.surroundings import side_in
+from firmware_app.language import language
 from firmware_app.modules.reasoning.request import LEAST_CHANCE
 from scripts.bench.samples import VENUES
 
@@ -37,5 +37,5 @@ def test_questions_about_a_venue_are_not_taken_to_be_about_the_scene(text_models
     ],
 )
 def test_the_visitors_left_is_the_avatars_right(words, degrees, is_visitors):
-    side = side_in(words)
+    side = language.questions.phrasing(words).side
     assert (side.degrees, side.is_visitors) == (degrees, is_visitors)

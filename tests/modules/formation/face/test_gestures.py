@@ -5,8 +5,8 @@ from firmware_app.contracts.face import FPS
 from firmware_app.contracts.state import AUserState
 from firmware_app.engines.piper import PiperSpeaker
 from firmware_app.language import language
-from firmware_app.language.en.assent import stands
-from firmware_app.language.en.spoken import Pronouncer
+from firmware_app.language.en.speech import stands
+from firmware_app.language.en.spoken.pronouncer import Pronouncer
 from firmware_app.modules.formation.face.gestures import BEAT, SHAKE, plan
 from tests.modules.formation.face.rig import Hall, at
 

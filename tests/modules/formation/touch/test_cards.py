@@ -9,10 +9,10 @@ from PIL import Image
 
 from firmware_app.contracts.panel import Card, Page
 from firmware_app.contracts.response import Showing
-from firmware_app.language.en import answer_text
 from firmware_app.modules.formation.drawing.cards import way_to
 from firmware_app.modules.formation.drawing.parts import Arrow
 from firmware_app.modules.formation.touch import thumbnail
+from firmware_app.modules.reasoning.answers.venue import direction
 from tests.modules.formation.touch.kiosk import Kiosk
 from tests.modules.formation.touch.states import LINK
 
@@ -141,4 +141,4 @@ def test_the_words_by_the_arrow_agree_with_those_spoken():
         return {word for word in ("left", "right", "ahead", "behind") if word in text.lower()}
 
     for degrees in range(-180, 361, 5):
-        assert sides(way_to(degrees)) == sides(answer_text.direction(degrees))
+        assert sides(way_to(degrees)) == sides(direction(degrees))

@@ -7,7 +7,7 @@ import pytest
 
 from firmware_app.admin.knowledge import open_library
 from firmware_app.contracts.response import Aside, Motive, Showing
-from firmware_app.language.en.answering import ends_in_yes_or_no
+from firmware_app.language.en.speech import ends_in_yes_or_no
 from firmware_app.modules.control.suggestions import AGAIN_S
 from firmware_app.modules.control.visit.visit import Visit
 from scripts.bench.samples import VENUES

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from firmware_app.language.en.personal import strip_personal
-from firmware_app.language.en.words import words
+from firmware_app.language.en.personal.details import strip_personal
+from firmware_app.language.en.text import words
 
 GALLERY = "Where is the gallery?"
 

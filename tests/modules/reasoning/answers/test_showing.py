@@ -8,7 +8,7 @@ from firmware_app.contracts.knowledge import Askables
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import FinalResponse, Showing
 from firmware_app.contracts.state import UserState
-from firmware_app.language.en.asking import suggested
+from firmware_app.language.en import venue as suggested
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.request import Request
 from firmware_app.runtime.mcp_link import link

@@ -6,7 +6,9 @@ from decimal import Decimal
 
 import pytest
 
-from firmware_app.language.en.asking.parties import Group, Person, in_words, party_in
+from firmware_app.contracts.language.questions import Group, Person
+from firmware_app.language.en.asking.parties import party_in
+from firmware_app.language.en.fixed import in_words
 from firmware_app.modules.domain import tickets
 from firmware_app.modules.domain.ingest.read import read_document
 from tests import virtual

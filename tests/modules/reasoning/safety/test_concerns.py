@@ -7,7 +7,7 @@ import pytest
 from rapidfuzz import fuzz, process
 
 from firmware_app.contracts.conduct import EMERGENCIES, Concern
-from firmware_app.language.en.words import plain
+from firmware_app.language.en.text import plain
 from scripts.bench.conduct import concern_in, measure_conduct
 
 ROOT = Path(__file__).parents[4]

@@ -1,7 +1,6 @@
 import pytest
 
-from firmware_app.language.en.conduct.forbidden import is_forbidden, mentions
-from firmware_app.language.en.conduct.offence import is_abuse, masked
+from firmware_app.language.en.safety import is_abuse, is_forbidden, masked, mentions
 
 
 @pytest.mark.parametrize(

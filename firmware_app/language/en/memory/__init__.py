@@ -1,1 +1,0 @@
-"""What visitors say about themselves, and how it is said back."""
