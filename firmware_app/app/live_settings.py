@@ -72,9 +72,8 @@ class LiveSettings:
         else:
             worker = self._worker
             voice = await worker.run(lambda: _load_voice(_find_voice(settings.models)))
-        synthesis = Synthesis(
-            voice, worker, language.speech.pronouncer(settings.speaking.pronunciations)
-        )
+        pronouncer = language.speech.pronouncer(settings.speaking.pronunciations)
+        synthesis = Synthesis(voice, worker, pronouncer)
         return await synthesis.whole(text, settings.speaking.pace)
 
     async def _checked_voice(self, settings: Settings) -> Path | None:

@@ -29,11 +29,8 @@ def reader(models: TextModels) -> Reader:
         if scores.pop(StatementKind.PASSING) >= PASSING_FROM[permanence]:
             return StatementKind.PASSING
         sort = StatementKind(max(scores, key=scores.__getitem__))
-        return (
-            StatementKind.DESIRE
-            if sort is StatementKind.FACT and language.memory.plan_in(clause)
-            else sort
-        )
+        is_a_plan = sort is StatementKind.FACT and language.memory.plan_in(clause)
+        return StatementKind.DESIRE if is_a_plan else sort
 
     def likeness(text: str, others: Sequence[str]) -> Sequence[float]:
         vectors = np.asarray_chkfinite(models.embedder.embed([text, *others]))

@@ -6,6 +6,7 @@ from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.requests import ExportVisitor
 from firmware_app.contracts.response import Motive, Move
 from firmware_app.language import language
+from firmware_app.social.state import Story, Theme
 from tests.social.lobby import ABOUT_HER
 
 
@@ -115,6 +116,16 @@ def test_the_next_arrival_is_greeted_afresh(inner):
         inner.notice()
         assert inner.open().motive is Motive.GREETING
         inner.leave()
+
+
+def test_its_offer_to_someone_silent_names_what_it_is_most_asked_about(inner):
+    inner.set_own(story=Story(themes=(Theme("prices", 3.0, True),)))
+    for _ in range(2):
+        inner.notice()
+        opener = inner.open()
+        inner.wait(seconds=20)
+    assert opener.motive is Motive.OFFER
+    assert opener.text.endswith("asked about most lately is prices.")
 
 
 def test_it_never_repeats_itself(inner):

@@ -47,10 +47,8 @@ class Grouper:
             if self.is_closed:
                 return
             if question not in self._known:  # singly, so that a visitor waits for one at most
-                self._known[question] = (
-                    self._embed([question])[0],
-                    language.questions.gist(question),
-                )
+                gist = language.questions.gist(question)
+                self._known[question] = self._embed([question])[0], gist
         self._known = {question: self._known[question] for question in questions}
         self._leaders = leaders_of(self._known)
 

@@ -111,10 +111,8 @@ class Capture:
         if goal.over is not None and goal.voiced_s < SHORTEST_WORD_S:
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
         transcript, finished = await self._recognise(samples)
-        words, is_mumble = (
-            language.hearing.spoken_words(transcript.text),
-            transcript.confidence < MUMBLE_BELOW,
-        )
+        words = language.hearing.spoken_words(transcript.text)
+        is_mumble = transcript.confidence < MUMBLE_BELOW
         if goal.over is not None and _may_be_its_own(transcript, goal.over, goal.voiced_s):
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
         percept = replace(await self._percept(words), finished=finished)

@@ -24,9 +24,8 @@ def recognise(
 
 def _likeliest(best: Transcript, expected: Expected) -> Transcript:
     def against(reading: Transcript) -> float:
-        strange = (
-            set(language.text.words(reading.text)) - language.text.everyday_words() - expected.words
-        )
+        said = set(language.text.words(reading.text))
+        strange = said - language.text.everyday_words() - expected.words
         return reading.behind + STRANGE_WORD * len(strange)
 
     return min((best, *best.rivals), key=against)

@@ -71,9 +71,8 @@ def _start_after(event: Passage, now: datetime) -> datetime | None:
 def _how_soon(event: Passage, start: datetime, now: datetime) -> str:
     if start.date() == now.date():
         return language.line("answers.starts_in", wait=start - now)
-    return language.answers.next_on(
-        start.date(), now.date(), any(when.weekdays for when in event.when)
-    )
+    repeats = any(when.weekdays for when in event.when)
+    return language.answers.next_on(start.date(), now.date(), repeats)
 
 
 def with_its_time(event: Passage, now: datetime, counts_down: bool = False) -> str:

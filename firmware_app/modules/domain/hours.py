@@ -21,9 +21,7 @@ def subjects_asked(query: Query, catalogue: Catalogue) -> list[str]:
     """Whose hours are wanted, if the question names nothing else. The venue's own subject is ""."""
     key = query.sought.hours.key
     known = list(dict.fromkeys(passage.subject for passage in catalogue.of_kind(Kind.HOURS)))
-    whole = "" in known and language.venue.is_the_venue(
-        key, (shelf.title for shelf in catalogue.shelves)
-    )
+    whole = "" in known and places.is_name_of(key, "", catalogue)
     named = places.best_named(key, known, catalogue, exactly=whole)
     return named or [_standing_for_the_venue(catalogue)] * whole
 

@@ -117,18 +117,15 @@ def placed(
     if fact.kind is Kind.EVENT:
         held_at = {source.where for source in fact.sources}
         return replace(fact, about=held_at.pop() if len(held_at) == 1 else "")
-    told = language.venue.name_key(
-        " ".join([fact.text, *(source.question for source in fact.sources)])
-    )
-    asked = language.venue.name_key(query.whole)
+    name_key = language.venue.name_key
+    told = name_key(" ".join([fact.text, *(source.question for source in fact.sources)]))
+    asked = name_key(query.whole)
 
     def among(names: Iterable[str], key: frozenset[str]) -> str:
-        return next(
-            (name for name in names if frozenset() < language.venue.name_key(name) <= key), ""
-        )
+        return next((name for name in names if frozenset() < name_key(name) <= key), "")
 
     is_sent = query.sought.form in (Form.PLACE, Form.OTHER)
-    place = among(directions, asked & language.venue.name_key(fact.text)) if is_sent else ""
+    place = among(directions, asked & name_key(fact.text)) if is_sent else ""
     listed = (passage.subject for passage in catalogue.of_kind(Kind.PLACE))
     own = fact.subject if catalogue.place(fact.subject) else ""
     about = place or own or among(itertools.chain(links, directions, listed), asked & told)

@@ -139,10 +139,9 @@ class Identification:
                 return outcome
         if said.percept.abusive:
             return None
-        is_same = claim and language.identity.sound_of(name) == language.identity.sound_of(
-            claim.name
-        )
-        if name and not (is_same and trusted is not Trust.DOUBTED):
+        sound_of = language.identity.sound_of
+        is_known = claim and trusted is not Trust.DOUBTED and sound_of(name) == sound_of(claim.name)
+        if name and not is_known:
             return await self._returning.begin(said, name)
         if self._means.code and "code" in wishes:
             return self._returning.ask_for_code()

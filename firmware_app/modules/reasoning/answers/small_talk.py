@@ -60,9 +60,8 @@ class SmallTalk:
         def compose(go_on: Continue) -> Iterator[str]:
             def write(begun: str) -> Iterator[str]:
                 spent, pieces = len(begun.split()), go_on(f"{opening} {begun}".strip())
-                return language.speech.clauses(
-                    pieces, max(1, soft_tokens - spent), talk.max_reply_tokens - spent
-                )
+                soft, hard = max(1, soft_tokens - spent), talk.max_reply_tokens - spent
+                return language.speech.clauses(pieces, soft, hard)
 
             said = ""
             for clause in checked_clauses(write, refuses):
@@ -139,9 +138,7 @@ class SmallTalk:
                 return True
             if language.safety.takes_a_name(sentence, self._own) and not fiction:
                 return True
-            return (
-                language.safety.unsourced(sentence, f"{self._own} {known} {heard}", fiction)
-                is not None
-            )
+            sources = f"{self._own} {known} {heard}"
+            return language.safety.unsourced(sentence, sources, fiction) is not None
 
         return refuses

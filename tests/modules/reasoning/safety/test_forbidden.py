@@ -45,6 +45,8 @@ def test_swearing_is_masked_but_is_not_abuse():
         ("Is he a good politician?", "politics", True),
         ("Are you religious?", "Religion", True),
         ("about the new car parks", "car park", True),
+        ("Is he a gambler?", "gambling", True),
+        ("Are you vaccinated?", "vaccines", True),
         ("You are very polite", "politics", False),
         ("a warm day", "war", False),
         ("anything", ".*", False),
