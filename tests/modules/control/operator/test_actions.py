@@ -23,9 +23,9 @@ def test_a_place_is_vetted_then_shown_and_pointed_at(rig, operator):
     rig.replies("Where is the sauna?")
     assert reports(rig) == [("show", None), ("point", None)]
     sent = [(e["instruction"], e["goal"]) for e in rig.events if e["event"] == "directive"]
-    assert [each for each in sent if each[1] in ("Vet", "Perform")] == [
-        *[("PRF", "Vet")] * 2,
-        *[("PCE", "Perform")] * 2,
+    assert [each for each in sent if each[1] in ("CheckAction", "PerformAction")] == [
+        *[("PRF", "CheckAction")] * 2,
+        *[("PCE", "PerformAction")] * 2,
     ]
 
 
