@@ -51,7 +51,7 @@ def until_answered(data: Path, attempt: Callable[[], T]) -> T:
 
 
 def encoded(request: Request) -> bytes:
-    line = json.dumps([REQUEST_NAMES[type(request)], *vars(request).values()], default=str).encode()
+    line = json.dumps([REQUEST_NAMES[type(request)], *request], default=str).encode()
     if len(line) > MAX_REQUEST_BYTES:
         raise UsherError(f"That is over the limit of {MAX_REQUEST_BYTES:,} bytes. Shorten it.")
     return line

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import filelock
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import ArgsKwargs, from_json, to_jsonable_python
+from pydantic_core import from_json, to_jsonable_python
 
 from firmware_app.admin.backups.restoring import put_back
 from firmware_app.admin.client import SOCKET
@@ -39,6 +39,7 @@ if TYPE_CHECKING:  # a command that only opens the folder must not wait for MCP 
 
 SEARCH = TypeAdapter(Search)
 UNKNOWN = "The running Usher does not know that request. Restart it."
+_READERS = {name: TypeAdapter[Request](kind) for kind, name in REQUEST_NAMES.items()}
 
 
 class OpenFolder:
@@ -108,10 +109,10 @@ def _decoded(line: bytes) -> Request:
         sent = from_json(line)
     except ValueError as error:
         raise UsherError(f"That request is not JSON: {error}.") from error
-    for kind, name in REQUEST_NAMES.items():
-        if isinstance(sent, list) and sent[:1] == [name]:
+    match sent:
+        case [str(name), *fields] if name in _READERS:
             with suppress(ValidationError):
-                return TypeAdapter[Request](kind).validate_python(ArgsKwargs(tuple(sent[1:])))
+                return _READERS[name].validate_python(fields)
     raise UsherError(UNKNOWN)
 
 

@@ -1,67 +1,55 @@
 """What the operator can ask of Usher. Each request is answered in plain JSON.
 
-These are plain dataclasses, because importing pydantic would make `usher control pause` late.
+They are named tuples, since importing pydantic or even dataclasses slows `usher control pause`.
 """
 
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 
-@dataclass(frozen=True)
-class GiveCommand:
+class GiveCommand(NamedTuple):
     """Gives a `Receipt`, which is a rejection if the fields do not make a `Command`."""
 
     fields: object
 
 
-@dataclass(frozen=True)
-class ReadStatus:
-    pass
+class ReadStatus(NamedTuple):
+    """The orders in force, and all that waits for the operator."""
 
 
-@dataclass(frozen=True)
-class ReadTrace:
+class ReadTrace(NamedTuple):
     search: dict[str, Any]  # the fields of a `Search`
 
 
-@dataclass(frozen=True)
-class ReadDenials:
-    pass
+class ReadDenials(NamedTuple):
+    """What storage has refused to the modules."""
 
 
-@dataclass(frozen=True)
-class ListVisitors:
-    pass
+class ListVisitors(NamedTuple):
+    """Those who are remembered."""
 
 
-@dataclass(frozen=True)
-class ExportVisitor:
+class ExportVisitor(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True)
-class ForgetVisitor:
+class ForgetVisitor(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True)
-class ResetPersonality:
-    pass
+class ResetPersonality(NamedTuple):
+    """Undoes what experience has done to the traits."""
 
 
-@dataclass(frozen=True)
-class ReadHealth:
-    """This and the next two are only for a running appliance."""
+class ReadHealth(NamedTuple):
+    """Only for a running appliance."""
 
 
-@dataclass(frozen=True)
-class FinishVisit:
-    pass
+class FinishVisit(NamedTuple):
+    """Only for a running appliance."""
 
 
-@dataclass(frozen=True)
-class RestoreBackup:
-    file: str
+class RestoreBackup(NamedTuple):
+    file: str  # for a running appliance to read
 
 
 Request: TypeAlias = (

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
+from firmware_app.modules.storage import disk
 
 USER = "usher"
 
@@ -90,12 +91,4 @@ def write_whole(path: Path, content: bytes, mode: int = 0o644) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
-    flush_folder(path.parent)
-
-
-def flush_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    disk.sync(path.parent)

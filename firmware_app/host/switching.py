@@ -12,7 +12,8 @@ from filelock import FileLock
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.host import service
-from firmware_app.host.machine import Machine, flush_folder
+from firmware_app.host.machine import Machine
+from firmware_app.modules.storage import disk
 
 SAVED, SPOILT = "data.before", "data.failed"
 ERASURES = "erased"
@@ -89,12 +90,12 @@ def _carry_erasures(newer: Path, older: Path) -> None:
         older.read_bytes() if older.is_file() else b""
     ):
         newer.replace(older)
-        flush_folder(older.parent)
+        disk.sync(older.parent)
 
 
 def _end_trial(home: Path) -> None:
     (home / "fallback").unlink()
-    flush_folder(home)
+    disk.sync(home)
 
 
 def _link(link: Path, release: Path) -> None:
@@ -102,4 +103,4 @@ def _link(link: Path, release: Path) -> None:
     draft.unlink(missing_ok=True)
     draft.symlink_to(Path("releases", release.name))
     draft.replace(link)
-    flush_folder(link.parent)
+    disk.sync(link.parent)

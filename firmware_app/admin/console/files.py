@@ -4,6 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from firmware_app.modules.storage import disk
+
 
 def own_folder(data: Path) -> Path:
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -23,8 +25,4 @@ def write_whole(path: Path, content: bytes) -> None:
         Path(unfinished).replace(path)
     finally:
         Path(unfinished).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    disk.sync(path.parent)

@@ -102,10 +102,6 @@ class Site:
         except TimeoutError as error:
             raise Refused(503, "Usher did not answer in time. Please try again.") from error
 
-    async def aside(self, job: Callable[[], T]) -> T:
-        """For whatever waits on the disk or a model."""
-        return await asyncio.to_thread(job)
-
     def _when_attached(self) -> tuple[Appliance, Storage]:
         if not self._attached:
             raise Refused(503, "Usher is still starting. Please try again in a moment.")

@@ -58,7 +58,7 @@ def check_models(folder: Path, profile: str, own: Models, quick: bool) -> Iterat
         return
     embed = folder / chosen.managed["embed"].name / chosen.managed["embed"].file
     if not sorter.is_fitted(sorter.fitted_path(embed)):
-        yield MODELS.failure("The sorter has not been fitted to its examples.", PREPARE)
+        yield MODELS.failure("The guard has not been fitted to its examples.", PREPARE)
     elif talk is Condition.READY:
         how = "are there, at their right sizes" if quick else "match their checksums"
         yield MODELS.ok(f"The {len(found)} models of `{profile}` {how}.")

@@ -3,12 +3,11 @@
 import os
 import shutil
 import sqlite3
-from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from firmware_app.admin.backups import archive, recovery, stick, stored
+from firmware_app.admin.backups import archive, recovery, restoring, stick, stored
 from firmware_app.admin.doctor.findings import Check, Finding, cause_and_cure
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
@@ -101,10 +100,7 @@ def check_backups(data: Path, settings: Backup, clock: Clock) -> Iterator[Findin
 
 def _newest(kept: list[stored.StoredBackup], clock: Clock) -> Finding:
     try:
-        with archive.opened(kept[0].path) as backup:
-            for name in backup.manifest.files:
-                deque(backup.read(name), maxlen=0)
-            deque(backup.people(), maxlen=0)
+        restoring.verify(kept[0].path)
     except UsherError as error:
         return BACKUPS.warning(cause_and_cure(error)[0], f"Delete it. {BACK_UP}")
     if (clock.local().date() - kept[0].day).days >= STALE_DAYS:

@@ -12,7 +12,7 @@ from firmware_app.runtime.troubles import TroubleList
 from tests.admin.console.served import served
 from tests.virtual import ManualClock
 
-VENUE = Path(__file__).parent.parent / "answers/venue"
+VENUE = Path(__file__).parents[2] / "modules/reasoning/answers/venue"
 PASSWORD = "a long enough one"
 
 

@@ -1,5 +1,6 @@
 """Health and use, and the clock."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Mapping
@@ -102,8 +103,8 @@ async def set_clock(site: At, request: Request) -> Json:
     Usher may not set the clock.
     """
     given = await body_of(request, NewTime)
-    await site.aside(lambda: _set_time(site, given.now))
-    return await site.aside(lambda: clock(site))
+    await asyncio.to_thread(_set_time, site, given.now)
+    return await asyncio.to_thread(clock, site)
 
 
 def _set_time(site: Site, now: datetime) -> None:

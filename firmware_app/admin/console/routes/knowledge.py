@@ -1,5 +1,6 @@
 """What was understood from the documents, and the answers and places that the operator types."""
 
+import asyncio
 from collections import Counter
 from typing import Annotated, TypeAlias
 
@@ -114,7 +115,7 @@ async def reword(site: At, request: Request) -> Json:
     `editable` passage or null to remove the passage. Gives the document with its new `version`.
     """
     given = await body_of(request, Rewording)
-    document = await site.aside(
+    document = await asyncio.to_thread(
         lambda: site.library.revise(
             given.name, given.version, lambda old: editing.reworded(old, given.index, given.text)
         )
@@ -143,7 +144,7 @@ async def teach(site: At, request: Request) -> Json:
     """
     given = await body_of(request, Answer)
     replacing = _both(given.name, given.version)
-    taught = await site.aside(lambda: site.library.teach(given.questions, given.answer, replacing))
+    taught = await asyncio.to_thread(site.library.teach, given.questions, given.answer, replacing)
     return _answer(*taught)
 
 
@@ -166,7 +167,7 @@ async def keep_place(site: At, request: Request) -> Json:
         given.name, tuple(given.aliases), given.kind.lower(), given.where, given.step_free_route
     )
     within, was = _both(given.document, given.version), given.was or given.name
-    document, passage = await site.aside(lambda: site.library.keep_place(place, within, was))
+    document, passage = await asyncio.to_thread(site.library.keep_place, place, within, was)
     return _place(document, passage, passage.place or place)
 
 

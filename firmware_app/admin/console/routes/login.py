@@ -1,5 +1,6 @@
 """The first visit, logging in and out, and the guide's progress."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Literal, TypeAlias
@@ -125,7 +126,7 @@ async def keep_guide(site: At, request: Request) -> Json:
     """Takes the set-up guide's `done` and `finished`, saves them and gives them back."""
     given = await body_of(request, Guide)
     path = own_folder(site.data) / "guide.json"
-    await site.aside(lambda: write_whole(path, given.model_dump_json().encode()))
+    await asyncio.to_thread(write_whole, path, given.model_dump_json().encode())
     return given.model_dump()
 
 

@@ -1,5 +1,6 @@
 """The settings and the persona, with a sample of the voice and a picture of the face."""
 
+import asyncio
 import io
 import json
 from typing import Annotated, Any
@@ -53,14 +54,14 @@ async def change(site: At, request: Request) -> Json:
     `restart`. It is 409, with the `current` settings, if one has changed since `version`.
     """
     given = await body_of(request, Change)
-    return await site.aside(lambda: site.editor.change(given.version, given.changes))
+    return await asyncio.to_thread(lambda: site.editor.change(given.version, given.changes))
 
 
 @router.post("/api/settings/undo")
 async def undo(site: At, request: Request) -> Json:
     """Takes the `version`, undoes the last change, and gives the same as `PATCH /api/settings`."""
     given = await body_of(request, Versioned)
-    return await site.aside(lambda: site.editor.undo(given.version))
+    return await asyncio.to_thread(lambda: site.editor.undo(given.version))
 
 
 @router.get("/api/persona")
@@ -90,7 +91,7 @@ async def replace_persona(site: At, request: Request) -> Json:
             site.editor.change(now.version, different)
             return _persona(site.editor.read())
 
-    return await site.aside(replace)
+    return await asyncio.to_thread(replace)
 
 
 @router.post("/api/persona/reset")
@@ -118,7 +119,9 @@ async def choose_preset(site: At, request: Request, preset: str) -> Json:
     given = await body_of(request, Versioned)
     if preset not in presets():
         raise Refused(404, f"There is no such persona. Choose from {', '.join(presets())}.")
-    return await site.aside(lambda: site.editor.change(given.version, changes.of_preset(preset)))
+    return await asyncio.to_thread(
+        lambda: site.editor.change(given.version, changes.of_preset(preset))
+    )
 
 
 @router.get("/api/voices")
@@ -132,7 +135,7 @@ def voices() -> Json:
 async def voice_sample(site: At, request: Request) -> Response:
     """Takes optional `text` and `changes`, and gives a WAV file spoken as if they were saved."""
     given = await body_of(request, Sample)
-    _, trial = await site.aside(
+    _, trial = await asyncio.to_thread(
         lambda: changes.proposed(given.changes, site.editor.read().chosen, site.data)
     )
     text = given.text or language.line("console.voice_sample", name=trial.persona.name)

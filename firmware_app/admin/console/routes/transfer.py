@@ -1,5 +1,6 @@
 """Whole files in and out: documents, backups, and the export for the next kiosk."""
 
+import asyncio
 import shutil
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -38,7 +39,7 @@ async def upload(site: At, request: Request) -> Job:
     """
     async with _folder(site) as folder:
         names, options = await uploads.take_form(request, folder)
-        held = {document.name for document in await site.aside(site.library.documents)}
+        held = {document.name for document in await asyncio.to_thread(site.library.documents)}
         if (taken := [name for name in names if name in held]) and not options.replace:
             raise Refused(409, f"There is already a {taken[0]}. Replace it?", existing=taken)
     given: Json = {"days": [options.first_day, options.last_day], "dates": options.dates}
@@ -115,11 +116,11 @@ async def take_in(site: At, request: Request) -> Job:
     """
 
     async def work(job: Job, file: Path) -> object:
-        before = await site.aside(site.editor.read)
+        before = await asyncio.to_thread(site.editor.read)
         result = await site.jobs.in_child("unpack", job, file=file)
         settings = result.pop("settings")
         try:
-            saved = await site.aside(lambda: site.editor.change(before.version, settings))
+            saved = await asyncio.to_thread(site.editor.change, before.version, settings)
         except Refused as error:
             raise Refused(409, f"The documents are in, but not the persona. {error}") from error
         return result | {"restart": saved["restart"]}
