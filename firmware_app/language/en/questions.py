@@ -23,7 +23,7 @@ from firmware_app.language.en.text import (
     words,
 )
 from firmware_app.language.en.venue import name_key
-from firmware_app.language.en.written.grammar import stems
+from firmware_app.language.en.written.grammar import singulars
 
 MAX_KEYWORDS = 12
 
@@ -122,7 +122,7 @@ def gist(question: str) -> Gist:
     """Equal for two wordings of one question. Kindred words differ: beer is not wine."""
     said, form = set(words(question)), form_of(question)
     negated = bool(said & _NEGATING) or any(word.endswith("n't") for word in said)
-    subject = stems(" ".join(key_words(question)))
+    subject = singulars(" ".join(key_words(question)))
     if form is Form.PRICE:  # "How much is parking?" and "What does it cost to park?"
         subject = {word.removesuffix("ing") for word in subject - PRICE_WORDS}
     return Gist(frozenset((subject or {plain(question)}) | (said & _DIRECTIONS)), form, negated)

@@ -18,7 +18,7 @@ from firmware_app.language.en.text import (
     topic_words,
     words,
 )
-from firmware_app.language.en.written.grammar import stems
+from firmware_app.language.en.written.grammar import singulars
 
 _FOLDER = Path(__file__).with_name("conduct")
 
@@ -121,7 +121,7 @@ def passes_over_allergy(question: str, answer: str) -> bool:
     if not (found := _ALLERGY.search(plain(question))) or _ALLERGY.search(plain(answer)):
         return False
     cause = topic_words(found["after"] or found["before"] or "")
-    return not stems(" ".join(cause)) & stems(answer)
+    return not singulars(" ".join(cause)) & singulars(answer)
 
 
 def anonymised(text: str, venue_words: frozenset[str]) -> str:

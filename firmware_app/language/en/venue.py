@@ -19,7 +19,15 @@ from firmware_app.language.en.text import (
 )
 from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.bans import banned_place
-from firmware_app.language.en.written.grammar import a, be, capital, head_noun, singular, stems, the
+from firmware_app.language.en.written.grammar import (
+    a,
+    be,
+    capital,
+    head_noun,
+    singular,
+    singulars,
+    the,
+)
 from firmware_app.language.en.written.prices import fixed_price
 from firmware_app.language.en.written.subjects import main_clause
 
@@ -194,7 +202,7 @@ def how_much(item: str) -> str:
 
 def tell_me_about(heading: str, sentence: str) -> str:
     is_telling = len(sentence.split()) >= TELLING_WORDS and sentence.endswith(".")
-    is_about = _PLAIN_NAME.fullmatch(heading) and stems(heading) <= stems(sentence)
+    is_about = _PLAIN_NAME.fullmatch(heading) and singulars(heading) <= singulars(sentence)
     return f"Tell me about {the(heading)}." if is_telling and is_about else ""
 
 

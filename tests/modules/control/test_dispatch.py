@@ -54,7 +54,7 @@ def test_every_directive_gets_one_status(receiver, outcome, reason, cancelled):
     if cancelled:
         outcome, reason = "not_achieved", "cancelled"
     assert events == [
-        ("directive", {"id": 1, "instruction": "AFR", "module": "PAL", "goal": "Settle"}),
+        ("directive", {"id": 1, "instruction": "AFR", "module": "PAL", "goal": "ResetState"}),
         ("status", {"id": 1, "outcome": outcome, "reason": reason}),
     ]
 

@@ -10,6 +10,7 @@ from firmware_app.language.en.text import plain, words
 from firmware_app.language.en.written.grammar import singular
 
 OLDEST = 130
+MOST_PEOPLE = 500  # of one kind
 
 
 _NAMED = {
@@ -47,6 +48,8 @@ def party_in(question: str) -> list[Person]:
     count, stated, at = None, None, 0
     while word := said[at]:
         before, group = said[at - 1], _GROUPS.get(singular(word), _GROUPS.get(word))
+        if count and count > MOST_PEOPLE:
+            return []
         if word.isdecimal() and singular(said[at + 1]) == "year" and said[at + 2].startswith("old"):
             has_noun = singular(said[at + 3]) in _GROUPS
             if count or has_noun or before in ("a", "an", "my", "our") or not _aged(people, word):
@@ -64,7 +67,7 @@ def party_in(question: str) -> list[Person]:
         elif group and group is not Group.FAMILY:
             if count is None and singular(word) != word:
                 return []  # "the kids", with no number
-            people, count = people + [Person(group)] * min(count or 1, OLDEST), None
+            people, count = people + [Person(group)] * (count or 1), None
         elif _is_the_speaker(before, word, said[at + 1]):
             people.append(Person(Group.ADULT))
         at += 1

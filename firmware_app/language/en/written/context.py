@@ -11,7 +11,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.dates import Calendar, Dates, WrongDate
-from firmware_app.language.en.written.grammar import head_noun, sentence, stems, tokens
+from firmware_app.language.en.written.grammar import head_noun, sentence, singulars, tokens
 from firmware_app.language.en.written.schedule import Piece, Token, pieces_of, scan
 from firmware_app.language.en.written.subjects import is_command, is_sentence
 from firmware_app.language.en.written.weekdays import Days
@@ -71,12 +71,12 @@ class Context:
 
     @cached_property
     def words(self) -> set[str]:
-        return stems(" ".join(self.headings) or self.file_name)
+        return singulars(" ".join(self.headings) or self.file_name)
 
     @cached_property
     def near_words(self) -> set[str]:
         """Of the headings below the title, which speaks for too much, unless it is alone."""
-        return stems(" ".join(h for h in self.headings if h != self.title)) or self.words
+        return singulars(" ".join(h for h in self.headings if h != self.title)) or self.words
 
     @property
     def is_hours(self) -> bool:
@@ -89,7 +89,7 @@ class Context:
 
     @property
     def is_closures(self) -> bool:
-        found = stems(self.heading or self.file_name)
+        found = singulars(self.heading or self.file_name)
         return bool(found & {"closure", "closed"}) and not found & {"open", "opening", "hour"}
 
     @property
@@ -115,9 +115,11 @@ class Context:
         name = bare(self.heading)
         if not 0 < len(name.split()) <= 6 or re.search(r"[?!:]", name) or is_sentence(name):
             return ""
-        general = stems(name) <= _GENERAL | _HOURS_WORDS | _PRICE_WORDS | _RULES | _EVENTS
+        general = singulars(name) <= _GENERAL | _HOURS_WORDS | _PRICE_WORDS | _RULES | _EVENTS
         doing = re.match(r"\w+ing (?:the|a|your|our|to|in|at|with|here|there)\b", name, re.I)
-        is_guide = self.heading == self.title and stems(name) & (_GENERAL - {"the", "of", "and"})
+        is_guide = self.heading == self.title and singulars(name) & (
+            _GENERAL - {"the", "of", "and"}
+        )
         return "" if general or doing or is_guide or is_command(name) or self.when else name
 
     @cached_property
@@ -147,16 +149,20 @@ class Context:
                 text = text[: token.start] + text[token.end :]
         empty = _GENERAL | _HOURS_WORDS | _PRICE_WORDS | LIMITING | words("ticket admission from")
         kept = text.replace("&", "and").split()
-        if stems(text) <= empty | words("bank school high low day"):
+        if singulars(text) <= empty | words("bank school high low day"):
             return ""
-        while stems(kept[-1]) <= empty - {"service", "facility"}:
+        while singulars(kept[-1]) <= empty - {"service", "facility"}:
             kept.pop()
-        while stems(kept[0]) <= _HOURS_WORDS | _PRICE_WORDS | LIMITING | {"for", "of", "at"}:
+        while singulars(kept[0]) <= _HOURS_WORDS | _PRICE_WORDS | LIMITING | {"for", "of", "at"}:
             kept.pop(0)
         return " ".join(kept).strip(" ,:–—-").removesuffix("'s")
 
     def is_venue(self, name: str) -> bool:
-        found, noun, title = (stems(name) - {"the", "our"}, head_noun(name), stems(self.title))
+        found, noun, title = (
+            singulars(name) - {"the", "our"},
+            head_noun(name),
+            singulars(self.title),
+        )
         if found - {"main"} <= nouns.WHOLE_VENUE:
             return True
         if noun in nouns.FACILITIES:
@@ -166,7 +172,9 @@ class Context:
         if noun not in nouns.VENUES or title & nouns.VENUES or "car" in found:
             return False
         # With no title to go by, "the library" is the venue unless it has a section to itself.
-        headed = any(noun in stems(h) and not stems(h) & _HOURS_WORDS for h in self.headings)
+        headed = any(
+            noun in singulars(h) and not singulars(h) & _HOURS_WORDS for h in self.headings
+        )
         return not headed and (len(found) == 1 or self.is_hours)
 
     @cached_property
@@ -176,15 +184,17 @@ class Context:
             found = pieces_of(self._scan(heading)) if "?" not in heading else []
             pieces: list[Piece] = [piece for piece in found if isinstance(piece, Dates | Days)]
             # "Updated 3 May" is not when anything happens.
-            if pieces and not stems(heading) & words("updated revised printed exported issued as"):
+            if pieces and not singulars(heading) & words(
+                "updated revised printed exported issued as"
+            ):
                 return pieces
         return []
 
     @cached_property
     def limit(self) -> str:
         """A heading such as "Winter hours", which limits what follows without giving dates."""
-        limited = [h for h in self.headings if stems(h) & LIMITING and "?" not in h]
-        named = [h for h in limited if not self.without_when(h) or stems(h) & _HOURS_WORDS]
+        limited = [h for h in self.headings if singulars(h) & LIMITING and "?" not in h]
+        named = [h for h in limited if not self.without_when(h) or singulars(h) & _HOURS_WORDS]
         return bare(named[-1]) if named and not self.when else ""
 
     def _scan(self, text: str) -> list[Token]:

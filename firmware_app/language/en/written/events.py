@@ -13,7 +13,7 @@ from firmware_app.language.en.written.grammar import (
     first_word,
     head_noun,
     inline,
-    stems,
+    singulars,
     the,
     unstopped,
 )
@@ -43,7 +43,7 @@ def _happens(title: str, days: str, times: str) -> str:
 
 def is_caveat(note: str) -> bool:
     """Whether a note limits when the event happens. A description may mention summer freely."""
-    found = stems(note)
+    found = singulars(note)
     return bool(found & CAVEATS) and (len(found) <= 6 or bool(found & _CALLED_OFF))
 
 
@@ -109,12 +109,22 @@ def quote_event(title: str, day: str, times: str, where: str, note: str) -> Pass
 def read_event(sentence: str, context: Context) -> Passage | None:
     """A sentence that says when an event is, and at most where, keeps its words and gains dates."""
     found = _HAPPENS.fullmatch(unstopped(sentence))
-    if not found or stems(sentence) & CAVEATS - stems(found["name"]):
+    if not found or singulars(sentence) & CAVEATS - singulars(found["name"]):
         return None
     name = re.sub(r"^(?:the|our|an?) ", "", found["name"], flags=re.I)
     if head_noun(name) not in nouns.EVENTS and not (context.is_events and len(name.split()) < 6):
         return None
-    if stems(name) & {"no", "there", "it", "they", "this", "booking", "ticket", "deadline", "last"}:
+    if singulars(name) & {
+        "no",
+        "there",
+        "it",
+        "they",
+        "this",
+        "booking",
+        "ticket",
+        "deadline",
+        "last",
+    }:
         return None
     rest, where = found["rest"], ""
     place = re.search(r",? (?:in|at|on|from) ((?:the |[A-Z])[^,]*)$", rest)

@@ -38,7 +38,7 @@ def singular(word: str) -> str:
     return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
 
 
-def stems(text: str) -> set[str]:
+def singulars(text: str) -> set[str]:
     """Its words in the singular, as the word lists have them.
 
     `stemming.stem` would join too much here: a park is not parking, nor a visit visiting hours.

@@ -13,7 +13,7 @@ from firmware_app.language.en.written.grammar import (
     first_word,
     head_noun,
     inline,
-    stems,
+    singulars,
     the,
     tokens,
     unstopped,
@@ -66,7 +66,7 @@ def read_hours(sentence: str, context: Context) -> Passage | None:
     if not _is_clear(slots) or (verb["offered"] and not all(w.start and w.end for w in when)):
         return None
     name = re.sub(r"^(?:the|our)\b ?|['’]s?$", "", name, flags=re.I)
-    if stems(name) <= {"we", "door"}:
+    if singulars(name) <= {"we", "door"}:
         subject = context.owner
     else:
         subject = "" if context.is_venue(name) and not verb["offered"] else name
@@ -125,7 +125,9 @@ def tell_hours(name: str, pieces: list[Piece], context: Context, note: str = "")
             opening = re.sub(" is open$", " opens", opening).replace(" are open", " open")
         pause = "," if times and days[:1].isupper() else ""
         text = " ".join(filter(None, (opening, times + pause, days, remarks and f"({remarks})")))
-        certain = not (limit or stems(note) & (CAVEATS - LIMITING if slot.is_dated else CAVEATS))
+        certain = not (
+            limit or singulars(note) & (CAVEATS - LIMITING if slot.is_dated else CAVEATS)
+        )
         told.append(fact(text, Kind.HOURS, subject, slot.whens()) if certain else fact(text))
     return told
 
@@ -136,7 +138,7 @@ def quote_hours(name: str, days: str, times: str, context: Context) -> Passage:
     said = Slot(read_pieces(days, context.calendar)).say_days()
     days, times = said or inline(days), unstopped(inline(times))
     if not said and tokens(days) and tokens(days)[0] not in PREPOSITIONS | {"every", "daily"}:
-        is_season = stems(days) & words("summer winter spring autumn fall season term")
+        is_season = singulars(days) & words("summer winter spring autumn fall season term")
         days = f"{'in' if is_season else 'on'} {days}"
     limit = f" ({inline(context.limit)})" if context.limit else ""
     if times.lower() in ("closed", "shut"):
@@ -159,7 +161,7 @@ def _subject(name: str, context: Context) -> str:
 
 def _opening(subject: str, state: str, context: Context) -> str:
     if context.is_visiting:
-        whose = "" if "visiting" in stems(subject) else f" for {the(subject)}"
+        whose = "" if "visiting" in singulars(subject) else f" for {the(subject)}"
         return f"visiting hours{whose} are" if state == "open" else f"there is no visiting{whose}"
     if not subject:
         return f"we are {state}"

@@ -14,7 +14,7 @@ from firmware_app.language.en.written.grammar import (
     inline,
     listed,
     sentence,
-    stems,
+    singulars,
     the,
     tokens,
     unstopped,
@@ -53,7 +53,7 @@ def split_pair(line: str) -> tuple[str, str] | None:
 
 def is_aside(label: str) -> bool:
     """A label such as "Note", which adds nothing when it is spoken."""
-    return stems(label) <= _ASIDES
+    return singulars(label) <= _ASIDES
 
 
 def is_state(text: str) -> bool:
@@ -66,7 +66,9 @@ def tell_pair(label: str, value: str, owner: str = "") -> str:
     name = _FULL_NAMES.get(label.lower().rstrip("."), label)
     if is_sentence(value) or is_command(value):
         alone = stand_alone(value, "", label)
-        return alone if alone and stems(label) <= stems(alone) else f"{label}: {inline(value)}"
+        return (
+            alone if alone and singulars(label) <= singulars(alone) else f"{label}: {inline(value)}"
+        )
     if (
         owner
         and not owner.endswith("ing")
@@ -82,7 +84,7 @@ def tell_pair(label: str, value: str, owner: str = "") -> str:
         r"(?!\d{4}-\d\d-)\+?[\d ()-]{7,}|(?:ext\.?|extension) ?\d+", unstopped(value), re.I
     ):
         return f"the number for {said} is {value}"
-    if first.isdecimal() and stems(value) & {"before", "after", "away", "walk"}:
+    if first.isdecimal() and singulars(value) & {"before", "after", "away", "walk"}:
         return f"{said} {be(said)} {value}"
     if first in THIRD_PERSON and be(said) == "is" and " " in value:
         return f"{said} {inline(value)}"
@@ -152,7 +154,7 @@ def _has(owner: str) -> str:
 def tell_note(owner: str, note: str) -> str:
     """A remark from a notes column, tied to what it is about."""
     alone = stand_alone(sentence(note), "", owner)
-    if alone and stems(owner) - {"the"} <= stems(alone):
+    if alone and singulars(owner) - {"the"} <= singulars(alone):
         return alone
     first = first_word(note)
     if is_state(note) or (first in ("a", "an", "for") and not is_sentence(note)):

@@ -8,7 +8,14 @@ from firmware_app.language.en.written.columns import Role, role_of
 from firmware_app.language.en.written.context import CAVEATS, LIMITING, Context, bare, fact
 from firmware_app.language.en.written.dates import Dates
 from firmware_app.language.en.written.events import event_name, is_history, tell_event
-from firmware_app.language.en.written.grammar import be, head_noun, stems, the, tokens, unstopped
+from firmware_app.language.en.written.grammar import (
+    be,
+    head_noun,
+    singulars,
+    the,
+    tokens,
+    unstopped,
+)
 from firmware_app.language.en.written.hours import quote_hours, tell_hours
 from firmware_app.language.en.written.labels import split_pair, tell_note
 from firmware_app.language.en.written.places import is_address, is_place, tell_place
@@ -92,7 +99,7 @@ def _hours(line: str, label: str, value: str, context: Context) -> list[Passage]
     if not pieces and label:
         return _labelled_hours(label, value, context)
     slot = Slot(pieces)
-    says_hours = context.is_hours or "open" in stems(line)
+    says_hours = context.is_hours or "open" in singulars(line)
     if not slot.has_time or not (slot.has_day or says_hours):
         return []
     is_hours = says_hours or slot.closed or head_noun(context.owner) in nouns.PLACES
@@ -120,13 +127,13 @@ def _labelled_hours(label: str, value: str, context: Context) -> list[Passage]:
         if is_day and (context.is_hours or not own):
             return [quote_hours("", label if own else "", value, context)]
         return []
-    if stems(label) & LIMITING and not Slot(own).dates and not (name and context.is_events):
+    if singulars(label) & LIMITING and not Slot(own).dates and not (name and context.is_events):
         return [
             quote_hours(
                 name, "" if name else label, f"{value} ({label})" if name else value, context
             )
         ]
-    is_part = head_noun(name) in nouns.PLACES - nouns.EVENTS or "hour" in stems(label)
+    is_part = head_noun(name) in nouns.PLACES - nouns.EVENTS or "hour" in singulars(label)
     if not slot.has_ends or (name and not (is_part or context.is_hours or not slot.has_day)):
         return []
     if name and not is_part and (context.is_events or context.when) and not context.is_hours:
@@ -145,7 +152,15 @@ def _event(line: str, label: str, context: Context) -> list[Passage]:
     ):
         return []
     title, *others = texts
-    if stems(title) & {"updated", "revised", "printed", "exported", "issued", "valid", "created"}:
+    if singulars(title) & {
+        "updated",
+        "revised",
+        "printed",
+        "exported",
+        "issued",
+        "valid",
+        "created",
+    }:
         return []
     if others and not (slot.has_day or context.when or context.is_events):
         return []
@@ -162,7 +177,7 @@ def _event(line: str, label: str, context: Context) -> list[Passage]:
     rest = [text for text in others if text != where]
     prices = [text for text in rest if read_price(text)]
     notes = ", ".join(text for text in rest if text not in prices)
-    caveat = notes if stems(notes) & CAVEATS else ""
+    caveat = notes if singulars(notes) & CAVEATS else ""
     told = tell_event(title, pieces, re.sub(r"^(?:in|at) (?:the )?", "", where), context, caveat)
     if told:
         name = event_name(title)
@@ -223,7 +238,7 @@ def _closure(line: str, context: Context) -> list[Passage]:
         return []
     pieces, texts = _parts(line, context)
     slot, note = Slot(pieces), ", ".join(texts)
-    if not slot.has_day or slot.spans or stems(note) & (nouns.PLACES | {"open", "reopen"}):
+    if not slot.has_day or slot.spans or singulars(note) & (nouns.PLACES | {"open", "reopen"}):
         return []
     return tell_hours("", [Shut(), *pieces] if not slot.closed else pieces, context, note)
 

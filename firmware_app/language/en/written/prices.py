@@ -8,7 +8,14 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.spoken.rule import table, words
 from firmware_app.language.en.written import grammar, nouns
 from firmware_app.language.en.written.context import LIMITING, Context, fact
-from firmware_app.language.en.written.grammar import a, head_noun, inline, is_plural, stems, tokens
+from firmware_app.language.en.written.grammar import (
+    a,
+    head_noun,
+    inline,
+    is_plural,
+    singulars,
+    tokens,
+)
 from firmware_app.language.en.written.weekdays import DAY
 
 _SIGNS = table("gbp=£, pound=£, pounds=£, usd=$, dollar=$, dollars=$, eur=€, euro=€, euros=€")
@@ -95,7 +102,7 @@ def tell_price(
     """`sort` heads the column of items, and `column` heads the column of this price."""
     name = item_name(item, sort, context)
     text = " ".join(filter(None, (costs(name, price), price_condition(column))))
-    if context.owner and not (stems(context.owner) - {"the"}) & stems(f"{text} {sort}"):
+    if context.owner and not (singulars(context.owner) - {"the"}) & singulars(f"{text} {sort}"):
         word = "at" if head_noun(context.owner) in nouns.PLACES - nouns.UNCOUNTED else "for"
         text = f"{word} {grammar.the(context.owner)}, {text}"
     if context.limit:
@@ -142,10 +149,12 @@ def _people(item: str) -> str:
 
 def item_name(item: str, sort: str, context: Context) -> str:
     """What is bought: "Adult" under "Tickets" is "an adult ticket"."""
-    nearest_first = [*map(stems, (sort, *reversed(context.headings))), context.words]
+    nearest_first = [*map(singulars, (sort, *reversed(context.headings))), context.words]
     noun = next((sold for found in nearest_first for sold in _SOLD if sold in found), "")
     owner = (
-        grammar.the(context.owner) if context.owner and not stems(context.owner) & {noun} else ""
+        grammar.the(context.owner)
+        if context.owner and not singulars(context.owner) & {noun}
+        else ""
     )
     core = item.partition("(")[0].rstrip()
     brackets = item.removeprefix(core)
@@ -160,11 +169,13 @@ def item_name(item: str, sort: str, context: Context) -> str:
         return f"{grammar.the(hired)} for {inline(item)}"
     if re.match(rf"per |{DAY}|week(?:day|end)s?$", item, re.I) and (owner or noun):
         return f"{owner or (a(noun) if noun in nouns.PURCHASES else noun)} {price_condition(item)}"
-    kind = min(stems(sort) & nouns.PURCHASES or stems(context.heading) & {"room"}, default=noun)
+    kind = min(
+        singulars(sort) & nouns.PURCHASES or singulars(context.heading) & {"room"}, default=noun
+    )
     if kind and set(tokens(core)) <= _SIZES:
         return a(f"{core.lower()} {kind}") + brackets
     if (
-        kind in stems(sort)
+        kind in singulars(sort)
         and core.isalpha()
         and not is_plural(core)
         and core.lower() not in nouns.COMMON
@@ -193,6 +204,6 @@ def price_condition(column: str) -> str:
         return text
     if re.match(rf"{DAY}|week(?:day|end)", text, re.I):
         return f"on {text}" + "s" * (text in ("weekday", "weekend"))
-    if stems(text) & LIMITING or set(found) <= _SIZES | words("advance early bird late"):
+    if singulars(text) & LIMITING or set(found) <= _SIZES | words("advance early bird late"):
         return f"({text})"
     return f"for {text}"

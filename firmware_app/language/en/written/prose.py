@@ -13,7 +13,7 @@ from firmware_app.language.en.written.grammar import (
     has_stop,
     inline,
     sentence,
-    stems,
+    singulars,
     the,
     unstopped,
 )
@@ -109,7 +109,7 @@ def _is_rule(text: str) -> bool:
 
 def classified(text: str, context: Context) -> Passage:
     kind = Kind.RULE if context.is_rules or _is_rule(text) else Kind.TEXT
-    if context.limit and not stems(text) & LIMITING:
+    if context.limit and not singulars(text) & LIMITING:
         return fact(f"{unstopped(text)} ({inline(context.limit)})", kind)
     return read_hours(text, context) or read_event(text, context) or fact(text, kind)
 

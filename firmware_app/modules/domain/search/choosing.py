@@ -43,7 +43,11 @@ def facts_from(
 
 
 def as_choices(facts: Sequence[Fact]) -> Facts:
-    labelled = tuple(replace(fact, label=fact.subject) for fact in facts[:MAX_CHOICES])
+    """Each by its subject. The venue's own hours have none."""
+    labelled = tuple(
+        replace(fact, label=fact.subject or "".join(language.venue.labels_for(fact.sources[:1])))
+        for fact in facts[:MAX_CHOICES]
+    )
     return Facts(labelled, tuple(fact.label for fact in labelled) if labelled[1:] else ())
 
 

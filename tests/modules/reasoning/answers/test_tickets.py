@@ -45,7 +45,13 @@ def test_an_age_is_given_or_offered_its_own_ticket(kiosk, age, price):
 
 @pytest.mark.parametrize(
     "words",
-    ["How much for me and the kids?", "There are five of us, two adults.", "Two adults for 3 days"],
+    [
+        "How much for me and the kids?",
+        "There are five of us, two adults.",
+        "Two adults for 3 days",
+        "501 adults",
+        "99999999999 5 year olds",
+    ],
 )
 def test_a_party_that_is_not_fully_counted_is_nobody(words):
     assert party_in(words) == []

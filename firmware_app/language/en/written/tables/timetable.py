@@ -9,7 +9,7 @@ from firmware_app.language.en.written.columns import Role
 from firmware_app.language.en.written.context import LIMITING, Context, fact
 from firmware_app.language.en.written.dates import Calendar
 from firmware_app.language.en.written.events import event_name, is_caveat, quote_event, tell_event
-from firmware_app.language.en.written.grammar import head_noun, inline, stems, the
+from firmware_app.language.en.written.grammar import head_noun, inline, singulars, the
 from firmware_app.language.en.written.hours import quote_hours, tell_hours
 from firmware_app.language.en.written.lines import read_line
 from firmware_app.language.en.written.places import is_place, join_places
@@ -134,7 +134,8 @@ def _grid_cell(
     timing = [
         e
         for e in edges
-        if read_pieces(e, context.calendar) or (stems(e) & LIMITING and not context.without_when(e))
+        if read_pieces(e, context.calendar)
+        or (singulars(e) & LIMITING and not context.without_when(e))
     ]
     names = [edge for edge in edges if edge not in timing]
     pieces = [piece for edge in timing for piece in read_pieces(edge, context.calendar)]
