@@ -119,6 +119,7 @@ class Sentences:
         self.unfinished = set()
 
     def log_odds(self, text):
+        assert text
         return -7.0 if text in self.unfinished else 7.0
 
 

@@ -37,5 +37,7 @@ class SentenceEnds:
         return tokens
 
     def _read(self, tokens: list[int], position: int) -> None:
+        if not tokens:  # llama-cpp-python would write outside its batch
+            raise ValueError("There are no words to read.")
         self._batch.set_batch(tokens, n_past=position, logits_all=False)
         self._context.decode(self._batch)

@@ -14,6 +14,7 @@ from firmware_app.devices.replayed.scene import read_sound
 from firmware_app.engines.llama import LlamaTalker
 from firmware_app.engines.moonshine import MoonshineRecogniser
 from firmware_app.engines.piper import PiperSpeaker
+from firmware_app.engines.sentence_end import SentenceEnds
 from firmware_app.engines.voice_session import STRETCH, voice_session
 from firmware_app.engines.whisper import WhisperRecogniser
 from firmware_app.language.en.hearing import spoken_words
@@ -45,6 +46,13 @@ def talker(paths, settings):
 
 def test_real_speech_is_understood(listener):
     assert word_errors(listener, POCKETSPHINX)["word_error_percent"] <= 12
+
+
+def test_no_words_are_refused_before_they_reach_the_sentence_model(paths):
+    model = SentenceEnds(paths.end, 1)
+    with pytest.raises(ValueError, match="no words"):
+        model.log_odds("")
+    assert model.log_odds("Where is the lift") > model.log_odds("Where is the")
 
 
 def test_silence_noise_and_music_are_no_words(listener):

@@ -30,7 +30,7 @@ def chance_finished(transcript: Transcript, samples: Samples, model: SentenceMod
     end = language.hearing.turn_end(language.hearing.spoken_words(transcript.text))
     if end.is_opener:
         return OPENER_CHANCE
-    if end.is_short_answer:
+    if end.is_short_answer or not end.unstopped:
         return 1.0
     signs = end.signs | {
         "end_of_sentence": max(LEAST_LOG_ODDS, model.log_odds(end.unstopped)),

@@ -11,6 +11,7 @@ def test_silence_music_and_a_cough_get_no_reply(rig, hall, written):
     assert rig.recogniser.lengths_s
     assert rig.all("heard") == rig.all("said") == []
     assert rig.activities() == ["idle", "listening", "idle"]
+    assert "failed" not in rig.all("status", "reason")
 
 
 def test_a_pause_in_the_middle_of_a_sentence_makes_one_turn(rig, hall):
