@@ -7,9 +7,12 @@ from types import SimpleNamespace
 import pytest
 from fastapi.routing import APIRoute
 
+from firmware_app.contracts.control import Module
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+MOST_WORDS = 18_000
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +61,11 @@ def test_a_route_needs_a_description_and_its_queries_are_listed(reference):
     assert "Waves. Takes `hand`." in reference.route_row(APIRoute("/api/wave", wave))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", ROOT / "training/README.md"],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
 def test_links_lead_somewhere(page):
     for target, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
@@ -70,5 +77,31 @@ def test_links_lead_somewhere(page):
 
 def test_each_test_that_the_docs_name_exists():
     named = re.findall(r"\[`(test_\w+)`\]\(\.\./([^)]+)\)", MANUAL)
-    assert len(named) > 40
+    assert len(named) >= len(Module)  # the architecture page names one for each
     assert [name for name, path in named if f"def {name}(" not in (ROOT / path).read_text()] == []
+
+
+def test_the_manual_is_within_its_length():
+    assert len(MANUAL.split()) <= MOST_WORDS
+
+
+def test_each_page_that_the_repository_names_exists():
+    folders = (
+        "config",
+        "firmware_app",
+        "image",
+        "models",
+        "scripts",
+        "systemd",
+        "tests",
+        "training",
+    )
+    files = [*ROOT.iterdir(), *(file for name in folders for file in (ROOT / name).rglob("*"))]
+    named = {
+        (str(file.relative_to(ROOT)), page.decode())
+        for file in files
+        if file.is_file() and file.suffix not in (".pyc", ".npz")
+        for page in re.findall(rb"docs/[\w-]+\.md", file.read_bytes())
+    }
+    assert named
+    assert {(file, page) for file, page in named if not (ROOT / page).exists()} == set()

@@ -1,4 +1,4 @@
-"""Fits one of the text models. docs/training.md gives the order, and says what each step does.
+"""Fits one of the text models. training/README.md gives the steps, and their order.
 
 python -m training.fit STEP EXAMPLES.json WORK_FOLDER
 """

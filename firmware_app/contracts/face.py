@@ -22,7 +22,7 @@ class Pose:
     """The one description of the face. Angles are degrees, positive to its own right, or up."""
 
     shapes: Mapping[str, float] = field(default_factory=dict)  # ARKit names, 0 to 1
-    gaze_yaw: float = 0.0
+    gaze_yaw: float = 0.0  # relative to the head, so the two add up to where it looks
     gaze_pitch: float = 0.0
     head_yaw: float = 0.0
     head_pitch: float = 0.0

@@ -31,7 +31,7 @@ class PiFeed:
         except (ImportError, ValueError) as error:  # the second is from a clash of numpy versions
             raise UsherError(
                 f"No camera. picamera2 cannot be imported ({error}). Install python3-picamera2 "
-                "with apt, and let the environment see it: docs/sight.md says how."
+                "with apt, and let the environment see it: docs/hardware.md says how."
             ) from error
         if not Picamera2.global_camera_info():
             raise UsherError("No camera. Switch off, and check its ribbon cable.")
@@ -99,7 +99,7 @@ class OpenCvFeed:
         if not cv2.videoio_registry.hasBackend(cv2.CAP_GSTREAMER):
             raise UsherError(
                 "No camera. This OpenCV was built without GStreamer, as PyPI's is. Use a USB "
-                "camera, or build OpenCV with it: docs/sight.md says how."
+                "camera, or build OpenCV with it: docs/hardware.md says how."
             )
         timeout = [cv2.CAP_PROP_READ_TIMEOUT_MSEC, GIVE_UP_S * 1000]
         capture = cv2.VideoCapture(pipeline, cv2.CAP_GSTREAMER, timeout)

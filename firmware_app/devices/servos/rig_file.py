@@ -49,7 +49,7 @@ def _explain(error: ValidationError) -> str:
             return f"{'.'.join([*table, key])} is not a known key. {cure}"
     if error.errors()[0]["loc"] == ("servos",):
         return f"{explain(error)}. Give each servo a table of its own, such as [servos.jaw]."
-    return f"{explain(error)}. Correct it; docs/body.md lists the keys."
+    return f"{explain(error)}. Correct it; docs/hardware.md lists the keys."
 
 
 def _guess(typed: str, known: Iterable[str]) -> str:
@@ -89,7 +89,7 @@ def _board(servo: Servo, boards: dict[str, Board]) -> Board:
 
 def _mount(name: str, servo: Servo, board: Board) -> Mount:
     if servo.follows not in CHANNELS:
-        cure = _guess(servo.follows, CHANNELS) or "docs/body.md lists them."
+        cure = _guess(servo.follows, CHANNELS) or "docs/hardware.md lists them."
         raise _Wrong(f"follows: there is no channel {servo.follows!r}. {cure}")
     is_angle = servo.follows in ANGLES
     if is_angle and not servo.ends:

@@ -1,4 +1,7 @@
-"""Judges from words and sound together whether a visitor has finished. docs/turns.md has more."""
+"""Judges from words and sound together whether a visitor has finished.
+
+The likelier that is, the nearer the wait comes to `min_silence_ms` from `end_silence_ms`.
+"""
 
 import math
 
@@ -8,7 +11,8 @@ from firmware_app.contracts.engines import SentenceModel, Transcript
 from firmware_app.contracts.speech import HEARING_RATE, Samples
 from firmware_app.language import language
 
-# In log odds, from a logistic regression on whole and broken-off utterances.
+# In log odds, from a logistic regression on about 380 model-written sentences, whole and broken
+# off, as Whisper heard four Piper voices say them. They have not been fitted to real speech.
 WEIGHTS = {
     "never_last": -2.0,
     "seldom_last": -1.3,

@@ -75,9 +75,9 @@ def test_no_change_is_taken_from_another_site_or_without_the_csrf_token(door):
 
 
 def test_the_docs_name_every_route_and_no_other():
-    page = (Path(__file__).parents[3] / "docs/api.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/reference.md").read_text("utf-8")
     named = set(re.findall(r"`(GET|PUT|POST|PATCH|DELETE|WS) (/\S*)`", page))
-    assert named == {each for each in routes() if each[0] != "MOUNT" and each[1] != "/"}
+    assert named == {each for each in routes() if each[0] != "MOUNT"}
     assert all(f"`{path}" in page for method, path in routes() if method == "MOUNT")
 
 

@@ -11,7 +11,7 @@ from firmware_app.modules.formation.face.visemes import VISEMES
 
 PAN = '[servos.pan]\nfollows = "head_yaw"\noutput = 0\nends = [-90, 90]\nends_us = [600, 2400]\n'
 JAW = '[servos.jaw]\nfollows = "jawOpen"\noutput = 1\nends_us = [1000, 2000]\n'
-MANUAL = (Path(__file__).parents[3] / "docs/body.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/hardware.md").read_text("utf-8")
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_every_channel_can_be_followed(read):
 def test_the_manual_has_every_key_and_its_example_works(read):
     keys = {*Servo.model_fields, *Board.model_fields, *RigFile.model_fields} - {"boards", "servos"}
     assert [key for key in keys if f"`{key}`" not in MANUAL] == []
-    assert read(MANUAL.split("```toml\n")[2].partition("```")[0]).mounts
+    assert read(MANUAL.split("```toml\n")[-1].partition("```")[0]).mounts
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_a_model_is_pinned_and_documented(model):
     for file in source.files:
         assert re.fullmatch(r"[0-9a-f]{64}", file.sha256)
         assert file.size_bytes > 0
-    page = (Path(__file__).parents[3] / "docs/models.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/licences.md").read_text()
     licence = model.licence.split()[0]
     assert any(source.name in line and licence in line for line in page.splitlines())
 

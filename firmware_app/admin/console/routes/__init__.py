@@ -1,1 +1,1 @@
-"""The routes of docs/api.md, a file for each page."""
+"""The console's routes, a file for each page. Their docstrings go into docs/reference.md."""

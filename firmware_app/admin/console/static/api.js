@@ -11,7 +11,7 @@ export const session = {
   renew: null,
 };
 
-/** `status` is 0 when nothing answered. The rest is the kiosk's own account: see docs/api.md. */
+/** `status` is 0 when nothing answered. The rest is the kiosk's own account: see docs/reference.md. */
 export class Refusal extends Error {
   constructor(status, { error, ...details }) {
     super(error);

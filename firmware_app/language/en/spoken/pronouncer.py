@@ -16,6 +16,7 @@ from firmware_app.language.en.spoken import (
 )
 from firmware_app.language.en.spoken.lexicon import Lexicon
 
+# To add a rule, write it in the file for its kind and list it here.
 _RULES = (
     times.numeric_date,
     *addresses.RULES,

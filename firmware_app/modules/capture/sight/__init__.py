@@ -1,1 +1,1 @@
-"""Pictures to anonymous tracks. docs/sight.md describes it."""
+"""Turns pictures into anonymous tracks. Someone seen from behind has no face, and so no track."""

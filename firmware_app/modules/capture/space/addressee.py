@@ -1,4 +1,9 @@
-"""Decides whether speech was meant for Usher. docs/hearing-in-space.md has the rules."""
+"""Decides whether speech was meant for Usher.
+
+The talk button and a call by name always are. Otherwise the speaker must face Usher, have lately
+touched the screen, or go on with an open conversation, whose partner is whoever was last answered.
+With no camera all speech is, except a voice from well to the side during someone else's talk.
+"""
 
 from collections.abc import Sequence
 
