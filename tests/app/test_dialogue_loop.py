@@ -1,65 +1,15 @@
 """Modules that fail, or whose settings change, are rebuilt. On virtual time."""
 
 import asyncio
-from contextlib import nullcontext
-from functools import partial
 
 import pytest
 
-from firmware_app.app.dialogue_loop import MAX_FAILURES, DialogueLoop
-from firmware_app.app.startup import social_mind
+from firmware_app.app.dialogue_loop import MAX_FAILURES
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.requests import GiveCommand
 from firmware_app.contracts.storage import Search
 from firmware_app.modules.control.control import Control
-from firmware_app.modules.control.cues import Touched, Typed
-from firmware_app.runtime.troubles import TroubleList
-from tests import virtual
-
-
-class Looped:
-    def __init__(self, rig):
-        self.rig, self.troubles = rig, TroubleList()
-
-    def play(self, visit):
-        rig = self.rig
-
-        async def whole(storage):
-            parts = rig.parts(storage)
-            self.dialogue = DialogueLoop(
-                parts,
-                partial(social_mind, clock=rig.clock, storage=storage, engines=parts.engines),
-                lambda modules: nullcontext(),
-                self.troubles,
-            )
-            self.living = asyncio.create_task(self.dialogue.run())
-            speaking = asyncio.create_task(self._speak())
-            await self.dialogue.running_modules()
-            result = await visit()
-            self.dialogue.close()
-            await asyncio.wait([self.living])
-            speaking.cancel()
-            return result
-
-        with rig.storage() as storage:
-            return virtual.run(rig.clock, whole(storage))
-
-    async def _speak(self):
-        while True:
-            self.rig.speaker.fill(self.rig.speaker.rate // 10, self.rig.clock.now)
-            await asyncio.sleep(0.1)
-
-    async def type(self, text):
-        def give(modules):
-            modules.cues.add(typed := Typed(text))
-            return asyncio.wrap_future(typed.reply)
-
-        return await self.dialogue.with_modules(give)
-
-
-@pytest.fixture
-def looped(rig):
-    return Looped(rig)
+from firmware_app.modules.control.cues import Touched
 
 
 @pytest.fixture
@@ -87,6 +37,23 @@ def test_a_dialogue_that_dies_is_started_again(looped, touch_kills):
 
     assert looped.play(visit).text
     assert not looped.troubles.current
+
+
+def test_a_crash_still_ends_the_visit(looped, rig, touch_kills):
+    async def visit():
+        await looped.type("I keep bees in Lima.")
+        rig.talker.kept.clear()
+        looped.dialogue.modules.cues.add(Touched())
+        await asyncio.sleep(10)
+        store = (await looped.dialogue.running_modules()).operator_state.control_store
+        logged = await store.turns(Search(last=5))
+        assert rig.talker.kept[-1] == ()
+        await looped.type("I like kites.")
+        return logged
+
+    (turn,) = looped.play(visit)
+    assert "How nice" in str(turn) and "Lima" not in str(turn)
+    assert "Lima" not in rig.last_prompt()
 
 
 @pytest.mark.parametrize(("between_s", "gives_up"), [(10, True), (700, False)])

@@ -6,6 +6,7 @@ import pytest
 
 from firmware_app.language.en.personal.details import strip_personal
 from firmware_app.language.en.text import words
+from firmware_app.modules.prompting.composer import Composer
 
 GALLERY = "Where is the gallery?"
 
@@ -54,6 +55,33 @@ def test_what_the_documents_do_not_say_is_declined_and_counted(mill):
     assert mill.unanswered() == {pool: 2, width: 1}
     mill.type_answer(pool, "No. The nearest pool is in town.")
     assert mill.unanswered() == {width: 1}
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("is there a parcel here for priyanka", "priyanka"),
+        ("is there a locker booked for margaret okonkwo", "okonkwo"),
+        ("which room is dave staying in", "dave"),
+    ],
+)
+def test_a_name_with_no_capital_stays_out_of_the_log(mill, words, name):
+    mill.ask(words)
+    (logged,) = mill.unanswered()
+    assert "[" in logged and name not in logged.lower()
+
+
+def test_a_plain_fact_builds_no_prompt(mill, monkeypatch):
+    worded, compose = [], Composer.compose
+
+    def noting(self, context, history, words, *rest):
+        worded.append(words)
+        return compose(self, context, history, words, *rest)
+
+    monkeypatch.setattr(Composer, "compose", noting)
+    fact, _ = mill.rig.replies("Where is the shop?", "I like kites.")
+    assert fact.decision.sources and "personality" in fact.decision.sections
+    assert list(filter(None, worded)) == ["I like kites."]
 
 
 def test_personal_details_stay_out_of_the_log_even_in_follow_ups(mill):

@@ -151,6 +151,7 @@ def test_what_has_nothing_to_do_with_the_venue_is_neither_logged_nor_sent_to_the
     trivia = ("Who painted the Mona Lisa?", "What's the capital of Peru?", "What is 12 times 9?")
     replies = mill.rig.replies(*trivia, *trivia)
     assert {reply.text for reply in replies} == set(language.lines("answers.off_topic"))
+    assert not any(reply.alert for reply in replies)
     assert not mill.unanswered()
 
 
