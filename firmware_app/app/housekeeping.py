@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from firmware_app.app.appliance import Appliance
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.heartbeat import Heartbeat
+from firmware_app.contracts.runtime import Heartbeat
 from firmware_app.language import language
 from firmware_app.modules.storage.calendar import Calendar
 from firmware_app.runtime.supervisor import Supervisor, ThreadSpec

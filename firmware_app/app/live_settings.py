@@ -16,7 +16,7 @@ from firmware_app.contracts.speech import Speech
 from firmware_app.engines.loading import SoundEngines
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.language import language
-from firmware_app.modules.formation.synthesis import Synthesis
+from firmware_app.modules.formation.reply_player import Synthesis
 from firmware_app.runtime.folders import models_folder
 from firmware_app.runtime.worker import ThreadWorker
 from firmware_app.settings import changes

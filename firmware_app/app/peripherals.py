@@ -11,10 +11,10 @@ from firmware_app.contracts.face import FPS, Activity, Frame
 from firmware_app.contracts.scene import Arrived, Locator, Person
 from firmware_app.contracts.screen import Screen
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.sound import Outlet
+from firmware_app.contracts.sound import Speaker
 from firmware_app.devices.microphone_switch import MicrophoneSwitch
 from firmware_app.modules.capture.sight.sight import SightCue
-from firmware_app.modules.capture.space.talker import STILL_MOUTH
+from firmware_app.modules.capture.space.addressee import STILL_MOUTH
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.presenter import Presenter
 from firmware_app.modules.formation.touch.panel import Panel
@@ -31,7 +31,7 @@ class Peripherals:
         self,
         face_state: FaceState,
         panel: Panel,
-        speaker: Outlet | None,
+        speaker: Speaker | None,
         supervisor: Supervisor,
         troubles: TroubleList,
     ) -> None:
@@ -167,7 +167,7 @@ class Peripherals:
         if self._sight:
             self._sight.rest(is_sparing)
         if modules := self._modules:
-            modules.senses.eyes = self._sight
+            modules.senses.sight = self._sight
             modules.senses.locator = self._locator
             modules.control.is_sparing = is_sparing
             if modules.ear:

@@ -10,12 +10,10 @@ from pathlib import Path
 
 from firmware_app.contracts.camera import CameraDevice, FaceModels
 from firmware_app.contracts.hardware_settings import Camera
-from firmware_app.contracts.heartbeat import Heartbeat
-from firmware_app.contracts.runtime import Clock, Troubles
+from firmware_app.contracts.runtime import Clock, Heartbeat, Troubles
 from firmware_app.contracts.scene import CameraLost, HeadAngles, Sighting, unturned
 from firmware_app.devices.reopening_camera import ReopeningCamera
-from firmware_app.modules.capture.sight.pace import Pace
-from firmware_app.modules.capture.sight.sight import Sight, SightCue
+from firmware_app.modules.capture.sight.sight import Pace, Sight, SightCue
 from firmware_app.runtime.retry import Retry, RetryPolicy
 from firmware_app.runtime.supervisor import Supervisor, ThreadSpec, shared_or_own
 

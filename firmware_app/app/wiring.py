@@ -24,25 +24,21 @@ from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.senses import Senses
 from firmware_app.modules.capture.sight.sight import SightCue
 from firmware_app.modules.capture.space.gate import AddresseeGate
-from firmware_app.modules.control.agent_tools import AgentVisitor
-from firmware_app.modules.control.control import Control
-from firmware_app.modules.control.cues import Cues, Wake
+from firmware_app.modules.control.control import Control, keep_suggesting
+from firmware_app.modules.control.cues import AgentVisitor, Cues, Wake
 from firmware_app.modules.control.dispatch import Dispatcher
 from firmware_app.modules.control.operator.state import OperatorState
 from firmware_app.modules.control.station import Station
-from firmware_app.modules.control.suggestions import keep_suggesting
 from firmware_app.modules.control.tasks import BackgroundTasks
 from firmware_app.modules.control.turn.tracing import Tracer, TurnLog
 from firmware_app.modules.domain.action_rules import ActionRules
 from firmware_app.modules.domain.domain import Domain
 from firmware_app.modules.domain.layout import LayoutQuery
-from firmware_app.modules.formation.actions import ActionRunner
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.formation import Formation
 from firmware_app.modules.formation.reply_player import ReplyPlayer, SpeechOutput
 from firmware_app.modules.formation.touch.panel import Panel
-from firmware_app.modules.prompting import sections
-from firmware_app.modules.prompting.composer import Composer
+from firmware_app.modules.prompting.composer import Composer, built_in_sections
 from firmware_app.modules.prompting.prompting import Prompting
 from firmware_app.modules.reasoning.answers.safety import SafetyAnswers
 from firmware_app.modules.reasoning.llm import LlmRunner
@@ -150,16 +146,17 @@ async def wire_modules(parts: Parts, shared: OperatorState | None = None) -> Asy
 
         # The operational interfaces. Control sends Directives to the other eight. They join its
         # dispatcher only now, because capture and user state need its station to be built.
-        screen = parts.panel if parts.has_screen else None
-        actions = ActionRunner(parts.face_state, screen, parts.outputs, clock)
+        has_screen = bool(parts.panel and parts.has_screen)
         station.dispatcher.receivers = {
             Module.CAPTURE: _build_capture(parts, speech_input, senses, domain),
             Module.PROMPTING: prompting,
             Module.REASONING: _build_reasoning(parts, partners, llm, safety),
-            Module.DOMAIN: ActionRules(domain, knowledge, settings, clock, has_screen=bool(screen)),
+            Module.DOMAIN: ActionRules(domain, knowledge, settings, clock, has_screen=has_screen),
             Module.USER_STATE: known_visitors,
             Module.ALIGNMENT: alignment,
-            Module.FORMATION: Formation(parts.face_state, player, actions, settings, parts.panel),
+            Module.FORMATION: Formation(
+                parts.face_state, player, parts.outputs, clock, settings, parts.panel, has_screen
+            ),
             Module.STORAGE: storage,
         }
         tracers = station.operator_state.turn_log.tracers
@@ -171,7 +168,7 @@ async def wire_modules(parts: Parts, shared: OperatorState | None = None) -> Asy
 
         stack.callback((background := BackgroundTasks()).cancel)
         if is_kiosk:
-            background.start(station.operator_state.keep_house(station.is_busy))
+            background.start(station.operator_state.run_upkeep(station.is_busy))
         if parts.panel and player:
             background.start(keep_suggesting(station.dispatcher, station.is_busy))
         yield Modules(
@@ -280,7 +277,7 @@ def recognition_in(settings: Settings) -> Recognition:
 
 def checked_prompting(parts: Parts) -> Prompting:
     """Raises UsherError if the persona leaves no room for a conversation."""
-    talker, known = parts.engines.talker.engine, [*sections.built_in(), *parts.social.sections]
+    talker, known = parts.engines.talker.engine, [*built_in_sections(), *parts.social.sections]
     composer = Composer(known, parts.settings, talker.count_tokens, talker.count_text)
     prompting = Prompting(composer, parts.storage.seen_by(Module.PROMPTING), parts.clock)
     prompting.check()

@@ -10,7 +10,7 @@ from firmware_app.admin.requests import serve_requests
 from firmware_app.app.appliance import Setup
 from firmware_app.app.startup import started
 from firmware_app.contracts.response import Reply
-from firmware_app.modules.prompting.sections import USER_STATE
+from firmware_app.modules.prompting.composer import USER_STATE
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import data_folder
 from firmware_app.runtime.troubles import TroubleList

@@ -1,8 +1,9 @@
-"""Directives and Statuses: how control sets a goal and learns what came of it."""
+"""Directives and Statuses, by which control sets a goal, and the trace that a turn leaves."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, dataclass_transform
 
 R = TypeVar("R")
 
@@ -62,16 +63,21 @@ class Reason(StrEnum):
     FAILED = "failed"
 
 
+@dataclass_transform(frozen_default=True)
 class Goal(Generic[R]):
-    """Something that one module can achieve, giving an R. Each kind names its one receiver."""
+    """Something that one module can achieve, giving an R. Each kind names its one receiver.
+
+    Each kind is made a frozen dataclass. One that holds an array is declared with `eq=False`.
+    """
 
     instruction: ClassVar[Instruction]
     module: ClassVar[Module]
 
-    def __init_subclass__(cls, instruction: Instruction, module: Module) -> None:
+    def __init_subclass__(cls, instruction: Instruction, module: Module, eq: bool = True) -> None:
         if module not in RECEIVERS[instruction]:
             raise TypeError(f"{module} may not receive {instruction}")
         cls.instruction, cls.module = instruction, module
+        dataclass(frozen=True, eq=eq)(cls)
 
 
 @dataclass(frozen=True)
@@ -113,3 +119,26 @@ class GoalFailed(Exception):
 class Receiver(Protocol):
     async def pursue(self, goal: Goal[Any]) -> object:
         """Return the goal's result or a Differently, or raise GoalFailed."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call over MCP. What it carried may hold a visitor's words."""
+
+    server: str
+    tool: str
+    at: float
+    took_s: float
+    working_s: float  # of that, inside the tool
+    arguments: dict[str, Any]
+    answer: object  # None if it failed
+
+
+@dataclass(frozen=True)
+class Traced:
+    """Why something was said. All of it may outlast the visit. The dictionaries are plain JSON."""
+
+    number: int
+    at: datetime
+    reply: dict[str, Any]  # what was said, and its sources
+    working: dict[str, Any]  # how that came about; empty once it has expired

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.panel import PanelView
+from firmware_app.contracts.sound import EarState
 
 FPS = 30
 

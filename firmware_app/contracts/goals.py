@@ -1,13 +1,12 @@
 """Every goal that control can set, by receiver."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from firmware_app.contracts import addressing
+from firmware_app.contracts import scene
 from firmware_app.contracts.actions import Action, Asker, Obstacle
 from firmware_app.contracts.commands import Mention, Standing
 from firmware_app.contracts.conduct import Concern
-from firmware_app.contracts.control import Goal, Instruction, Module
+from firmware_app.contracts.control import Goal, Instruction, Module, Traced
 from firmware_app.contracts.control_settings import Retention
 from firmware_app.contracts.escalation import Announcement, Escalation
 from firmware_app.contracts.face import Activity
@@ -20,47 +19,39 @@ from firmware_app.contracts.social import Initiatives
 from firmware_app.contracts.sound import Yielding
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.storage import Right
-from firmware_app.contracts.trace import Traced
 
 
-@dataclass(frozen=True)
 class SetListening(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     on: bool
 
 
-@dataclass(frozen=True)
 class ListenOnlyForEmergencies(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     """Listen for nothing but an emergency."""
 
     on: bool
 
 
-@dataclass(frozen=True)
 class EndVisitorsMute(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     pass
 
 
-@dataclass(frozen=True)
 class SetAttention(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     scanning: bool = True  # for new faces
     track: int | None = None  # the only person to attend to
 
 
-@dataclass(frozen=True)
 class SnapshotScene(Goal[None], instruction=Instruction.PEC, module=Module.CAPTURE):
     """Store a snapshot of the scene, from which the next prompt is built."""
 
 
-@dataclass(frozen=True, eq=False)
-class Understand(Goal[Percept], instruction=Instruction.GLA, module=Module.CAPTURE):
+class Understand(Goal[Percept], instruction=Instruction.GLA, module=Module.CAPTURE, eq=False):
     said: Samples | str
     over: str | None = None  # what Usher had said, if this was heard over its reply
     voiced_s: float = 0.0
-    span: addressing.Utterance | None = None  # when it was spoken, to align it with the faces
+    span: scene.Utterance | None = None  # when it was spoken, to align it with the faces
     only_emergency: bool = False  # any other words count as none
 
 
-@dataclass(frozen=True)
 class OpenDialogue(Goal[Dialogue], instruction=Instruction.PKQ, module=Module.PROMPTING):
     """Reasoning asks for the PC-Prompt over MCP, if it needs the language model."""
 
@@ -69,7 +60,6 @@ class OpenDialogue(Goal[Dialogue], instruction=Instruction.PKQ, module=Module.PR
     in_haste: bool = False  # the model is behind with its reading
 
 
-@dataclass(frozen=True)
 class BuildPromptPrefix(
     Goal[tuple[Message, ...]], instruction=Instruction.PKQ, module=Module.PROMPTING
 ):
@@ -78,7 +68,6 @@ class BuildPromptPrefix(
     subject_id: str | None
 
 
-@dataclass(frozen=True)
 class AddToHistory(Goal[None], instruction=Instruction.PCE, module=Module.PROMPTING):
     """Add the open turn to the history, with as much of the reply as was played."""
 
@@ -86,7 +75,6 @@ class AddToHistory(Goal[None], instruction=Instruction.PCE, module=Module.PROMPT
     initiated: bool = False  # it is Usher's own turn, with no visitor's words before it
 
 
-@dataclass(frozen=True)
 class Prefill(Goal[bool], instruction=Instruction.PKQ, module=Module.REASONING):
     """Have the model read these messages in the background. With none, it only stops reading.
 
@@ -95,15 +83,15 @@ class Prefill(Goal[bool], instruction=Instruction.PKQ, module=Module.REASONING):
     messages: tuple[Message, ...]
 
 
-@dataclass(frozen=True)
 class ClearModelCache(Goal[None], instruction=Instruction.PRF, module=Module.REASONING):
     """Have the model forget all that it has read but these. With none, its memory is wiped."""
 
     keep: tuple[Message, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class MeasureVoice(Goal[Voiceprint], instruction=Instruction.PKQ, module=Module.USER_STATE):
+class MeasureVoice(
+    Goal[Voiceprint], instruction=Instruction.PKQ, module=Module.USER_STATE, eq=False
+):
     """Give a voiceprint, if one is allowed and needed for these words. It changes nothing."""
 
     voice: Samples
@@ -111,50 +99,43 @@ class MeasureVoice(Goal[Voiceprint], instruction=Instruction.PKQ, module=Module.
     after: str  # what was played of the reply before them
 
 
-@dataclass(frozen=True)
 class IdentifySpeaker(Goal[SpeakerCheck], instruction=Instruction.PRF, module=Module.USER_STATE):
     """Settle who is speaking, and take any step towards remembering or recognising them."""
 
     utterance: Utterance
 
 
-@dataclass(frozen=True)
 class TickSocialMind(Goal[Initiatives], instruction=Instruction.GII, module=Module.USER_STATE):
     """Make sense of the signals since the last tick."""
 
     save: bool
 
 
-@dataclass(frozen=True)
 class DraftGreeting(Goal[str], instruction=Instruction.PCE, module=Module.REASONING):
     """Write one for the next newcomer, in the background. Empty if it fails the checks."""
 
     messages: tuple[Message, ...]
 
 
-@dataclass(frozen=True)
 class SpeakFirst(Goal[Decision], instruction=Instruction.PCE, module=Module.REASONING):
     opener: Aside
     response: FinalResponse
     identified: bool = False
 
 
-@dataclass(frozen=True)
 class Answer(Goal[Decision], instruction=Instruction.GII, module=Module.REASONING):
     dialogue: Dialogue
     response: FinalResponse
-    speaker_check: SpeakerCheck = SpeakerCheck()  # noqa: RUF009 (frozen)
+    speaker_check: SpeakerCheck = SpeakerCheck()
     with_model: bool = True
     awaits_staff: bool = False  # so "Is anyone coming?" is about that
 
 
-@dataclass(frozen=True)
 class AnswerEmergency(Goal[Decision], instruction=Instruction.CME, module=Module.REASONING):
     kind: Concern | None
     response: FinalResponse
 
 
-@dataclass(frozen=True)
 class AnswerPlainly(Goal[Decision], instruction=Instruction.CME, module=Module.REASONING):
     """With no prompt, no model and no partner but domain, if that one answers."""
 
@@ -162,7 +143,6 @@ class AnswerPlainly(Goal[Decision], instruction=Instruction.CME, module=Module.R
     response: FinalResponse
 
 
-@dataclass(frozen=True)
 class Announce(Goal[None], instruction=Instruction.CME, module=Module.REASONING):
     """Add this to the response."""
 
@@ -170,21 +150,18 @@ class Announce(Goal[None], instruction=Instruction.CME, module=Module.REASONING)
     response: FinalResponse
 
 
-@dataclass(frozen=True)
 class ReadOperatorGoal(Goal[Mention], instruction=Instruction.GLA, module=Module.DOMAIN):
     """Find the line by which to pursue the operator's goal, and when it stops being of use."""
 
     text: str
 
 
-@dataclass(frozen=True)
 class SetMentions(Goal[None], instruction=Instruction.GII, module=Module.USER_STATE):
     """Tell each visitor these lines once, at an easy moment."""
 
     lines: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class CheckAction(Goal[Obstacle], instruction=Instruction.PRF, module=Module.DOMAIN):
     """Check an action against rights, house rules and feasibility. Gives what stands in its way."""
 
@@ -194,23 +171,19 @@ class CheckAction(Goal[Obstacle], instruction=Instruction.PRF, module=Module.DOM
     last_done_s: float  # ago
 
 
-@dataclass(frozen=True)
 class PerformAction(Goal[None], instruction=Instruction.PCE, module=Module.FORMATION):
     action: Action
     response: FinalResponse | None = None  # that it goes with
 
 
-@dataclass(frozen=True)
 class StopActions(Goal[None], instruction=Instruction.CME, module=Module.FORMATION):
     """End any action that is under way."""
 
 
-@dataclass(frozen=True)
 class ShowNotice(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     notice: str  # stays on the screen until the next
 
 
-@dataclass(frozen=True)
 class SayFixedLine(Goal[Decision], instruction=Instruction.CME, module=Module.REASONING):
     """Say a fixed phrase in place of an answer that could not be given, or the last reply again."""
 
@@ -218,92 +191,75 @@ class SayFixedLine(Goal[Decision], instruction=Instruction.CME, module=Module.RE
     response: FinalResponse
 
 
-@dataclass(frozen=True)
 class FindSuggestions(Goal[Suggested], instruction=Instruction.PKQ, module=Module.REASONING):
     """Give questions that a visitor could ask, and would have answered."""
 
 
-@dataclass(frozen=True)
 class ResetState(Goal[None], instruction=Instruction.AFR, module=Module.ALIGNMENT):
     """Return to the personality's resting state."""
 
 
-@dataclass(frozen=True)
 class ShowActivity(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     activity: Activity
     heard: str | None = None  # starts the captions afresh; None leaves them
 
 
-@dataclass(frozen=True)
 class Speak(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     response: FinalResponse
 
 
-@dataclass(frozen=True)
 class ShowSuggestions(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     questions: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class ClearScreen(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     """Take down all that a visitor was shown or was typing, and undo their options."""
 
 
-@dataclass(frozen=True)
 class HideLastReply(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     """Take down the last reply and what went with it. The visitor's options stay."""
 
 
-@dataclass(frozen=True)
 class GiveWay(Goal[None], instruction=Instruction.CME, module=Module.FORMATION):
     yielding: Yielding
 
 
-@dataclass(frozen=True)
 class ListLikelyOpenings(Goal[tuple[str, ...]], instruction=Instruction.PKQ, module=Module.DOMAIN):
     """Give the sentences that answers are likely to open with."""
 
 
-@dataclass(frozen=True)
 class CacheSpeech(Goal[None], instruction=Instruction.PCE, module=Module.FORMATION):
     """Have these ready to be spoken, using only time that nobody is waiting for."""
 
     texts: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class OpenSession(Goal[None], instruction=Instruction.PRF, module=Module.STORAGE):
     """Drop the last session's data and rights, and grant these."""
 
     rights: frozenset[Right]
 
 
-@dataclass(frozen=True)
 class CloseTurn(Goal[None], instruction=Instruction.PRF, module=Module.STORAGE):
     """Drop the temporary data."""
 
 
-@dataclass(frozen=True)
 class Prune(Goal[None], instruction=Instruction.PRF, module=Module.STORAGE):
     retention: Retention
 
 
-@dataclass(frozen=True)
 class SaveEscalation(Goal[None], instruction=Instruction.CME, module=Module.STORAGE):
     escalation: Escalation  # a new one, or one that has moved on
 
 
-@dataclass(frozen=True)
 class SaveOrders(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
     standing: Standing
 
 
-@dataclass(frozen=True)
 class SaveTurns(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
     turns: tuple[Traced, ...]
 
 
-@dataclass(frozen=True)
 class AddToTotals(Goal[None], instruction=Instruction.PCE, module=Module.STORAGE):
     """Add to today's nameless totals."""
 

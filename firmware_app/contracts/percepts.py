@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
 
-from firmware_app.contracts.addressing import Utterance
 from firmware_app.contracts.conduct import EMERGENCIES, Concern
+from firmware_app.contracts.scene import Utterance
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.state import UserState
 from firmware_app.contracts.surroundings import Surroundings

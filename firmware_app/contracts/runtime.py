@@ -1,10 +1,13 @@
-"""Time, threads, MCP and the event log, as the modules see them."""
+"""Time, threads and their heartbeats, MCP and the event log, as the modules see them."""
 
+import itertools
 from collections.abc import Callable
 from datetime import datetime
 from typing import Protocol, TypeVar
 
 T = TypeVar("T")
+
+_beats = itertools.count()  # shared, so that a new thread's beat is never taken for the old one's
 
 
 class Clock(Protocol):
@@ -40,3 +43,21 @@ class Events(Protocol):
 class Troubles(Protocol):
     def __call__(self, part: str, message: str | None) -> None:
         """Say in one line what is wrong with a part, or with None that it works again."""
+
+
+class Heartbeat:
+    """Shows that a thread is getting on with its work. That thread beats it, and any may read."""
+
+    def __init__(self) -> None:
+        self._beat: int | None = None
+        self.abandoned = False  # the thread has been replaced, and must end if it ever wakes
+
+    def beat(self) -> None:
+        """A step begins. From now until `rest`, the next beat is expected."""
+        self._beat = next(_beats)
+
+    def rest(self) -> None:
+        self._beat = None
+
+    def mark(self) -> int | None:
+        return self._beat

@@ -1,5 +1,6 @@
 """The microphone and the speaker, as the modules see them."""
 
+from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
 
@@ -48,6 +49,8 @@ class Speaker(Protocol):
     def extend(self, playback: Playback, speech: Speech) -> None:
         """Give that speech again, with more of its sound. Until it is whole, playing waits."""
 
+    def set_volume(self, volume: float) -> None: ...
+
     def set_share(self, share: float) -> None:
         """Of the operator's volume, at once."""
 
@@ -57,18 +60,34 @@ class Speaker(Protocol):
         """Drop all that has not been played, and give way no longer."""
 
 
-class Outlet(Speaker, Protocol):
-    """A speaker as the appliance holds it."""
-
-    def set_volume(self, volume: float) -> None: ...
-
-
 class SoundDevice(Protocol):
     """A microphone and a loudspeaker."""
 
     @property
-    def speaker(self) -> Outlet: ...
+    def speaker(self) -> Speaker: ...
 
     def start(self, listener: Listener, array: ArrayListener | None = None) -> None: ...
 
     def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class EarState:
+    voiced: bool = False  # a voice other than Usher's, at this instant
+    muted: bool = False
+    held: bool = False  # the talk button is down
+    button_only: bool = False  # it listens only while that is so
+    noisy: bool = False  # the room is loud enough for the button to be worth suggesting
+
+
+class Microphone(Protocol):
+    """Hearing, as the reactive loop and the buttons see it. Nothing here blocks."""
+
+    @property
+    def state(self) -> EarState: ...
+
+    def hold(self, down: bool) -> None:
+        """The talk button. Any thread may call this."""
+
+    def toggle_mute(self, for_visit: bool = False) -> None:
+        """Any thread may call this. A visitor's mute, on the screen, ends with their visit."""

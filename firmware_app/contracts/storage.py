@@ -9,11 +9,10 @@ from typing import Annotated, Any, Literal, Protocol, TypeVar
 from pydantic import Field
 
 from firmware_app.contracts.commands import Number, Standing, Words
-from firmware_app.contracts.control import Module
+from firmware_app.contracts.control import Module, Traced
 from firmware_app.contracts.escalation import Escalation
 from firmware_app.contracts.identity import Enrolment
 from firmware_app.contracts.knowledge import KnowledgeReader
-from firmware_app.contracts.trace import Traced
 
 T = TypeVar("T")
 

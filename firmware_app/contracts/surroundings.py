@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from firmware_app.contracts.addressing import Verdict
+from firmware_app.contracts.scene import Verdict
 
 
 class Zone(StrEnum):

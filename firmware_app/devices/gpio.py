@@ -9,9 +9,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from firmware_app.contracts.control_settings import Output
-from firmware_app.contracts.microphone import Microphone
 from firmware_app.contracts.runtime import Troubles
 from firmware_app.contracts.settings import Buttons
+from firmware_app.contracts.sound import Microphone
 from firmware_app.runtime.retry import Retry, RetryPolicy
 
 RETRY_S = 2.0

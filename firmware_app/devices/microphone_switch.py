@@ -5,9 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from firmware_app.contracts.microphone import EarState, Microphone
 from firmware_app.contracts.runtime import Clock
-from firmware_app.contracts.sound import Listener
+from firmware_app.contracts.sound import EarState, Listener, Microphone
 from firmware_app.contracts.speech import Samples
 
 LEVEL_BLOCKS, LEVEL_S = 25, 0.5

@@ -8,8 +8,7 @@ from functools import partial
 
 import pyaudio
 
-from firmware_app.contracts.heartbeat import Heartbeat
-from firmware_app.contracts.runtime import Clock, Troubles
+from firmware_app.contracts.runtime import Clock, Heartbeat, Troubles
 from firmware_app.contracts.settings import Audio
 from firmware_app.contracts.sound import ArrayListener, Listener
 from firmware_app.devices import sound_hardware, streams

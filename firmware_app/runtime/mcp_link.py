@@ -12,9 +12,8 @@ from mcp.types import INTERNAL_ERROR, INVALID_PARAMS
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from firmware_app.contracts.control import GoalFailed, Reason
+from firmware_app.contracts.control import Call, GoalFailed, Reason
 from firmware_app.contracts.runtime import Clock
-from firmware_app.contracts.trace import Call
 from firmware_app.runtime.clock import SystemClock
 
 T = TypeVar("T")

@@ -7,8 +7,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from dataclasses import dataclass
 from functools import partial
 
-from firmware_app.contracts.heartbeat import Heartbeat
-from firmware_app.contracts.runtime import Clock, Troubles
+from firmware_app.contracts.runtime import Clock, Heartbeat, Troubles
 from firmware_app.runtime.notify import Watchdog
 from firmware_app.runtime.retry import Retry, RetryPolicy, StallDetector
 from firmware_app.runtime.worker import HeartbeatThread

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
-from firmware_app.contracts.heartbeat import Heartbeat
+from firmware_app.contracts.runtime import Heartbeat
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

@@ -3,8 +3,12 @@
 A memory is a clause of the visitor's own, never a model's paraphrase, so their words support it.
 """
 
+import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.language.memory import Asked, MemoryRequest, Permanence, Said
 from firmware_app.contracts.social import Exchanged, StatementKind
 from firmware_app.language import language
@@ -16,6 +20,14 @@ BONUS = 0.25  # for a shared word, and for being of the sort that was asked for
 AS_RELEVANT = 0.12
 AT_MOST = 3
 _TASTES = {StatementKind.LIKE, StatementKind.DISLIKE}
+
+# The score of "passing" from which a clause is not kept. Forgetting beats remembering nonsense.
+PASSING_FROM = {
+    Permanence.LASTING: 0.68,
+    Permanence.OPEN: 0.42,
+    Permanence.FRAGMENT: 0.28,
+    Permanence.PASSING: -math.inf,
+}
 
 
 def unwanted(turn: Exchanged) -> MemoryRequest | None:
@@ -99,3 +111,23 @@ def _replaces(new: Memory, slot: str, old: Memory) -> bool:
         matter = language.memory.matter_of(new.text)
         return bool(matter) and language.memory.matter_of(old.text) <= matter
     return new.text.lower() == old.text.lower()
+
+
+def reader(models: TextModels) -> Reader:
+    def sort_of(clause: str) -> StatementKind:
+        scores = dict(models.sorter.scores(clause))
+        if not all(map(math.isfinite, scores.values())):
+            raise ValueError("the sorter's scores are not numbers")
+        permanence = language.memory.statement(clause).permanence
+        if scores.pop(StatementKind.PASSING) >= PASSING_FROM[permanence]:
+            return StatementKind.PASSING
+        sort = StatementKind(max(scores, key=scores.__getitem__))
+        is_a_plan = sort is StatementKind.FACT and language.memory.plan_in(clause)
+        return StatementKind.DESIRE if is_a_plan else sort
+
+    def likeness(text: str, others: Sequence[str]) -> Sequence[float]:
+        vectors = np.asarray_chkfinite(models.embedder.embed([text, *others]))
+        cosines: list[float] = np.einsum("od,d->o", vectors[1:], vectors[0]).tolist()
+        return cosines
+
+    return Reader(sort_of, likeness)

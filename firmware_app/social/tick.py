@@ -92,16 +92,12 @@ def snapshot(world: World, context: Context) -> Snapshot:
         for name, render in SECTIONS.items()
         if getattr(context.settings, name).on
     }
-    disposition, initiatives = (
-        attempt("temper", _disposition, Disposition()),
-        attempt("urges", _initiatives, Initiatives()),
-    )
     return Snapshot(
         world.subject,
         texts,
-        disposition,
+        attempt("disposition", _disposition, Disposition()),
         attempt("reply_style", _reply_style, ReplyStyle()),
-        initiatives,
+        attempt("initiatives", _initiatives, Initiatives()),
     )
 
 

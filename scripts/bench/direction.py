@@ -18,8 +18,8 @@ from firmware_app.contracts.hardware_settings import Array
 from firmware_app.contracts.scene import Person, Sighting, Source
 from firmware_app.contracts.speech import HEARING_RATE, Samples, loudness
 from firmware_app.devices.replayed.scene import read_sound
+from firmware_app.modules.capture.space.addressee import sure_bearing, watched, who_spoke
 from firmware_app.modules.capture.space.locator import ArrayLocator
-from firmware_app.modules.capture.space.talker import sure_bearing, watched, who_spoke
 
 ARRAY = Array(preset="respeaker-4-usb", microphones=[], yaw_degrees=0, on_head=False)
 TURNS = 100

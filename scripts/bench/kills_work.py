@@ -14,12 +14,11 @@ import numpy as np
 
 from firmware_app.admin.backups import daily, making, recovery, restoring
 from firmware_app.app.data_folder import open_storage
-from firmware_app.contracts.control import Module
+from firmware_app.contracts.control import Module, Traced
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.identity import Enrolment
 from firmware_app.contracts.knowledge import Draft, Validity
 from firmware_app.contracts.storage import Visitor
-from firmware_app.contracts.trace import Traced
 from firmware_app.modules.control import rights
 from firmware_app.modules.storage import disk
 from firmware_app.modules.storage.knowledge import KnowledgeTables

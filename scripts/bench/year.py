@@ -17,11 +17,10 @@ from typing import Any
 from firmware_app.admin import demo
 from firmware_app.admin.backups.daily import back_up_if_due
 from firmware_app.admin.backups.stored import kept
-from firmware_app.contracts.control import Module
+from firmware_app.contracts.control import Module, Traced
 from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.storage import Search
-from firmware_app.contracts.trace import Traced
 from firmware_app.modules.control import rights
 from firmware_app.modules.storage.storage import Storage
 from firmware_app.runtime.troubles import TroubleList

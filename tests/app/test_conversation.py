@@ -12,7 +12,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Section
 from firmware_app.contracts.settings import Example
 from firmware_app.contracts.state import Emotion
-from firmware_app.modules.prompting import sections
+from firmware_app.modules.prompting import composer
 
 
 def test_a_spoken_turn_shows_each_state_and_captions_clause_by_clause(rig):
@@ -170,7 +170,7 @@ def test_a_failing_section_costs_only_itself(caplog):
         Section("b", lambda _: 1 / 0),
         Section("c", lambda _: "C"),
     ]
-    assert sections.render([*listed, Section("d", lambda _: None)], None) == {"a": "A", "c": "C"}
+    assert composer.render([*listed, Section("d", lambda _: None)], None) == {"a": "A", "c": "C"}
     assert "section b failed" in caplog.text
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from firmware_app.contracts.heartbeat import Heartbeat
+from firmware_app.contracts.runtime import Heartbeat
 from firmware_app.runtime.retry import Retry, RetryPolicy, StallDetector
 
 

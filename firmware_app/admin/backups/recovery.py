@@ -13,7 +13,7 @@ from firmware_app.admin.backups import archive, checking, making, stick, stored,
 from firmware_app.admin.backups.archive import DATABASES, MAIN
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock, Troubles
-from firmware_app.modules.storage import disk, swapping
+from firmware_app.modules.storage import disk
 from firmware_app.modules.storage.calendar import NEVER_SET, SLACK, Calendar
 from firmware_app.modules.storage.copies import PEOPLE, SET_ASIDE
 from firmware_app.modules.storage.database import Damaged, Database, damage_note
@@ -112,7 +112,7 @@ def _is_blamed(path: Path) -> bool:
 
 
 def _is_damaged(data: Path, name: str) -> bool:
-    with swapping.settled(data):
+    with disk.settled(data):
         is_emptied = (data / name).exists() and not (data / name).stat().st_size
     if _is_blamed(data / name) or (is_emptied and stored.kept(data)):  # SQLite would take it as new
         return True
@@ -127,7 +127,7 @@ def _is_damaged(data: Path, name: str) -> bool:
 def _mend(data: Path, names: Sequence[str], clock: Clock) -> None:
     if not names:
         return
-    with disk.explained(f"mend {data}"), swapping.gathering(data / unpacking.GATHERING) as folder:
+    with disk.explained(f"mend {data}"), disk.gathering(data / unpacking.GATHERING) as folder:
         outcomes = [_replacement(data, name, folder) for name in names]
         aside = set_aside(data, names, clock)
         (aside / NOTE).write_text(
@@ -135,7 +135,7 @@ def _mend(data: Path, names: Sequence[str], clock: Clock) -> None:
             f"{ASIDE_FOR.days} days in {aside.parent}. If this happens again, replace the card.",
             "utf-8",
         )
-        swapping.swap_in(folder, data)
+        disk.swap_in(folder, data)
 
 
 def _replacement(data: Path, name: str, folder: Path) -> str:

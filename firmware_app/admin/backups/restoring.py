@@ -15,7 +15,7 @@ from firmware_app.app.data_folder import lock_of
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.requests import RestoreBackup
 from firmware_app.contracts.runtime import Clock
-from firmware_app.modules.storage import copies, disk, erasures, swapping
+from firmware_app.modules.storage import copies, disk, erasures
 from firmware_app.modules.storage.database import Damaged, TooNew
 from firmware_app.settings.loading import MAX_SETTINGS_BYTES, load_settings
 
@@ -52,7 +52,7 @@ def settings_in(file: Path) -> str:
 
 def put_back(data: Path, file: Path, clock: Clock) -> list[str]:
     """For whoever holds the folder's lock, while no modules run. Open databases follow it."""
-    with making.undisturbed(data), swapping.gathering(data / unpacking.GATHERING) as folder:
+    with making.undisturbed(data), disk.gathering(data / unpacking.GATHERING) as folder:
         with archive.opened(file) as backup:
             others = backup.manifest.files.keys() - {MAIN, erasures.NAME}
             unpacking.unpack_files(backup, others, folder)
@@ -65,7 +65,7 @@ def put_back(data: Path, file: Path, clock: Clock) -> list[str]:
             notes.append(f"Visitors left out, as they have been erased since: {left_out}.")
         notes += _vet_settings(folder) + _keep_what_it_replaces(data, clock)
         erasures.add(data, erased)
-        swapping.swap_in(folder, data)
+        disk.swap_in(folder, data)
         with suppress(UsherError):  # the daily round tries again, and tells the operator
             copies.erase_from_backups(data / copies.BACKUPS, set(erased))
         recovery.finish_erasures(data, clock)

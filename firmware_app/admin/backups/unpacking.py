@@ -13,7 +13,7 @@ from firmware_app.admin.backups.checking import check
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.storage import control_tables, disk, erasures, retractions, visitors
 from firmware_app.modules.storage.copies import PEOPLE, connect_to, retracted_in
-from firmware_app.modules.storage.database import Damaged, Database, TooNew, known_versions
+from firmware_app.modules.storage.database import Damaged, Database, TooNew, known_versions, put_row
 from firmware_app.modules.storage.migrations import visitor_migrations
 
 GATHERING = "gathering"  # a folder, for whoever holds the backups' lock
@@ -98,7 +98,7 @@ def _put(db: sqlite_utils.Database, record: Record, tables: Iterable[str]) -> No
     for table in tables:
         for row in record[table]:
             plain = {k: v.base64 if isinstance(v, Binary) else v for k, v in row.items()}
-            visitors.put_row(db, table, plain)
+            put_row(db, table, plain)
 
 
 def _tags_now(data: Path) -> set[bytes]:

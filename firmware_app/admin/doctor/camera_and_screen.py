@@ -12,7 +12,7 @@ from firmware_app.contracts.settings import Display
 from firmware_app.devices.camera import RealCamera
 from firmware_app.devices.reopening_camera import CameraTimeouts, ReopeningCamera
 from firmware_app.devices.screen import PygameScreen
-from firmware_app.modules.capture.sight.light import Light
+from firmware_app.modules.capture.sight.search import Light
 
 CAMERA, SCREEN = Check("camera"), Check("screen")
 EXPOSING_FRAMES = 45  # a camera's first frames are often black

@@ -21,8 +21,8 @@ from firmware_app.admin.doctor.findings import Check, Finding, Grade, cause_and_
 from firmware_app.admin.doctor.models import check_models, paths_of
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.geometry import geometry_of
-from firmware_app.contracts.rig import Rig
 from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.servos import Rig
 from firmware_app.contracts.settings import Settings
 from firmware_app.devices.servos.rig_file import read_rig
 from firmware_app.engines.loading import engine_threads

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import smbus2
 
 from firmware_app.admin.doctor.findings import Check, Finding, cause_and_cure
-from firmware_app.contracts.rig import Board, Rig
+from firmware_app.contracts.servos import Board, Rig
 from firmware_app.contracts.settings import Settings
 from firmware_app.devices import gpio
 from firmware_app.devices.servos.pca9685 import MODE1

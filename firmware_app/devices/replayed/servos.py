@@ -3,8 +3,8 @@
 from collections import deque
 from dataclasses import dataclass
 
-from firmware_app.contracts.rig import Board
 from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.servos import Board
 from firmware_app.devices.servos.pca9685 import step_us
 
 MAX_RECORDED = 50_000

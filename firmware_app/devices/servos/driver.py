@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from firmware_app.contracts.face import Pose
-from firmware_app.contracts.rig import ANGLES, HEAD, Board, Rig
 from firmware_app.contracts.runtime import Clock, Troubles
-from firmware_app.contracts.servos import Connect, Neck, Outputs
+from firmware_app.contracts.servos import ANGLES, HEAD, Board, Connect, Neck, Outputs, Rig
 from firmware_app.devices.servos.joint import Joint
 from firmware_app.runtime.retry import Retry, RetryPolicy
 

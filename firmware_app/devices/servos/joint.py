@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from firmware_app.contracts.rig import Mount
-from firmware_app.contracts.servos import Outputs
+from firmware_app.contracts.servos import Mount, Outputs
 
 MAX_STEP_S = 0.04  # time lost in a stall is not made up with a leap
 STIRRED_S = 0.3  # once it moves, it follows closely until its channel has been still this long

@@ -7,10 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from firmware_app.contracts.hardware_settings import ServoSettings
-from firmware_app.contracts.heartbeat import Heartbeat
-from firmware_app.contracts.rig import Rig
-from firmware_app.contracts.runtime import Clock, Troubles
-from firmware_app.contracts.servos import Connect, Servos
+from firmware_app.contracts.runtime import Clock, Heartbeat, Troubles
+from firmware_app.contracts.servos import Connect, Rig, Servos
 from firmware_app.devices.servos.driver import RATE_HZ, Driver
 from firmware_app.devices.servos.pca9685 import Pca9685
 from firmware_app.devices.servos.rig_file import MAX_CROSSING_S, read_rig

@@ -5,8 +5,8 @@ import struct
 
 import smbus2
 
-from firmware_app.contracts.rig import Board
 from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.servos import Board
 
 MODE1, MODE2, LED0, PRE_SCALE = 0x00, 0x01, 0x06, 0xFE
 RESTART, AUTO_INCREMENT, SLEEP = 0x80, 0x20, 0x10  # of MODE1

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.rig import ANGLES, CHANNELS, HEAD, Board, Mount, Rig, RigFile, Servo
+from firmware_app.contracts.servos import ANGLES, CHANNELS, HEAD, Board, Mount, Rig, RigFile, Servo
 from firmware_app.runtime.user_files import explain, read_text
 
 MAX_RIG_BYTES = 100_000

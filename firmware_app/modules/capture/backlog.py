@@ -4,7 +4,7 @@ import queue
 from collections import deque
 from collections.abc import Callable
 
-from firmware_app.contracts.heartbeat import Heartbeat
+from firmware_app.contracts.runtime import Heartbeat
 
 
 class Backlog:
@@ -26,20 +26,20 @@ class Backlog:
         if not can_wait and self._calls.empty():
             self._calls.put(True)
 
-    def work(self, pulse: Heartbeat) -> None:
+    def work(self, heartbeat: Heartbeat) -> None:
         """Until `close`."""
         is_open = True
-        self.catch_up(pulse)
-        while is_open and not pulse.abandoned:
+        self.catch_up(heartbeat)
+        while is_open and not heartbeat.abandoned:
             is_open = self._calls.get()
-            self.catch_up(pulse)
+            self.catch_up(heartbeat)
 
-    def catch_up(self, pulse: Heartbeat | None = None) -> None:
-        pulse = pulse or Heartbeat()
-        while self._jobs and not pulse.abandoned:
-            pulse.beat()
+    def catch_up(self, heartbeat: Heartbeat | None = None) -> None:
+        heartbeat = heartbeat or Heartbeat()
+        while self._jobs and not heartbeat.abandoned:
+            heartbeat.beat()
             self._jobs.popleft()()
-        pulse.rest()
+        heartbeat.rest()
 
     def close(self) -> None:
         self._calls.put(False)

@@ -10,19 +10,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.addressing import Utterance, Why
 from firmware_app.contracts.conduct import Concern, ConcernModel
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.engines import Expected, Hearers, Transcript
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.runtime import Worker
+from firmware_app.contracts.scene import Utterance, Why
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.storage import Category, Store
 from firmware_app.contracts.surroundings import Layout
 from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
-from firmware_app.modules.capture.ending import chance_finished
-from firmware_app.modules.capture.recognition import recognise
+from firmware_app.modules.capture.recognition import chance_finished, recognise
 from firmware_app.modules.capture.senses import Senses, as_seen
 
 log = logging.getLogger(__name__)
@@ -136,10 +135,9 @@ class Capture:
             log.exception("The venue's names could not be read")
 
         def job() -> tuple[Transcript, float]:
-            transcript = recognise(
-                speech_input.hearers.recogniser, samples, expected, dropped.is_set
-            )
-            return transcript, chance_finished(transcript, samples, speech_input.hearers.sentences)
+            hearers = speech_input.hearers
+            transcript = recognise(hearers.recogniser, samples, expected, dropped.is_set)
+            return transcript, chance_finished(transcript, samples, hearers.sentences)
 
         try:
             return await speech_input.worker.run(job)

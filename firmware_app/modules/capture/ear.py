@@ -1,24 +1,28 @@
 """Takes Usher's own voice out of the microphone's sound, and finds a visitor's speech in it."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 
 from firmware_app.contracts.engines import ECHO_FRAME, VAD_WINDOW, EchoCanceller, VoiceDetector
-from firmware_app.contracts.heartbeat import Heartbeat
-from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
-from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.runtime import Clock, Heartbeat
 from firmware_app.contracts.settings import Hearing
+from firmware_app.contracts.sound import EarState
 from firmware_app.contracts.speech import HEARING_RATE, Samples
 from firmware_app.modules.capture.backlog import Backlog
-from firmware_app.modules.capture.levels import Levels
-from firmware_app.modules.capture.segmenter import PAUSE_WINDOWS, Segmenter
-from firmware_app.modules.capture.streams import Reference, Stream
+from firmware_app.modules.capture.space.gate import AddresseeGate
+from firmware_app.modules.capture.streams import (
+    PAUSE_WINDOWS,
+    WINDOW_S,
+    Reference,
+    Segmenter,
+    Stream,
+)
 
 MAX_QUEUED_BLOCKS = 2000  # ten seconds of 10 ms blocks from both devices
 MAX_WAITING_BLOCKS = 30
@@ -29,15 +33,12 @@ CALM_AFTER_S = 2.0  # from Usher's last sound
 # Once the button has been used in a loud room, the crowd must not interrupt the reply.
 BUTTON_ONLY_S = 30.0
 
-
-class SpeechStatus(Protocol):
-    """What has been made of the speech that the ear found. Any thread may ask."""
-
-    cuts: int  # at each new one, the speech under way ends as if it had paused
-
-    def heeds(self) -> bool: ...
-
-    def has_ignored(self) -> bool: ...
+ROOM_S = 8.0
+VOICE_S = 1.0
+QUIETEST_PERCENT = 15  # even someone who talks all the time leaves this much between words
+CALMER_DB = 3.0  # how far the room's level must fall again, so that `noisy` does not flicker
+FADED_DB = 33.0  # below the voice's recent peak
+ABOVE_ROOM_DB = 2.0
 
 
 class Ear:
@@ -48,14 +49,14 @@ class Ear:
         settings: Hearing,
         clock: Clock,
         post: Callable[[SpeechBegan | SpeechPaused], None],
-        heed: SpeechStatus | None = None,
+        gate: AddresseeGate | None = None,
     ) -> None:
         self._detector = detector
         self._canceller = canceller
         self._settings = settings
         self._clock = clock
         self._post = post
-        self._heed = heed
+        self._gate = gate
         self._segmenter = Segmenter(settings)
         self._levels = Levels(settings.noisy_db)
         self._microphone, self._reference = Stream(), Reference()
@@ -70,9 +71,10 @@ class Ear:
 
     @property
     def state(self) -> EarState:
-        noisy = self._is_loud() or bool(self._heed and self._heed.has_ignored())
-        button_only = self._is_button_only(self._clock.monotonic())
-        voiced = self._voiced and self._heeds() and not self._stands_by(self._clock.monotonic())
+        noisy = self._is_loud() or bool(self._gate and self._gate.has_ignored())
+        now = self._clock.monotonic()
+        button_only = self._settings.hold_to_talk or now < self._button_only_until
+        voiced = self._voiced and self._heeds() and not self._stands_by(now)
         return EarState(voiced, self._muted, self._held, button_only, noisy)
 
     @property
@@ -115,10 +117,10 @@ class Ear:
             can_wait = len(self._jobs) < MAX_WAITING_BLOCKS
             self._jobs.offer(partial(self._reference.add, samples, rate), can_wait)
 
-    def run(self, pulse: Heartbeat | None = None) -> None:
+    def run(self, heartbeat: Heartbeat | None = None) -> None:
         """The hearing thread, until `close`. If it raises, it may be run again."""
         try:
-            self._jobs.work(pulse or Heartbeat())
+            self._jobs.work(heartbeat or Heartbeat())
         except Exception:
             self._begin_afresh()
             raise
@@ -155,8 +157,8 @@ class Ear:
         is_open = self._held or not (at < self._opens_at or self._settings.hold_to_talk)
         # The detector hears every window, since it keeps a memory of the ones before.
         self._voiced = self._detector.is_speech(clean) and is_open and not self._levels.faded
-        if self._heed and self._heed.cuts != self._cuts:
-            self._cuts, self._cut_windows = self._heed.cuts, PAUSE_WINDOWS
+        if self._gate and self._gate.cuts != self._cuts:
+            self._cuts, self._cut_windows = self._gate.cuts, PAUSE_WINDOWS
         is_speech = self._voiced and not self._cut_windows
         self._cut_windows = max(0, self._cut_windows - 1)
         cue = self._segmenter.push(whole if is_open else 0 * whole, is_speech, at, self._held)
@@ -173,7 +175,7 @@ class Ear:
         return self.is_on_standby or self.is_asleep or is_for_button
 
     def _heeds(self) -> bool:
-        return not self._heed or self._heed.heeds()
+        return not self._gate or self._gate.heeds()
 
     def _is_calm(self, now: float) -> bool:
         in_turn = self._voiced or self._held or self._segmenter.has_begun
@@ -182,9 +184,6 @@ class Ear:
     def _is_loud(self) -> bool:
         return self._levels.noisy or self._segmenter.overrun
 
-    def _is_button_only(self, now: float) -> bool:
-        return self._settings.hold_to_talk or now < self._button_only_until
-
     def _begin_afresh(self) -> None:
         """What was half done may be what failed, and nobody must be left waiting for a pause."""
         self._microphone, self._reference = Stream(), Reference()
@@ -192,3 +191,33 @@ class Ear:
         self._voiced = False
         if cue := self._segmenter.discard(self._clock.monotonic()):
             self._post(cue)
+
+
+class Levels:
+    """Follows how loud the room is, and how loud the voice in it."""
+
+    def __init__(self, noisy_db: float) -> None:
+        self._noisy_db = noisy_db
+        self._room: deque[float] = deque(maxlen=round(ROOM_S / WINDOW_S))
+        self._voice: deque[float] = deque(maxlen=round(VOICE_S / WINDOW_S))
+        self._count = 0
+        self._floor_db = -120.0
+        self.noisy = False
+
+    def push(self, window: Samples) -> None:
+        level_db = 10 * float(np.log10(np.square(window).mean() + 1e-12))
+        self._room.append(level_db)
+        self._voice.append(level_db)
+        self._count += 1
+        if self._count % round(1 / WINDOW_S) == 0:
+            self._floor_db = float(np.percentile(self._room, QUIETEST_PERCENT))
+            is_loud = self._floor_db > self._noisy_db - CALMER_DB * self.noisy
+            self.noisy = is_loud and len(self._room) == self._room.maxlen
+
+    @property
+    def faded(self) -> bool:
+        """The voice has died away. The detector takes another tenth of a second to say so."""
+        level_db, peak_db = self._voice[-1], max(self._voice)
+        stood_out = peak_db > self._floor_db + 5 * ABOVE_ROOM_DB
+        in_room = stood_out and level_db < self._floor_db + ABOVE_ROOM_DB
+        return in_room or level_db < peak_db - FADED_DB

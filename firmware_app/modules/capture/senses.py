@@ -3,13 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from firmware_app.contracts.addressing import Conversation, Talker, Utterance, Verdict, Why
 from firmware_app.contracts.geometry import apart
-from firmware_app.contracts.scene import Locator, Person, SightResults
+from firmware_app.contracts.scene import (
+    Conversation,
+    Locator,
+    Person,
+    SightResults,
+    Talker,
+    Utterance,
+    Verdict,
+    Why,
+)
 from firmware_app.contracts.state import UserState
 from firmware_app.contracts.surroundings import Figure, Layout, Surroundings, Zone
-from firmware_app.modules.capture.space.addressee import attend
-from firmware_app.modules.capture.space.talker import HIDDEN, STILL_MOUTH
+from firmware_app.modules.capture.space.addressee import HIDDEN, STILL_MOUTH, attend
 
 TOWARDS_DEGREES = 20.0
 MISSED_S = 0.7  # a face that a look or two has missed still counts
@@ -32,13 +39,13 @@ class Senses:
         self._name = name
         self.conversation = conversation
         self._turn_to = turn_to
-        self.eyes: SightResults | None = None
+        self.sight: SightResults | None = None
         self.locator: Locator | None = None
 
     @property
     def people(self) -> tuple[Person, ...] | None:
         """None while it cannot see."""
-        sighting = self.eyes.sighting if self.eyes else None
+        sighting = self.sight.sighting if self.sight else None
         return sighting.people if sighting else None
 
     @property
@@ -52,12 +59,12 @@ class Senses:
     def prioritise(self, scanning: bool, only: int | None) -> None:
         self._only = only
         self._hold_gaze(only)
-        if self.eyes and scanning != self._scanning:
+        if self.sight and scanning != self._scanning:
             self._scanning = scanning
-            self.eyes.scan(scanning)
+            self.sight.scan(scanning)
 
     def attend(self, said: Utterance) -> Verdict:
-        verdict = attend(said, self.conversation(), self._name, self.eyes, self.locator)
+        verdict = attend(said, self.conversation(), self._name, self.sight, self.locator)
         is_another = self._only not in (None, verdict.talker.track) and not said.by_button
         return replace(verdict, why=Why.NOT_THE_ONE) if is_another else verdict
 
@@ -66,9 +73,9 @@ class Senses:
             self._turn_to(talker.track, talker.bearing)
 
     def surroundings(self, layout: Layout, verdict: Verdict | None = None) -> Surroundings:
-        if not (self.eyes and (latest := self.eyes.sighting)):
+        if not (self.sight and (latest := self.sight.sighting)):
             return Surroundings(None, layout.landmarks, verdict)
-        looks = (*self.eyes.between(latest.at - MISSED_S, latest.at), latest)
+        looks = (*self.sight.between(latest.at - MISSED_S, latest.at), latest)
         seen = {each.track for look in looks for each in look.people if each.occlusion < HIDDEN}
         figures = tuple(_figure(each, layout) for each in latest.people if each.track in seen)
         return Surroundings(figures, layout.landmarks, verdict)

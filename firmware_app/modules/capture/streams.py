@@ -1,15 +1,25 @@
-"""Brings the microphone and the loudspeaker to one rate, and keeps the two in step."""
+"""Brings the microphone and the loudspeaker to one rate, in step, and cuts speech at each pause."""
 
 import math
+from collections import deque
 
 import numpy as np
 import soxr
 
+from firmware_app.contracts.engines import VAD_WINDOW
+from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
+from firmware_app.contracts.settings import Hearing
 from firmware_app.contracts.speech import HEARING_RATE, Samples
 
 TRIM_EVERY = HEARING_RATE  # samples
 SPARE = HEARING_RATE // 100
 MAX_WAITING = 2 * HEARING_RATE
+
+WINDOW_S = VAD_WINDOW / HEARING_RATE
+ONSET_WINDOWS = 2  # a click is shorter than this, and "no" is longer
+# Work on the answer starts after this, and the detector adds one. Whether it is an end comes later.
+PAUSE_WINDOWS = 1
+LEAD_IN_WINDOWS = 12  # the detector is late for soft first sounds
 
 
 class Stream:
@@ -61,3 +71,64 @@ class Reference:
                 self._stream.take(int(self._least) - SPARE)
             self._taken, self._least = 0, math.inf
         return taken if len(taken) == count else np.pad(taken, (count - len(taken), 0))
+
+
+class Segmenter:
+    """Cuts the microphone's stream at every pause. No I/O: time is counted in windows."""
+
+    def __init__(self, settings: Hearing) -> None:
+        self._end_windows = round(settings.end_silence_ms / 1000 / WINDOW_S)
+        self._max_windows = round(settings.max_speech_s / WINDOW_S)
+        self._lead_in: deque[Samples] = deque(maxlen=LEAD_IN_WINDOWS)
+        self._part: list[Samples] = []
+        self._voiced = self._silent = 0  # lengths of the current runs
+        self._spoken = 0  # since the last long silence
+        self._by_button = False
+
+    @property
+    def overrun(self) -> bool:
+        """Speech has gone on past the limit. A radio must not get a reply for every cut."""
+        return self._spoken >= self._max_windows
+
+    @property
+    def has_begun(self) -> bool:
+        """Between two parts too, while a reply is being guessed at."""
+        return bool(self._part or self._spoken)
+
+    def push(
+        self, window: Samples, is_speech: bool, at: float, held: bool = False
+    ) -> SpeechBegan | SpeechPaused | None:
+        """`at` is when the window ended. While the talk button is `held`, there are no pauses."""
+        if held != self._by_button:
+            self._by_button, self._spoken = held, 0
+            if self._part:
+                return self._paused(at, final=not held)
+        self._voiced = self._voiced + 1 if is_speech else 0
+        self._silent = 0 if is_speech or held else self._silent + 1
+        if self._silent >= self._end_windows:
+            self._spoken = 0
+        if self._part:
+            self._part.append(window)
+            self._spoken += 1
+            if self.overrun or self._silent >= PAUSE_WINDOWS:
+                return self._paused(at - self._silent * WINDOW_S, final=self.overrun)
+        elif not self.overrun:
+            self._lead_in.append(window)
+            if held or self._voiced >= ONSET_WINDOWS:
+                self._part = list(self._lead_in)[-1 if held else 0 :]
+                self._spoken += len(self._part)
+                return SpeechBegan(at - (0 if held else ONSET_WINDOWS * WINDOW_S), held)
+        return None
+
+    def discard(self, at: float) -> SpeechPaused | None:
+        """Drop what has been heard. Whoever was told that speech began is told that it is over."""
+        had_begun = self.has_begun
+        self._part = []
+        self._lead_in.clear()
+        self._voiced = self._silent = self._spoken = 0
+        return SpeechPaused(np.zeros(0, np.float32), at, final=True) if had_begun else None
+
+    def _paused(self, at: float, final: bool) -> SpeechPaused:
+        samples, self._part = np.concatenate(self._part), []
+        self._lead_in.clear()
+        return SpeechPaused(samples, at, final)

@@ -1,28 +1,19 @@
 """Takes the cues in turn, and does what is due between them."""
 
+import asyncio
 import math
 from collections.abc import Awaitable, Callable
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.addressing import Utterance
 from firmware_app.contracts.control import GoalFailed, Reason
 from firmware_app.contracts.percepts import Overheard, Sought, SpeechBegan, SpeechPaused
 from firmware_app.contracts.response import Decision, Move, Reply
-from firmware_app.contracts.scene import Arrived, CameraLost, Departed
+from firmware_app.contracts.scene import Arrived, CameraLost, Departed, Utterance
 from firmware_app.contracts.social import Social
 from firmware_app.contracts.speech import HEARING_RATE
 from firmware_app.language import language
-from firmware_app.modules.control import rights
-from firmware_app.modules.control.cues import (
-    CallStaff,
-    Cue,
-    EndVisit,
-    Identified,
-    Repeat,
-    Touched,
-    Typed,
-    Wake,
-)
+from firmware_app.modules.control import cues, rights
+from firmware_app.modules.control.dispatch import Dispatcher
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.turn import Turns
 from firmware_app.modules.control.visit.lifecycle import Visits
@@ -33,6 +24,10 @@ HUSH_S = 0.2  # between an opener's tries for a gap in their talk
 RECHECK_S = 5.0
 TICK_WAIT_S = 2.0  # a tick runs on the model's thread, which may have hung
 NEVER = math.inf
+
+SUGGEST_DEADLINE_S = 30.0
+SUGGEST_POLL_S = 0.2
+SUGGEST_AGAIN_S = 30.0  # the venue's files, or what is on, may have changed
 
 
 class Control:
@@ -53,18 +48,18 @@ class Control:
     def reconsider(self) -> None:
         """The orders have changed."""
         self._reflection.due_at = self._clock.monotonic()
-        self._cues.add(Wake())
+        self._cues.add(cues.Wake())
 
     def notice(self, cue: Arrived | Departed | CameraLost) -> None:
         """At once, and not in turn: a long speech must not make an arrival late."""
         self._visits.see(cue)
-        self._cues.add(Wake())
+        self._cues.add(cues.Wake())
 
     async def start(self, subject: str | None) -> None:
         await self._direct(goals.OpenSession(rights.FOR_A_VISIT))
         await self.station.operator_state.open()
         if self.station.operator_state.orders.standing.mentions:
-            await self.station.operator_state.take_up(self.station.dispatcher)
+            await self.station.operator_state.send_goals(self.station.dispatcher)
         self._visits.begin(subject)
         await self._reflection.take_stock()
         await self.station.follow_mode()
@@ -142,7 +137,7 @@ class Control:
         if visit.presence.ends_at <= self._clock.monotonic() or not visit.is_waiting_for_staff:
             await self.end_visit()
 
-    async def _take(self, cue: Cue) -> None:
+    async def _take(self, cue: cues.Cue) -> None:
         station = self.station
         match cue:
             case SpeechBegan() if station.is_running:
@@ -152,24 +147,24 @@ class Control:
                 self._cues.add(Overheard(samples, span, Sought.EMERGENCY))
             case Overheard():
                 await self._turns.overheard(cue)
-            case Typed():
+            case cues.Typed():
                 await self._type(cue)
-            case Repeat() if station.is_running:
+            case cues.Repeat() if station.is_running:
                 await self._turns.take(Move.REPEAT)
-            case CallStaff():
+            case cues.CallStaff():
                 await self._turns.take(Move.CALL_STAFF)
-            case Touched(on_control):
+            case cues.Touched(on_control):
                 self._visits.touched(on_control)
-            case Wake():
+            case cues.Wake():
                 await self._speak_first()
-            case Identified(subject, done):
+            case cues.Identified(subject, done):
                 was_known = station.visit.identity.subject
                 await self.end_visit()
                 self._reflection.cancel()
                 self._visits.begin(subject)
                 await self._visits.clear_model(wipes=bool(was_known))
                 done.set_result(None)
-            case EndVisit(done, by_agent):
+            case cues.EndVisit(done, by_agent):
                 if station.visit.is_agents or not by_agent:
                     await self.end_visit()
                 done.set_result(None)
@@ -182,7 +177,7 @@ class Control:
             self._reflection.due_at = self._clock.monotonic()
         await self._reflection.read_ahead()
 
-    async def _type(self, typed: Typed) -> None:
+    async def _type(self, typed: cues.Typed) -> None:
         """The words are read first, since an emergency is taken even where others are not."""
         station, visit = self.station, self.station.visit
         percept = (await station.understand(goals.Understand(typed.text))).result
@@ -225,3 +220,19 @@ class Control:
             sayings := (await self._direct(goals.ListLikelyOpenings())).result
         ):
             await self._direct(goals.CacheSpeech(sayings))
+
+
+async def keep_suggesting(dispatcher: Dispatcher, is_busy: Callable[[], bool]) -> None:
+    """Keeps the suggested questions up to date, in time that no visitor is waiting for."""
+    offered: tuple[str, ...] = ()
+    while True:
+        await asyncio.sleep(SUGGEST_POLL_S)
+        if is_busy():
+            continue
+        found = (await dispatcher.direct(goals.FindSuggestions(), SUGGEST_DEADLINE_S)).result
+        if found and found.unfinished:
+            continue  # a list that grew on the screen would move under a finger
+        if found and found.questions != offered:
+            offered = found.questions
+            await dispatcher.direct(goals.ShowSuggestions(offered))
+        await asyncio.sleep(SUGGEST_AGAIN_S)

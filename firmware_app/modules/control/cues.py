@@ -1,17 +1,24 @@
-"""What control waits for, and the queue that it waits on."""
+"""What control waits for, the queue that it waits on, and the announcements that wait."""
 
 import asyncio
 import contextlib
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import numpy as np
+from pydantic import Field
 
+from firmware_app.contracts.documents import Passage
+from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.contracts.percepts import Heard, Overheard, SpeechPaused
 from firmware_app.contracts.response import Reply
 
 MOST_TALK = 20  # stretches of it that wait to be recognised
+
+MOST_WAITING = 20
+_CUTS_IN = (News.WORDS, News.REPLY)
+_PROGRESS = (News.UNSEEN, News.SEEN)
 
 
 @dataclass(frozen=True)
@@ -105,3 +112,65 @@ class Cues:
                     self._arrived.clear()
                     await self._arrived.wait()
         return None
+
+
+class Outbox:
+    def __init__(self, cues: Cues) -> None:
+        self._cues = cues
+        self.waiting: list[Announcement] = []
+
+    @property
+    def is_urgent(self) -> bool:
+        return any(each.news in _CUTS_IN for each in self.waiting)
+
+    def add(self, new: Announcement) -> None:
+        """Older news of the same escalation would no longer be true."""
+        current = (e for e in self.waiting if e.news not in _PROGRESS or e.number != new.number)
+        self.waiting = sorted([*current, new], key=lambda each: each.news not in _CUTS_IN)
+        self._cues.add(Wake())
+
+    def take(self, only_calls: bool) -> Announcement | None:
+        """The next one. News of a call for staff is given even while Usher is paused."""
+        due = next((each for each in self.waiting if each.number or not only_calls), None)
+        if due:
+            self.waiting.remove(due)
+        return due
+
+    def drop_the_visitors(self) -> None:
+        self.waiting = [each for each in self.waiting if each.news is News.WORDS]
+
+    def drop_the_urgent(self) -> None:
+        self.waiting = [each for each in self.waiting if each.news not in _CUTS_IN]
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    declined: bool
+    sources: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Left:
+    left: bool = True
+
+
+class AgentVisitor:
+    """The MCP tools by which another agent is a visitor."""
+
+    def __init__(self, cues: Cues) -> None:
+        self._cues = cues
+        self.tools = (self.talk, self.leave)
+
+    async def talk(self, words: Annotated[str, Field(pattern=r"\S", max_length=1000)]) -> Answer:
+        """Say this to Usher as a visitor. Refused while a person's visit is open."""
+        self._cues.add(typed := Typed(words, on_screen=True, by_agent=True))
+        # Shielded, because control gives its answer whether or not the client still waits.
+        reply = await asyncio.shield(asyncio.wrap_future(typed.reply))
+        return Answer(reply.text, reply.decision.declined, reply.decision.sources)
+
+    async def leave(self) -> Left:
+        """End the visit that `talk` opened."""
+        self._cues.add(end := EndVisit(by_agent=True))
+        await asyncio.shield(asyncio.wrap_future(end.done))
+        return Left()

@@ -61,13 +61,8 @@ class Dispatcher:
             status = await self._pursue(directive)
             return status
         finally:
-            self._events(
-                "status",
-                self._clock.monotonic(),
-                id=status.id,
-                outcome=status.outcome,
-                reason=status.reason,
-            )
+            now = self._clock.monotonic()
+            self._events("status", now, id=status.id, outcome=status.outcome, reason=status.reason)
 
     async def _pursue(self, directive: Directive[R]) -> Status[R]:
         goal = directive.goal

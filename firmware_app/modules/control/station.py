@@ -4,18 +4,17 @@ import math
 from dataclasses import dataclass, field, replace
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.addressing import Conversation
 from firmware_app.contracts.control import Status
 from firmware_app.contracts.identity import Identity
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Showing
 from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.scene import Conversation
 from firmware_app.contracts.settings import Settings
 from firmware_app.language import language
-from firmware_app.modules.control.cues import Cues
+from firmware_app.modules.control.cues import Cues, Outbox
 from firmware_app.modules.control.dispatch import Dispatcher
 from firmware_app.modules.control.operator.state import OperatorState
-from firmware_app.modules.control.outbox import Outbox
 from firmware_app.modules.control.turn.floor import Floor
 from firmware_app.modules.control.turn.tracing import Tracer
 from firmware_app.modules.control.visit.visit import Visit
@@ -25,7 +24,7 @@ UNDERSTAND_DEADLINE_S = 20.0
 
 @dataclass(eq=False)
 class Station:
-    """What the parts of control share. Only the office is shared with another station."""
+    """What the parts of control share. Only `operator_state` is shared with another station."""
 
     settings: Settings
     clock: Clock
@@ -40,7 +39,7 @@ class Station:
     attended: int | None = None  # the only track that it attends to
 
     def __post_init__(self) -> None:
-        self.floor = Floor(self.dispatcher, self.clock)
+        self.floor = Floor(self.dispatcher)
         self.outbox = Outbox(self.cues)
         self.actions = self.operator_state.actions.through(self.dispatcher)
 

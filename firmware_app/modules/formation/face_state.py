@@ -4,21 +4,45 @@ import math
 from dataclasses import dataclass, replace
 
 from firmware_app.contracts.face import FPS, Activity, Frame
-from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.scene import SightResults
 from firmware_app.contracts.servos import Neck, Servos
-from firmware_app.contracts.sound import Playback
+from firmware_app.contracts.sound import EarState, Playback
 from firmware_app.contracts.state import AUserState
 from firmware_app.modules.formation.face.animator import MAX_HEAD_DEG, Animator, Cues
-from firmware_app.modules.formation.face.attention import Attention
-from firmware_app.modules.formation.face.focus import Told
-from firmware_app.modules.formation.face.gaze import Gaze
+from firmware_app.modules.formation.face.gaze import Gaze, Told
 from firmware_app.modules.formation.face.gestures import Gesture, Gesturing, plan
 from firmware_app.modules.formation.face.lips import LipTrack
+
+LINGER_S = 1.2  # longer than a pause within a sentence
 
 GLANCE_DEGREES = 50.0  # across the whole picture
 POINT_S = (0.2, 2.0)  # the part of a reply during which it looks towards the place
 QUIET = EarState()
+
+
+class Attention:
+    """Turns the ear's flickering yes and no into the steady attention of a listener.
+
+    The look follows the first frame of a voice. The label waits for a second one, so that a
+    click does not change it. Both linger, so that the gaps between words do not."""
+
+    def __init__(self) -> None:
+        self.voiced = False  # by someone it is listening to
+        self.looking = False
+        self.labelled = False
+        self._ends_at = -math.inf
+
+    def follow(self, now: float, ear: EarState, busy: bool) -> None:
+        """`busy` is thinking or speaking, which the dialogue alone may end."""
+        deaf = ear.muted or (ear.button_only and not ear.held)
+        was_voiced, self.voiced = self.voiced, ear.voiced and not deaf
+        if deaf or busy:
+            self._ends_at = -math.inf
+        elif self.voiced or ear.held:
+            self._ends_at = now + LINGER_S
+        self.looking = now < self._ends_at
+        sure = self.labelled or ear.held or (was_voiced and self.voiced)
+        self.labelled = self.looking and sure
 
 
 @dataclass(frozen=True)
@@ -57,11 +81,11 @@ class FaceState:
         self.coming_state = AUserState()  # that of the reply being prepared; it shows with it
         self._gaze = Gaze(seed)
         self._gesturing = Gesturing()
-        self._eyes: SightResults | None = None
+        self._sight: SightResults | None = None
         self._servos: Servos | None = None
 
-    def watch(self, eyes: SightResults) -> None:
-        self._eyes = eyes
+    def watch(self, sight: SightResults) -> None:
+        self._sight = sight
 
     def drive(self, servos: Servos) -> None:
         """Each frame's pose goes to the servos, and the frame holds what is left to draw."""
@@ -159,7 +183,7 @@ class FaceState:
         return Frame(now, pose, activity, view.heard, saying, trouble, ear)
 
     def _aimed(self, now: float, view: _View, cues: Cues) -> Cues:
-        sighting = self._eyes.sighting if self._eyes else None
+        sighting = self._sight.sighting if self._sight else None
         people = sighting.people if sighting else ()
         people = tuple(each for each in people if each.track == view.only) or people
         neck = self._servos.neck if self._servos else Neck()

@@ -1,18 +1,22 @@
 """Formation's goals: show Usher's activity and offers, speak, act, give way, and cache speech."""
 
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.control import Differently, Goal, Reason
+from firmware_app.contracts.actions import Action, ActionKind, Outputs
+from firmware_app.contracts.control import Differently, Goal, GoalFailed, Reason
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.panel import Delivery
-from firmware_app.contracts.response import Clause
+from firmware_app.contracts.response import Clause, FinalResponse
+from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
 from firmware_app.language import language
-from firmware_app.modules.formation.actions import ActionRunner
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.reply_player import ReplyPlayer
-from firmware_app.modules.formation.touch.accompanying import accompanying
 from firmware_app.modules.formation.touch.panel import Panel
 
 CACHED_LINES = (
@@ -35,15 +39,19 @@ class Formation:
         self,
         face_state: FaceState,
         player: ReplyPlayer | None,
-        action_runner: ActionRunner,
+        outputs: Outputs,
+        clock: Clock,
         settings: Settings,
         panel: Panel | None,
+        has_screen: bool,
     ) -> None:
         """Without a player, a reply is text only and is over at once."""
         self._face_state = face_state
         self._player = player
-        self._action_runner = action_runner
+        self._outputs = outputs
+        self._clock = clock
         self._panel = panel
+        self._screen = panel if has_screen else None
         self._pronouncer = language.speech.pronouncer(settings.speaking.pronunciations)
         self._emergency_message = settings.conduct.emergency_message
 
@@ -61,16 +69,17 @@ class Formation:
                     response.played.append(Clause(text, self._pronouncer.spoken(text)))
             case goals.Speak(response), ReplyPlayer() as player:
                 try:
-                    with accompanying(response, self._panel):
+                    with _accompanying(response, self._panel):
                         if not await player.speak(response):
                             return Differently(Reason.PARTNER_UNAVAILABLE)
                 finally:
                     if response.adjustment and self._panel:
                         self._panel.follow(player.delivery)
             case goals.PerformAction(action, response), _:
-                self._action_runner.perform(action, response)
+                self._perform(action, response)
             case goals.StopActions(), _:
-                self._action_runner.desist()
+                self._face_state.point(None)
+                self._outputs.release()
             case goals.ShowNotice(notice), _:
                 self._face_state.post(notice)
             case goals.ShowSuggestions(questions), _ if self._panel:
@@ -92,3 +101,37 @@ class Formation:
             case _:
                 raise TypeError(goal)
         return None
+
+    def _perform(self, action: Action, response: FinalResponse | None) -> None:
+        if action.deed is ActionKind.SHOW and response and self._screen:
+            response.may_show_place = True
+            self._screen.show(response.visible)
+        elif action.deed is ActionKind.POINT and response:
+            self._face_state.point(response.showing.degrees, self._clock.monotonic())
+        elif not (action.deed is ActionKind.PULSE and self._outputs.pulse(action.target)):
+            raise GoalFailed(Reason.PARTNER_UNAVAILABLE)
+
+
+@contextmanager
+def _accompanying(response: FinalResponse, panel: Panel | None) -> Iterator[None]:
+    """Puts what goes with a reply on the screen, in step with its words, while it is spoken."""
+    if not panel:
+        yield
+        return
+    opening = asyncio.create_task(_open(response, panel))
+    try:
+        yield
+    finally:
+        opening.cancel()
+    showing = response.visible
+    is_settled = response.leaves_screen or showing.occupies or showing.yes_or_no or showing.choices
+    if not is_settled and language.speech.ends_in_yes_or_no(response.played_text):
+        panel.show(replace(showing, yes_or_no=True))
+
+
+async def _open(response: FinalResponse, panel: Panel) -> None:
+    await response.committed.wait()
+    await response.opened.wait()
+    is_up = response.showing.place and panel.showing == response.showing  # or it would blink
+    if not (response.leaves_screen or is_up):
+        panel.show(response.visible)

@@ -7,10 +7,10 @@ import numpy as np
 
 from firmware_app.contracts.controls import Controls
 from firmware_app.contracts.face import Activity, Frame, Pose
-from firmware_app.contracts.microphone import Microphone
 from firmware_app.contracts.panel import Page
 from firmware_app.contracts.screen import FocusLost, Lift, MuteKey, Quit, Screen, TalkKey, Touch
 from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.sound import Microphone
 from firmware_app.modules.formation.drawing.painter import Painter
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.touch.panel import Panel

@@ -1,26 +1,71 @@
 """Speaks a Final Response clause by clause, and knows how much of it was heard."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass
+import logging
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from firmware_app.contracts.engines import Voice
+from firmware_app.contracts.language.speech import Pronouncer
 from firmware_app.contracts.panel import Delivery
 from firmware_app.contracts.response import Clause, FinalResponse
 from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.settings import Speaking
 from firmware_app.contracts.sound import Playback, Speaker, Yielding
-from firmware_app.contracts.speech import Speech
+from firmware_app.contracts.speech import HEARING_RATE, Speech
 from firmware_app.language import language
 from firmware_app.modules.formation.face.lips import LipTrack
 from firmware_app.modules.formation.face_state import FaceState, Line
 from firmware_app.modules.formation.speech_cache import SpeechCache
-from firmware_app.modules.formation.synthesis import Synthesis
+
+log = logging.getLogger(__name__)
+
+SENTENCE_PAUSE_S = 0.18
+CLAUSE_PAUSE_S = 0.05
+READING_S_PER_LETTER = 0.06  # how long a caption stays when the voice has failed
 
 POLL_S = 0.01
 PATIENCE_S = 0.2  # for the model's next sentence; after more, the visitor would take the turn
 LONGEST_WAIT_S = 0.3  # for the rest of a sentence
 WHOLE_REPLY_WORDS = 4
+
+
+class Synthesis:
+    """Has the voice make a clause's sound, a stretch at a time, with the pause that follows it."""
+
+    def __init__(self, voice: Voice, worker: Worker, pronouncer: Pronouncer) -> None:
+        self._voice = voice
+        self._worker = worker
+        self._pronouncer = pronouncer
+        self.failures = 0
+
+    async def growing(self, text: str, pace: float) -> AsyncIterator[Speech]:
+        """Ever more of the sound, until it is whole. What the voice fails to make is silence."""
+        speech = Speech(np.zeros(0, "f"), HEARING_RATE, (), len(text) * READING_S_PER_LETTER)
+        try:
+            async for speech in self._made(text, pace):
+                yield speech
+        except Exception:
+            log.exception("The voice failed, so a clause is only captioned")
+            self.failures += 1
+            yield _ended(speech, speech.to_come_s)
+
+    async def whole(self, text: str, pace: float) -> Speech:
+        return [speech async for speech in self._made(text, pace) if not speech.to_come_s][0]  # noqa: RUF015
+
+    async def _made(self, text: str, pace: float) -> AsyncIterator[Speech]:
+        pause_s = CLAUSE_PAUSE_S if text.endswith(",") else SENTENCE_PAUSE_S
+        stream = self._voice.stream(self._pronouncer.spoken(text), pace)
+        while (speech := await self._worker.run(lambda: next(stream))).to_come_s:
+            yield replace(speech, to_come_s=speech.to_come_s + pause_s)
+        yield _ended(speech, pause_s)
+
+
+def _ended(speech: Speech, silence_s: float) -> Speech:
+    samples = np.pad(speech.samples, (0, int(silence_s * speech.rate)))
+    return replace(speech, samples=samples, to_come_s=0.0)
 
 
 @dataclass(frozen=True)

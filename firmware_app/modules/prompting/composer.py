@@ -1,17 +1,23 @@
-"""Lays out a prompt so that it fits the model's context, with the stable parts first."""
+"""Renders the sections, and lays out a prompt that fits the context, stable parts first."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message, PromptContext, Role, Section
 from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.state import Feeling
 from firmware_app.language import language
-from firmware_app.modules.prompting.sections import render
 
 # Kept free between turns, so that a usual question does not push out history when it arrives.
 QUESTION_TOKENS = 128
 _ROLES: tuple[Role, ...] = ("system", "user", "assistant")
+
+log = logging.getLogger(__name__)
+
+USER_STATE = "user_state"
+SCENE = "scene"
 
 
 @dataclass(frozen=True)
@@ -128,3 +134,33 @@ def _news(lines: Sequence[str], history: Sequence[Exchange]) -> str:
     for notes in (exchange.notes for exchange in history):
         standing = standing & notes.lines | frozenset(notes.news.splitlines())
     return "\n".join(line for line in lines if line not in standing)
+
+
+def built_in_sections() -> list[Section]:
+    return [Section(SCENE, _scene), Section(USER_STATE, _user_state, "late")]
+
+
+def _scene(context: PromptContext) -> str | None:
+    """People only: told of a place, the model would invent things about it."""
+    party = context.scene.party
+    return language.line("prompt.in_view", count=len(party)) if party else None
+
+
+def _user_state(context: PromptContext) -> str | None:
+    """The visitor waits while this is read, and a glad one's words speak for themselves."""
+    if context.user_state.feeling in (Feeling.NEUTRAL, Feeling.PLEASED, Feeling.EXCITED):
+        return None
+    stance = language.line(f"prompt.stances.{context.stance}")
+    return language.line("prompt.visitor_state", feeling=context.user_state.feeling, stance=stance)
+
+
+def render(sections: Sequence[Section], context: PromptContext) -> dict[str, str]:
+    """Name to text, in order. A section that fails costs only itself."""
+    texts = {}
+    for section in sections:
+        try:
+            if text := section.render(context):
+                texts[section.name] = text
+        except Exception:
+            log.exception("The prompt section %s failed", section.name)
+    return texts

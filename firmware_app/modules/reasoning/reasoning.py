@@ -18,19 +18,8 @@ from firmware_app.contracts.social import ReplyStyle
 from firmware_app.contracts.state import AUserState, Feeling, UserState
 from firmware_app.contracts.storage import Noted, ShortTermStore
 from firmware_app.language import language
-from firmware_app.modules.reasoning.answers.actions import ActionRequests
-from firmware_app.modules.reasoning.answers.character import CharacterAnswers
-from firmware_app.modules.reasoning.answers.controls import ControlAnswers
-from firmware_app.modules.reasoning.answers.follow_ups import FollowUps
-from firmware_app.modules.reasoning.answers.memory import (
-    MemoryAnswers,
-    aside_after,
-    briefly,
-    origin_of,
-    shown,
-)
+from firmware_app.modules.reasoning.answers import memory
 from firmware_app.modules.reasoning.answers.safety import SafetyAnswers
-from firmware_app.modules.reasoning.answers.scene import SceneAnswers
 from firmware_app.modules.reasoning.answers.small_talk import SmallTalk, move_for
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.last_replies import LastReplies
@@ -38,7 +27,7 @@ from firmware_app.modules.reasoning.llm import LlmRunner
 from firmware_app.modules.reasoning.plain import announce, say
 from firmware_app.modules.reasoning.request import ReadIntent, Request
 from firmware_app.modules.reasoning.rotation import Rotation
-from firmware_app.modules.reasoning.router import Handlers, Router
+from firmware_app.modules.reasoning.router import Router
 from firmware_app.modules.reasoning.suggestions import Suggestions
 
 SHORT_FACT_WORDS = 25
@@ -78,17 +67,8 @@ class Reasoning:
         self._replies = replies = LastReplies(store)
         domain = partners.domain
         venue = VenueAnswers(domain, partners.prompting, read_intent, replies, settings.answers)
-        self._personal = MemoryAnswers(partners.user_state, venue, safety.forbids)
-        handlers = Handlers(
-            actions=ActionRequests(settings.lines, venue, read_intent).answer,
-            memory=self._personal.answer,
-            controls=ControlAnswers(replies).answer,
-            follow_ups=FollowUps(replies, venue).answer,
-            character=CharacterAnswers(settings).answer,
-            scene=SceneAnswers(domain).answer,
-            venue=venue.answer,
-        )
-        self._router = Router(handlers, read_intent)
+        self._personal = memory.MemoryAnswers(partners.user_state, venue, safety.forbids)
+        self._router = Router(domain, venue, self._personal, replies, read_intent, settings)
         self._small_talk = SmallTalk(llm, settings, safety.forbids)
         self._suggestions = Suggestions(domain, self._answer_alone, settings.touch.suggestions)
         self._lines = Rotation()
@@ -109,7 +89,11 @@ class Reasoning:
                     raise GoalFailed(Reason.NOT_PERMITTED)
                 await self._align("", Move.GREET)
                 self._replies.note(response, Scripted("", Move.GREET))
-                say(self._suggestions.with_example(opener), response, origin_of(opener, identified))
+                say(
+                    self._suggestions.with_example(opener),
+                    response,
+                    memory.origin_of(opener, identified),
+                )
                 return Decision(False, (), {}, move=Move.GREET)
             case goals.AnswerEmergency(kind, response):
                 return await self._answer_emergency(kind, response)
@@ -163,13 +147,13 @@ class Reasoning:
         decided = scripted or Scripted("", move_for(request, self._replies.last))
         move, off_record = decided.move, _is_off_record(decided)
         own_state = await self._align(dialogue.id, move, user_state)
-        aside = None if off_record else aside_after(request, user_state, move, style)
+        aside = None if off_record else memory.aside_after(request, user_state, move, style)
         asks_too = closing and closing.text.endswith("?") and (off_record or decided.offers)
         if asks_too or decided.off_record:
             closing = None
 
         is_greeted = bool(aside and style.welcome and language.memory.only_greets(request.words))
-        told = briefly(scripted, style) if scripted else None
+        told = memory.briefly(scripted, style) if scripted else None
         if told:
             needs_model = not (aside or closing) and _is_worth_a_wish(told, dialogue.percept, style)
         else:
@@ -185,7 +169,7 @@ class Reasoning:
             )
 
         self._begin(decided, response)
-        response.showing = shown(closing, scripted)
+        response.showing = memory.shown(closing, scripted)
         if not off_record:
             say(style.welcome, response, Origin.PERSONAL)
         if told:
@@ -200,7 +184,7 @@ class Reasoning:
         if told and prompt:
             await self._small_talk.follow_fact(prompt, told.text, response)
         if aside and not response.text.endswith("?"):
-            say(aside.text, response, origin_of(aside, style.identified))
+            say(aside.text, response, memory.origin_of(aside, style.identified))
         if closing:
             say(closing.text, response, closing.origin)
         sections = (prompt or dialogue).sections
@@ -235,10 +219,8 @@ class Reasoning:
         self, goal: goals.Answer, user_state: UserState
     ) -> tuple[ReplyStyle, Scripted | None]:
         """How much to say, and any step of an introduction that is to follow the answer."""
-        reply_style, step = (
-            await self._personal.reply_style(goal.dialogue.id),
-            goal.speaker_check.reply,
-        )
+        reply_style = await self._personal.reply_style(goal.dialogue.id)
+        step = goal.speaker_check.reply
         if goal.speaker_check.trust is Trust.DOUBTED:  # nothing is volunteered or logged
             reply_style = ReplyStyle(identified=True)
         if user_state.turned_away:  # they get their answer, and are not kept talking

@@ -1,38 +1,47 @@
 """Gives a visitor's words to each handler in turn. What none of them takes is small talk."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Origin, Scripted
+from firmware_app.contracts.runtime import Partner
+from firmware_app.contracts.settings import Settings
 from firmware_app.language import language
+from firmware_app.modules.reasoning.answers import conversation, scene
+from firmware_app.modules.reasoning.answers.actions import ActionRequests
+from firmware_app.modules.reasoning.answers.memory import MemoryAnswers
+from firmware_app.modules.reasoning.answers.venue import VenueAnswers
+from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Handler, ReadIntent, Request
 
 MOST_QUESTIONS = 3
 
 
-@dataclass(frozen=True)
-class Handlers:
-    actions: Handler
-    memory: Handler
-    controls: Handler
-    follow_ups: Handler
-    character: Handler
-    scene: Handler
-    venue: Handler
-
-
 class Router:
-    def __init__(self, handlers: Handlers, read_intent: ReadIntent) -> None:
+    def __init__(
+        self,
+        domain: Partner,
+        venue: VenueAnswers,
+        memory: MemoryAnswers,
+        replies: LastReplies,
+        read_intent: ReadIntent,
+        settings: Settings,
+    ) -> None:
         self._read_intent = read_intent
-        self._questions = (handlers.character, handlers.scene, handlers.venue)
+        self._questions: Sequence[Handler] = (
+            partial(conversation.about_usher, settings.persona),
+            partial(scene.answer, domain),
+            venue.answer,
+        )
         self._in_order: Sequence[Handler] = (
-            handlers.actions,
+            ActionRequests(settings.lines, venue, read_intent).answer,
             _introduction,
-            handlers.memory,  # "Forget all you know about me" looks like an instruction
-            handlers.controls,  # and so does "Repeat that"
+            memory.answer,  # "Forget all you know about me" looks like an instruction
+            partial(conversation.control, replies),  # and so does "Repeat that"
             _conduct,
-            handlers.follow_ups,
+            partial(conversation.follow_up, replies, venue),
             self._several_questions,
             *self._questions,
             _claim,

@@ -10,11 +10,12 @@ from pydantic import TypeAdapter
 from sqlite_utils import Database
 
 from firmware_app.contracts.commands import Standing
+from firmware_app.contracts.control import Traced
 from firmware_app.contracts.control_settings import Retention
 from firmware_app.contracts.escalation import Escalation
 from firmware_app.contracts.storage import Right, Search
-from firmware_app.contracts.trace import Traced
-from firmware_app.modules.storage.database import Provenance
+from firmware_app.modules.storage.calendar import NEVER_SET, SLACK, Reading
+from firmware_app.modules.storage.database import Provenance, as_text, put_row
 
 # However much is said within the retention. A busy kiosk gives 100,000 replies a month.
 MAX_ROWS = {"replies": 200_000, "trace": 5_000, "escalations": 2_000}
@@ -43,7 +44,7 @@ def put_escalation(db: Database, escalation: Escalation, by: Provenance) -> None
     db.execute(
         "REPLACE INTO escalations VALUES "
         f"(:number, :matter, :raised_at, :detail, :progress, {_BY}, :kind, :heard)",
-        vars(escalation) | {"raised_at": _text(escalation.raised_at)} | by,
+        vars(escalation) | {"raised_at": as_text(escalation.raised_at)} | by,
     )
     _cap(db, "escalations")
 
@@ -57,9 +58,7 @@ def carry_over_escalations(present: Sequence[dict[str, Any]], into: Database) ->
         if raised.get(row["number"]) not in (None, (row["matter"], row["raised_at"]))
     ]
     for row in (*present, *(each | {"number": None} for each in others)):
-        into.execute(
-            f"REPLACE INTO escalations VALUES ({', '.join('?' * len(row))})", [*row.values()]
-        )
+        put_row(into, "escalations", row)
 
 
 def last_numbers(db: Database) -> tuple[int, int]:
@@ -74,7 +73,7 @@ def put_turns(
     for table in ("replies", "trace"):
         _cap(db, table, max((turn.number for turn in turns), default=0))
     for turn in turns:
-        reply = {"at": _text(turn.at), "body": json.dumps(turn.reply), **of_reply}
+        reply = {"at": as_text(turn.at), "body": json.dumps(turn.reply), **of_reply}
         working = {"body": zlib.compress(json.dumps(turn.working).encode()), **of_trace}
         number = {"number": turn.number}
         db.execute(f"REPLACE INTO replies VALUES (:number, :at, :body, {_BY})", number | reply)
@@ -90,8 +89,8 @@ def turns(db: Database, search: Search) -> list[Traced]:
         "AND instr(lower(json_extract(replies.body, '$.said')), lower(coalesce(:said, ''))) "
         "ORDER BY number DESC LIMIT :last",
         vars(search)
-        | {"since": _text(search.since or datetime.min)}
-        | {"until": _text(search.until or datetime.max)},
+        | {"since": as_text(search.since or datetime.min)}
+        | {"until": as_text(search.until or datetime.max)},
     )
     return [
         Traced(number, datetime.fromisoformat(at), json.loads(reply), _unpacked(working))
@@ -112,24 +111,18 @@ def denials(db: Database) -> list[dict[str, Any]]:
     return list(db.query(f"SELECT {columns} FROM denials ORDER BY written_at"))
 
 
-def prune(db: Database, retention: Retention, now: datetime) -> None:
+def prune(db: Database, retention: Retention, now: Reading) -> None:
+    """A record that was dated by a wrong clock counts from now. Some keep only the day."""
     for setting, days in retention:
-        table, before = setting.removesuffix("_days"), _text(now - timedelta(days=days))
+        table, before = setting.removesuffix("_days"), as_text(now.believed - timedelta(days=days))
+        if now.is_sure:
+            db.execute(
+                f"UPDATE {table} SET written_at = substr(?, 1, length(written_at)) "
+                "WHERE written_at < ? OR written_at > ?",
+                [as_text(now.wall), as_text(NEVER_SET), as_text(now.wall + SLACK)],
+            )
         db.execute(f"DELETE FROM {table} WHERE written_at <= ?", [before])
     db.execute("DELETE FROM trace WHERE number NOT IN (SELECT number FROM replies)")
-
-
-def restamp(
-    db: Database, retention: Retention, earliest: datetime, latest: datetime, now: datetime
-) -> None:
-    """A record that was dated by a wrong clock counts from now. Some keep only the day."""
-    for setting, _ in retention:
-        db.execute(
-            f"UPDATE {setting.removesuffix('_days')} "
-            "SET written_at = substr(?, 1, length(written_at)) "
-            "WHERE written_at < ? OR written_at > ?",
-            [_text(now), _text(earliest), _text(latest)],
-        )
 
 
 def _cap(db: Database, table: str, coming: int = 0) -> None:
@@ -139,7 +132,3 @@ def _cap(db: Database, table: str, coming: int = 0) -> None:
 
 def _unpacked(body: bytes | None) -> dict[str, Any]:
     return dict(json.loads(zlib.decompress(body))) if body else {}
-
-
-def _text(moment: datetime) -> str:
-    return moment.isoformat(timespec="seconds")

@@ -12,10 +12,10 @@ import sqlite_utils
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.storage import erasures, retractions, visitors
-from firmware_app.modules.storage.database import Database, is_damage, is_misshapen
+from firmware_app.modules.storage.database import Database, is_damage, is_misshapen, put_row
+from firmware_app.modules.storage.disk import LOGS
 from firmware_app.modules.storage.migrations import visitor_migrations
 from firmware_app.modules.storage.retractions import Said
-from firmware_app.modules.storage.swapping import LOGS
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +106,7 @@ def _salvage(damaged: Path, into: sqlite_utils.Database) -> None:
         for table in ("visitors", "enrolments"):
             for row in _readable(source, table, "rowid"):
                 if row["id"] in known:
-                    visitors.put_row(into, table, row)
+                    put_row(into, table, row)
         for row in _readable(source, "code_salt", "rowid"):
             into.execute("UPDATE code_salt SET salt = :salt", row)
 

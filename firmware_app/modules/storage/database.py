@@ -3,13 +3,14 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import sqlite_utils
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.modules.storage import disk, swapping
+from firmware_app.modules.storage import disk
 from firmware_app.modules.storage.migrations import migrations
 
 T = TypeVar("T")
@@ -54,6 +55,15 @@ def image_of(db: sqlite_utils.Database) -> bytearray:
     return image
 
 
+def put_row(db: sqlite_utils.Database, table: str, row: dict[str, Any]) -> None:
+    """A row as `SELECT *` gave it, from a copy of the same version."""
+    db.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", list(row.values()))
+
+
+def as_text(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")
+
+
 class Database:
     def __init__(self, path: Path, versions: sqlite_utils.Migrations = migrations) -> None:
         self.path, self._versions, self._inode = path, versions, 0
@@ -61,7 +71,7 @@ class Database:
             self._db = self._opened()
 
     def _opened(self) -> sqlite_utils.Database:
-        with swapping.settled(self.path.parent):
+        with disk.settled(self.path.parent):
             # Opened before the storage thread takes it over; one thread uses it at a time.
             connection = sqlite3.connect(self.path, check_same_thread=False)
             self._inode = self.path.stat().st_ino
@@ -114,14 +124,14 @@ class Database:
         def rewrite(db: sqlite_utils.Database) -> None:
             with (
                 closing(sqlite3.connect(":memory:")) as copy,
-                swapping.gathering(self.path.parent / "scrubbing") as folder,
+                disk.gathering(self.path.parent / "scrubbing") as folder,
             ):
                 copy.deserialize(image_of(db))
                 copy.executescript("PRAGMA temp_store = MEMORY; PRAGMA user_version = 0; VACUUM")
                 with closing(sqlite3.connect(folder / self.path.name)) as file:
                     file.execute("PRAGMA journal_mode = OFF")
                     copy.backup(file)
-                swapping.swap_in(folder, self.path.parent)
+                disk.swap_in(folder, self.path.parent)
 
         with self._explained():
             self._follow_swap()

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable
-from datetime import datetime
 
 import numpy as np
 from sqlite_utils import Database
@@ -53,14 +52,6 @@ def with_code(db: Database, code: str) -> Enrolment | None:
 def voices(db: Database, has_name: Callable[[str], bool]) -> list[Enrolment]:
     rows = db.execute(f"{_SELECT} WHERE voiceprint IS NOT NULL")
     return [_enrolment(*row) for row in rows if has_name(row[1])]
-
-
-def lapsed(db: Database, now: datetime) -> list[str]:
-    query = (
-        "SELECT id FROM enrolments JOIN visitors USING (id) "
-        "WHERE julianday(seen_at) + keep_days < julianday(?)"
-    )
-    return [row[0] for row in db.execute(query, [now.isoformat(timespec="seconds")])]
 
 
 def _hash(db: Database, code: str) -> bytes:

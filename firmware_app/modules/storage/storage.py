@@ -7,9 +7,8 @@ from firmware_app.contracts.control import Goal, GoalFailed, Module, Reason
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock, Troubles, Worker
 from firmware_app.contracts.storage import Scope
-from firmware_app.modules.storage.access import Access
+from firmware_app.modules.storage.access import Access, Records
 from firmware_app.modules.storage.database import Database
-from firmware_app.modules.storage.records import Records
 
 
 class Storage(Records):

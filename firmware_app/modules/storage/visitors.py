@@ -2,15 +2,16 @@
 
 import json
 from datetime import date, datetime, timedelta
-from typing import Any
 
 from sqlite_utils import Database
 
 from firmware_app.contracts.storage import Remembered, Visitor, VisitorPage
-from firmware_app.modules.storage.database import Provenance
+from firmware_app.modules.storage.calendar import NEVER_SET, SLACK, Reading
+from firmware_app.modules.storage.database import Provenance, as_text
 
 PERSONAL_TABLES = ("visitors", "enrolments", "tags")  # each by id, and filled in this order
 SHARED_TABLES = ("code_salt",)
+EXPIRED_AT_ONCE = 10_000
 _COLUMNS = "id, name, consent, consented_at, seen_at, body"
 # SQLite can fold only ASCII, but needs no call to Python for each such name.
 _FOLDED = "iif(length(name) = length(CAST(name AS BLOB)), lower(name), casefold(name))"
@@ -45,7 +46,7 @@ def page(db: Database, keep_days: float, search: str, offset: int, limit: int) -
 
 def put(db: Database, visitor: Visitor, provenance: Provenance) -> None:
     """The consent first given stays."""
-    times = {"consented_at": _text(visitor.consented_at), "seen_at": _text(visitor.seen_at)}
+    times = {"consented_at": as_text(visitor.consented_at), "seen_at": as_text(visitor.seen_at)}
     db.execute(
         "INSERT INTO visitors VALUES (:id, :name, :consent, :consented_at, :seen_at, :body, "
         ":author, :written_at, :category, :scope) ON CONFLICT DO UPDATE SET "
@@ -56,7 +57,22 @@ def put(db: Database, visitor: Visitor, provenance: Provenance) -> None:
 
 def unseen_since(db: Database, moment: datetime, at_most: int) -> list[str]:
     query = "SELECT id FROM visitors WHERE seen_at < ? LIMIT ?"
-    return [row[0] for row in db.execute(query, [_text(moment), at_most])]
+    return [row[0] for row in db.execute(query, [as_text(moment), at_most])]
+
+
+def lapsed(db: Database, keep_days: float | None, now: Reading) -> list[str]:
+    if now.is_sure:  # a visit that was dated by a wrong clock counts from now
+        query = "UPDATE visitors SET seen_at = ? WHERE seen_at < ? OR seen_at > ?"
+        db.execute(query, [as_text(now.wall), as_text(NEVER_SET), as_text(now.wall + SLACK)])
+    # Raising the setting does not lengthen a term that someone has been promised.
+    query = (
+        "SELECT id FROM enrolments JOIN visitors USING (id) "
+        "WHERE julianday(seen_at) + keep_days < julianday(?)"
+    )
+    ids = [row[0] for row in db.execute(query, [as_text(now.believed)])]
+    if keep_days is not None:
+        ids += unseen_since(db, now.believed - timedelta(days=keep_days), EXPIRED_AT_ONCE)
+    return list(dict.fromkeys(ids))
 
 
 def mark_seen(db: Database, visitor_id: str, now: str) -> bool:
@@ -92,21 +108,6 @@ def tags(db: Database, ids: list[str] | None = None) -> dict[str, bytes]:
         return dict(db.execute("SELECT id, tag FROM tags").fetchall())
     query = "SELECT id, tag FROM tags WHERE id IN (SELECT value FROM json_each(?))"
     return dict(db.execute(query, [json.dumps(ids)]).fetchall())
-
-
-def put_row(db: Database, table: str, row: dict[str, Any]) -> None:
-    """A row as `SELECT *` gave it, from a copy of the same version."""
-    db.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", list(row.values()))
-
-
-def restamp(db: Database, earliest: datetime, latest: datetime, now: datetime) -> None:
-    """A visit that was dated by a wrong clock counts from now."""
-    query = "UPDATE visitors SET seen_at = ? WHERE seen_at < ? OR seen_at > ?"
-    db.execute(query, [_text(now), _text(earliest), _text(latest)])
-
-
-def _text(moment: datetime) -> str:
-    return moment.isoformat(timespec="seconds")
 
 
 def _visitor(key: str, name: str, consent: str, given: str, seen: str, body: str) -> Visitor:

@@ -1,16 +1,39 @@
-"""Those who have enrolled, and the limits on trying to pass for one of them."""
+"""What enrolling and returning share: who has enrolled, and the limits on passing for them."""
 
 import secrets
 from collections import deque
 from collections.abc import Hashable
+from dataclasses import dataclass
 
-from firmware_app.contracts.identity import Enrolment, Voiceprint
+from firmware_app.contracts.identity import Enrolment, Step, Voiceprint, Want
+from firmware_app.contracts.response import Move, Showing
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.storage import Store, Visitor
 from firmware_app.language import language
 
+ENROLLING = (Want.CONSENT, Want.NAME, Want.SPEECH)
+
 CODE_DIGITS = 8
 WRONG_CODES, FAILED_CLAIMS, WITHIN_S = 5, 3, 600.0  # the claims are counted for each name
+
+
+@dataclass(frozen=True)
+class Means:
+    """By which this appliance can know someone again."""
+
+    voice: bool
+    code: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    text: str
+    step: Step | None = None  # the next one
+    showing: Showing = Showing()  # noqa: RUF009 (frozen)
+    after_answer: bool = False
+    move: Move = Move.CHAT
+    known: Enrolment | None = None  # who they have turned out to be
+    voiceprint: Voiceprint | None = None  # what their later turns are checked against
 
 
 class Failures:

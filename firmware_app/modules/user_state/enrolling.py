@@ -11,8 +11,7 @@ from firmware_app.contracts.language.safety import MASK
 from firmware_app.contracts.response import Showing
 from firmware_app.language import language
 from firmware_app.modules.user_state import voices
-from firmware_app.modules.user_state.enrolled import EnrolledVisitors
-from firmware_app.modules.user_state.steps import Means, Outcome
+from firmware_app.modules.user_state.enrolled import EnrolledVisitors, Means, Outcome
 
 log = logging.getLogger(__name__)
 

@@ -21,10 +21,9 @@ from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.speech import Samples
 from firmware_app.language import language
 from firmware_app.modules.user_state import trust, voices
-from firmware_app.modules.user_state.enrolled import EnrolledVisitors
+from firmware_app.modules.user_state.enrolled import ENROLLING, EnrolledVisitors, Means, Outcome
 from firmware_app.modules.user_state.enrolling import Enrolling
 from firmware_app.modules.user_state.returning import Returning
-from firmware_app.modules.user_state.steps import ENROLLING, Means, Outcome
 
 STEP_S = 120.0  # from the question's start: the consent is said, perhaps repeated, and then read
 
@@ -78,11 +77,8 @@ class Identification:
 
     async def receive(self, identity: Identity, said: Utterance) -> SpeakerCheck:
         if not (self._means.voice or self._means.code):
-            return (
-                _speaker_check(Outcome(language.line("consent.no_codes")))
-                if said.code
-                else SpeakerCheck()
-            )
+            refusal = Outcome(language.line("consent.no_codes"))
+            return _speaker_check(refusal) if said.code else SpeakerCheck()
         now, evidence = self._clock.monotonic(), trust.evidence_in(identity, said.voiceprint)
         if said.is_spoken:
             trusted = trust.in_spoken(identity, said, evidence, self._meter, now)

@@ -10,8 +10,7 @@ from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMet
 from firmware_app.contracts.response import Move, Showing
 from firmware_app.language import language
 from firmware_app.modules.user_state import voices
-from firmware_app.modules.user_state.enrolled import EnrolledVisitors
-from firmware_app.modules.user_state.steps import Means, Outcome
+from firmware_app.modules.user_state.enrolled import EnrolledVisitors, Means, Outcome
 
 ASKS_AGAIN = 2
 

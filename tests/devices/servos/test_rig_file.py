@@ -4,10 +4,10 @@ import pytest
 
 from firmware_app import bundled
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.rig import CHANNELS, SHAPES, Board, RigFile, Servo
+from firmware_app.contracts.servos import CHANNELS, SHAPES, Board, RigFile, Servo
 from firmware_app.devices.servos.rig_file import read_rig
-from firmware_app.modules.formation.face.expressions import EMOTIONS, MANNERS
-from firmware_app.modules.formation.face.visemes import VISEMES
+from firmware_app.modules.formation.face.animator import EMOTIONS, MANNERS
+from firmware_app.modules.formation.face.lips import VISEMES
 
 PAN = '[servos.pan]\nfollows = "head_yaw"\noutput = 0\nends = [-90, 90]\nends_us = [600, 2400]\n'
 JAW = '[servos.jaw]\nfollows = "jawOpen"\noutput = 1\nends_us = [1000, 2000]\n'

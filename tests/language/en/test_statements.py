@@ -8,7 +8,7 @@ from firmware_app.contracts.social import Exchanged
 from firmware_app.language.en.memory import asked_in, plan_in, said_in, to_model, to_visitor
 from firmware_app.language.en.text import words
 from firmware_app.social import memories
-from firmware_app.social.reading import reader
+from firmware_app.social.memories import reader
 from firmware_app.social.state import Visit
 
 

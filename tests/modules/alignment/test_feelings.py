@@ -7,7 +7,7 @@ from firmware_app.contracts.settings import Traits
 from firmware_app.contracts.social import Disposition
 from firmware_app.contracts.state import Emotion, Feeling, UserState
 from firmware_app.language.en.hearing import read_feeling
-from firmware_app.modules.alignment import rules
+from firmware_app.modules.alignment import alignment
 from firmware_app.modules.user_state.refinement import Reading, steady
 
 WORRIED = UserState(Feeling.WORRIED, 0.6)
@@ -38,17 +38,17 @@ def test_a_feeling_outlasts_one_plain_remark_but_not_three_or_a_long_wait():
 
 def test_a_worried_visitor_meets_a_slower_voice_than_an_excited_one(settings):
     disposition = Disposition(settings.persona.traits)
-    calm = rules.aligned(disposition, WORRIED, Move.INFORM)
-    lively = rules.aligned(disposition, UserState(Feeling.EXCITED, 0.6), Move.INFORM)
+    calm = alignment.aligned(disposition, WORRIED, Move.INFORM)
+    lively = alignment.aligned(disposition, UserState(Feeling.EXCITED, 0.6), Move.INFORM)
     assert (calm.emotion, lively.emotion) == (Emotion.CONCERNED, Emotion.EXCITED)
-    assert calm.pace < rules.resting(disposition).pace < lively.pace
+    assert calm.pace < alignment.resting(disposition).pace < lively.pace
 
 
 def test_every_emotion_can_arise_and_stays_in_bounds():
     emotions = set()
     for level, feeling, move in itertools.product([0.0, 1.0], Feeling, Move):
         traits = Traits(**dict.fromkeys(Traits.model_fields, level))
-        state = rules.aligned(Disposition(traits), UserState(feeling, 1.0), move)
+        state = alignment.aligned(Disposition(traits), UserState(feeling, 1.0), move)
         emotions.add(state.emotion)
         assert 0 <= state.intensity <= 1
         assert 0 <= state.energy <= 1

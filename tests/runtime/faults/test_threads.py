@@ -11,12 +11,11 @@ import numpy as np
 import pytest
 
 from firmware_app.app import sight_thread as sight
-from firmware_app.contracts.addressing import Conversation, Utterance, Why
 from firmware_app.contracts.face import Pose
 from firmware_app.contracts.geometry import geometry_of
 from firmware_app.contracts.hardware_settings import ServoSettings
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
-from firmware_app.contracts.scene import CameraLost
+from firmware_app.contracts.scene import CameraLost, Conversation, Utterance, Why
 from firmware_app.devices.replayed.camera import empty_room
 from firmware_app.devices.replayed.servos import RecordedBoards
 from firmware_app.devices.servos.opening import open_servos

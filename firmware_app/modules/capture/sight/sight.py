@@ -1,11 +1,11 @@
-"""Turns each shot into a sighting and cues, and says when the camera is of no use."""
+"""Turns each shot into a sighting and cues, and says when to look next and when it cannot see."""
 
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from firmware_app.contracts.camera import FaceModels, Shot, Shots
+from firmware_app.contracts.camera import CAMERA_FPS, FaceModels, Shot, Shots
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.hardware_settings import Camera
 from firmware_app.contracts.runtime import Troubles
@@ -17,11 +17,9 @@ from firmware_app.contracts.scene import (
     Sighting,
     unturned,
 )
-from firmware_app.modules.capture.sight.detection import detections
-from firmware_app.modules.capture.sight.light import Light
-from firmware_app.modules.capture.sight.search import Search
+from firmware_app.modules.capture.sight.detection import View, detections
+from firmware_app.modules.capture.sight.search import Light, Search
 from firmware_app.modules.capture.sight.tracker import Tracker
-from firmware_app.modules.capture.sight.view import View
 
 SightCue: TypeAlias = Arrived | Departed | CameraLost
 
@@ -29,9 +27,15 @@ HISTORY_S = 30.0
 BLIND_AFTER_S = 1.0  # a passing sleeve, or a camera still finding its exposure, is no fault
 REOPEN_DARK_S = 60.0  # some cameras fail by giving black
 
+EMPTY_FRAMES, PEOPLE_FRAMES = 2, 3  # a look at every second frame, or every third
+SHARE = 0.095  # the rest of the 15% is for the camera's own thread, which decodes
+BURST_S = 0.08  # of processor time, which may be spent ahead
+EASED_S = 0.6
+LONGEST_EASE_S = 5.0  # in case the end of it is never announced
+
 
 class Sight:
-    """One thread calls `look`. The rest is `Eyes`."""
+    """One thread calls `look`. The rest is `SightResults`."""
 
     def __init__(
         self,
@@ -114,3 +118,27 @@ class Sight:
         if at - self._dark_since >= REOPEN_DARK_S:
             self._dark_since = at
             self._shots.reopen()
+
+
+class Pace:
+    """When to look next: often enough for the gaze, and within sight's share of a core."""
+
+    def __init__(self) -> None:
+        self._looked_at = self._eased_at = -math.inf
+        self._frames = EMPTY_FRAMES
+        self._paid_at = -math.inf  # when the work so far will have come down to its share
+
+    def ease_off(self, now: float, eased: bool) -> None:
+        self._eased_at = now if eased else -math.inf
+
+    def looked(self, at: float, work_s: float, anyone: bool) -> None:
+        self._looked_at = at
+        self._frames = PEOPLE_FRAMES if anyone else EMPTY_FRAMES
+        self._paid_at = max(self._paid_at, at) + work_s / SHARE
+
+    def rest_s(self, now: float) -> float:
+        # It asks half a frame early, because it is given the frame that follows.
+        due = self._looked_at + (self._frames - 0.5) / CAMERA_FPS
+        if now - self._eased_at < LONGEST_EASE_S:
+            due = max(self._looked_at, self._eased_at) + EASED_S
+        return max(0.0, max(due, self._paid_at - BURST_S / SHARE) - now)

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firmware_app.contracts.addressing import Talker, Utterance, Verdict
 from firmware_app.contracts.geometry import apart
 from firmware_app.contracts.percepts import (
     Heard,
@@ -22,11 +21,11 @@ from firmware_app.contracts.percepts import (
     Withdrawn,
 )
 from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.scene import Talker, Utterance, Verdict
 from firmware_app.contracts.settings import Hearing
 from firmware_app.contracts.speech import HEARING_RATE, Samples
 from firmware_app.modules.capture.senses import Senses
-from firmware_app.modules.capture.space.addressee import SAME_DEGREES
-from firmware_app.modules.capture.space.talker import sure_bearing
+from firmware_app.modules.capture.space.addressee import SAME_DEGREES, sure_bearing
 
 REVIEW_S = 0.1
 WINDOW_S = 0.8  # of the latest sound, by which a change of voice is noticed
@@ -76,7 +75,7 @@ class AddresseeGate:
     ) -> None:
         self._senses = senses
         self._post = post
-        self.cuts = 0  # each new one has the ear end the part that it is hearing
+        self.cuts = 0  # each new one has the ear end the part that it is hearing, as a pause would
         self._settings = settings
         self._clock = clock
         self._part: _Part | None = None

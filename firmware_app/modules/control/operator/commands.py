@@ -9,9 +9,8 @@ from firmware_app.contracts.commands import Command, Mode, Receipt, Refusal, Rej
 from firmware_app.contracts.control import Reason
 from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.modules.control.control import Control
-from firmware_app.modules.control.cues import EndVisit
+from firmware_app.modules.control.cues import MOST_WAITING, EndVisit
 from firmware_app.modules.control.operator import orders
-from firmware_app.modules.control.outbox import MOST_WAITING
 
 MAX_GOALS = 10
 _TOLD = {True: "The visitor will be told.", False: "The visitor has gone, so nothing is said."}
@@ -20,10 +19,8 @@ _TOLD = {True: "The visitor will be told.", False: "The visitor has gone, so not
 class CommandRunner:
     def __init__(self, control: Control) -> None:
         self._control, self._station = control, control.station
-        self._operator_state, self._orders = (
-            control.station.operator_state,
-            control.station.operator_state.orders,
-        )
+        self._operator_state = control.station.operator_state
+        self._orders = self._operator_state.orders
         self._direct, self._clock = control.station.dispatcher.direct, control.station.clock
         self._lines = control.station.settings.lines
 
@@ -48,7 +45,7 @@ class CommandRunner:
                 return await self._set_goal(command)
             case commands.DropGoals():
                 self._orders.change(mentions=())
-                await self._operator_state.take_up()
+                await self._operator_state.send_goals()
                 self._control.reconsider()
                 return await self._saved("It has no goals but those in the settings.")
             case commands.Say(command="say", text=text):
@@ -134,7 +131,7 @@ class CommandRunner:
         if len(others) >= MAX_GOALS:
             raise Rejected(Refusal.NOT_POSSIBLE, f"It has {MAX_GOALS} goals. Use drop-goals first.")
         self._orders.change(mentions=(mention, *others))
-        if not await self._operator_state.take_up():
+        if not await self._operator_state.send_goals():
             self._orders.change(mentions=before)
             raise Rejected(Refusal.NOT_POSSIBLE, "It pursues no goals. Turn social.goals on.")
         self._control.reconsider()

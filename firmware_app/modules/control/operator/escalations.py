@@ -10,9 +10,9 @@ from firmware_app.contracts.escalation import Announcement, Escalation, Matter, 
 from firmware_app.contracts.runtime import Clock, Events
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.storage import ControlStore
+from firmware_app.modules.control.cues import Outbox
 from firmware_app.modules.control.dispatch import Dispatcher
 from firmware_app.modules.control.operator.actions import Actions
-from firmware_app.modules.control.outbox import Outbox
 from firmware_app.modules.control.tasks import BackgroundTasks
 from firmware_app.modules.control.visit.visit import Call, Visit
 

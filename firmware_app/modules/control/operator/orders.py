@@ -1,10 +1,13 @@
-"""The standing orders in force, and which command may change the mode to which."""
+"""The operator's standing orders, and the replies and actions that wait for the operator's word."""
 
-from dataclasses import replace
-from typing import Any
+import asyncio
+import itertools
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
 
 from firmware_app.contracts import goals
 from firmware_app.contracts.commands import Mode, Refusal, Rejected, Standing
+from firmware_app.contracts.runtime import Clock, Events
 from firmware_app.modules.control.dispatch import Dispatcher
 
 _SWITCHES = {
@@ -14,6 +17,9 @@ _SWITCHES = {
     (Mode.PAUSED, "stop"): Mode.STOPPED,
     (Mode.STOPPED, "start"): Mode.RUNNING,
 }
+
+Kind: TypeAlias = Literal["reply", "action"]
+Ruling: TypeAlias = bool | str | None  # allowed or denied; a reply in its place; no answer
 
 
 def switched(mode: Mode, command: str) -> Mode:
@@ -42,3 +48,46 @@ class Orders:
 
     async def save(self) -> bool:
         return not (await self._direct(goals.SaveOrders(self.standing))).failed
+
+
+@dataclass(frozen=True)
+class Pending:
+    number: int
+    kind: Kind
+    proposal: str
+    heard: str
+    ruling: asyncio.Future[Ruling]
+
+
+class Approvals:
+    def __init__(self, wait_s: float, clock: Clock, events: Events) -> None:
+        self._wait_s = wait_s
+        self._clock = clock
+        self._events = events
+        self._numbers = itertools.count(1)
+        self._asked: list[Pending] = []
+
+    @property
+    def waiting(self) -> list[Pending]:
+        return [each for each in self._asked if not each.ruling.done()]
+
+    async def ask(self, kind: Kind, proposal: str, heard: str) -> Ruling:
+        """Cancelling this withdraws the question."""
+        ruling: asyncio.Future[Ruling] = asyncio.get_running_loop().create_future()
+        self._asked.append(pending := Pending(next(self._numbers), kind, proposal, heard, ruling))
+        outcome = "withdrawn"
+        self._note(pending, "asked")
+        try:
+            given = await asyncio.wait_for(ruling, self._wait_s)
+            outcome = "overridden" if isinstance(given, str) else "allowed" if given else "denied"
+            return given
+        except TimeoutError:
+            outcome = "unanswered"
+            return None
+        finally:
+            self._asked.remove(pending)
+            self._note(pending, outcome)
+
+    def _note(self, pending: Pending, outcome: str) -> None:
+        now = self._clock.monotonic()
+        self._events("approval", now, number=pending.number, of=pending.kind, outcome=outcome)

@@ -10,9 +10,8 @@ from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.storage import ControlStore
 from firmware_app.modules.control.dispatch import Dispatcher
 from firmware_app.modules.control.operator.actions import Actions
-from firmware_app.modules.control.operator.approvals import Approvals
 from firmware_app.modules.control.operator.escalations import Escalations
-from firmware_app.modules.control.operator.orders import Orders
+from firmware_app.modules.control.operator.orders import Approvals, Orders
 from firmware_app.modules.control.turn.tracing import Tracer
 
 UPKEEP_EVERY_S, ARCHIVE_EVERY_S, PRUNE_EVERY_S = 30.0, 600.0, 3600.0
@@ -46,13 +45,11 @@ class OperatorState:
         if not self._is_open:
             self._is_open = True
             self.orders.standing = await self.control_store.standing()
-            (
-                self.turn_log.last_number,
-                self.escalations.last_number,
-            ) = await self.control_store.last_numbers()
+            numbers = await self.control_store.last_numbers()
+            self.turn_log.last_number, self.escalations.last_number = numbers
             await self._upkeep()
 
-    async def take_up(self, dispatcher: Dispatcher | None = None) -> bool:
+    async def send_goals(self, dispatcher: Dispatcher | None = None) -> bool:
         """Hand the operator's goals to the kiosk's social mind, or to that of this dispatcher."""
         lines = tuple(each.line for each in self.orders.standing.mentions)
         return not (await (dispatcher or self._dispatcher).direct(goals.SetMentions(lines))).failed
@@ -64,7 +61,7 @@ class OperatorState:
         if turns and not (await self._direct(goals.SaveTurns(turns))).failed:
             self.turn_log.mark_saved(turns[-1].number)
 
-    async def keep_house(self, is_busy: Callable[[], bool]) -> None:
+    async def run_upkeep(self, is_busy: Callable[[], bool]) -> None:
         while True:
             await asyncio.sleep(UPKEEP_EVERY_S)
             # A turn should not wait behind it on the storage thread, but it must not starve.
@@ -81,7 +78,7 @@ class OperatorState:
         mentions, now = self.orders.standing.mentions, self.control_store.now()
         if (current := tuple(each for each in mentions if each.until > now)) != mentions:
             self.orders.change(mentions=current)
-            await self.take_up()
+            await self.send_goals()
             await self.orders.save()
         if self._clock.monotonic() - self._pruned_at >= PRUNE_EVERY_S:
             self._pruned_at = self._clock.monotonic()

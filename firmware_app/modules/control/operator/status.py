@@ -13,11 +13,8 @@ from firmware_app.modules.control.station import Station
 async def stored_status(control_store: ControlStore) -> dict[str, Any]:
     """With no appliance running."""
     standing = to_jsonable_python(await control_store.standing())
-    return {
-        "live": False,
-        **standing,
-        "escalations": _unanswered(await control_store.escalations()),
-    }
+    escalations = _unanswered(await control_store.escalations())
+    return {"live": False, **standing, "escalations": escalations}
 
 
 def _unanswered(escalations: list[Escalation]) -> list[dict[str, Any]]:

@@ -11,7 +11,6 @@ from firmware_app.contracts.escalation import Announcement, Matter
 from firmware_app.contracts.identity import SpeakerCheck, Voiceprint
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Decision, FinalResponse, Move, Reply
-from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.sound import Yielding
 from firmware_app.modules.control.dispatch import Dispatcher
 
@@ -58,9 +57,8 @@ class Turn:
 
 
 class Floor:
-    def __init__(self, dispatcher: Dispatcher, clock: Clock) -> None:
+    def __init__(self, dispatcher: Dispatcher) -> None:
         self._direct = dispatcher.direct
-        self._clock = clock
         self.turn: Turn | None = None
         self._ending: asyncio.Task[Reply] | None = None
         self._yielding = Yielding.NONE

@@ -22,9 +22,11 @@ class FollowUp:
 
     def __init__(self, station: Station) -> None:
         self._station, self._direct = station, station.dispatcher.direct
-        self._operator_state = station.operator_state
+        self._orders = station.operator_state.orders
+        self._approvals = station.operator_state.approvals
         self._actions, self._escalations = station.actions, station.operator_state.escalations
         self._settings = station.settings.control
+        self._advice = self._settings.fallback_message
         self._lines = station.settings.lines
 
     def raise_alarm(self, turn: Turn) -> None:
@@ -56,16 +58,16 @@ class FollowUp:
         if response.held and response.begun:
             if instead := await self._review(turn, decision):
                 return instead
-        elif permitted and self._needs_leave:
-            self._station.visit.cards.start(self._card_with_leave(turn, permitted))
+        elif permitted and self._needs_approval:
+            self._station.visit.cards.start(self._card_when_approved(turn, permitted))
             return decision
         for action in permitted:
             await self._actions.perform(action, response)
         return decision
 
     @property
-    def _needs_leave(self) -> bool:
-        return self._operator_state.orders.standing.autonomy is not Autonomy.AUTONOMOUS
+    def _needs_approval(self) -> bool:
+        return self._orders.standing.autonomy is not Autonomy.AUTONOMOUS
 
     async def _tell(self, turn: Turn, *announcements: Announcement) -> None:
         for each in announcements:
@@ -110,16 +112,14 @@ class FollowUp:
     async def _pulse(self, turn: Turn, action: Action) -> list[Announcement]:
         if obstacle := await self._actions.vet(action, _asker(turn)):
             return await self._outcome(turn, action, obstacle)
-        if not self._needs_leave:
+        if not self._needs_approval:
             return await self._outcome(turn, action, await self._actions.perform(action))
-        if not any(
-            each.proposal == _proposal(action) for each in self._operator_state.approvals.waiting
-        ):
-            self._station.visit.pulses.start(self._pulse_with_leave(turn, action))
+        if not any(each.proposal == _proposal(action) for each in self._approvals.waiting):
+            self._station.visit.pulses.start(self._pulse_when_approved(turn, action))
         return [Announcement(News.ASKING_LEAVE)]
 
-    async def _pulse_with_leave(self, turn: Turn, action: Action) -> None:
-        obstacle = await self._leave_for(turn, action)
+    async def _pulse_when_approved(self, turn: Turn, action: Action) -> None:
+        obstacle = await self._ask_approval(turn, action)
         obstacle = obstacle or await self._actions.attempt(action, _asker(turn))
         for each in await self._outcome(turn, action, obstacle):
             self._station.outbox.add(each)
@@ -152,13 +152,13 @@ class FollowUp:
                 await self._tell(turn, Announcement(News.RULE, obstacle.rule))
         return permitted
 
-    async def _card_with_leave(self, turn: Turn, actions: list[Action]) -> None:
-        if not await self._leave_for(turn, *actions):
+    async def _card_when_approved(self, turn: Turn, actions: list[Action]) -> None:
+        if not await self._ask_approval(turn, *actions):
             for action in actions:
                 await self._actions.attempt(action, _asker(turn), turn.response)
 
-    async def _leave_for(self, turn: Turn, *actions: Action) -> Obstacle | None:
-        ruling = await self._operator_state.approvals.ask("action", _proposal(*actions), turn.words)
+    async def _ask_approval(self, turn: Turn, *actions: Action) -> Obstacle | None:
+        ruling = await self._approvals.ask("action", _proposal(*actions), turn.words)
         if ruling:
             return None
         obstacle = Obstacle(Reason.NOT_PERMITTED, "the operator denied it")
@@ -173,7 +173,7 @@ class FollowUp:
         response, is_opener = turn.response, isinstance(turn.cause, Aside)
         if not is_opener:
             await self._station.post(language.line("staff.awaiting_approval"))
-        ruling = await self._operator_state.approvals.ask("reply", response.text, turn.words)
+        ruling = await self._approvals.ask("reply", response.text, turn.words)
         await self._station.post()
         if ruling is not True:
             response.discard()
@@ -186,10 +186,6 @@ class FollowUp:
             return None
         move = Move.CHAT if ruling else Move.REFUSE
         return Decision(not ruling, (), decision.sections, decision.off_record or not ruling, move)
-
-    @property
-    def _advice(self) -> str:
-        return self._settings.fallback_message
 
 
 def _asker(turn: Turn) -> Asker:

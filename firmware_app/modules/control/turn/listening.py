@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.addressing import Utterance, Why
 from firmware_app.contracts.control import Reason, Status
 from firmware_app.contracts.percepts import (
     Overheard,
@@ -19,6 +18,7 @@ from firmware_app.contracts.percepts import (
     Withdrawn,
 )
 from firmware_app.contracts.response import Move
+from firmware_app.contracts.scene import Utterance, Why
 from firmware_app.contracts.settings import Hearing
 from firmware_app.contracts.sound import Yielding
 from firmware_app.contracts.speech import HEARING_RATE, Samples

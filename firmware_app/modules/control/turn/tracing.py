@@ -9,14 +9,14 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from firmware_app.contracts.addressing import Verdict
+from firmware_app.contracts.control import Call, Traced
 from firmware_app.contracts.control_settings import Retention
 from firmware_app.contracts.escalation import Announcement
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Decision, FinalResponse, Origin, Reply
 from firmware_app.contracts.runtime import Clock, Events
+from firmware_app.contracts.scene import Verdict
 from firmware_app.contracts.storage import Category, Scope, ShortTermStore
-from firmware_app.contracts.trace import Call, Traced
 from firmware_app.language import language
 from firmware_app.modules.control.turn.floor import Turn
 

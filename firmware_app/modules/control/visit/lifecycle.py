@@ -3,20 +3,18 @@
 from dataclasses import replace
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.addressing import Verdict
 from firmware_app.contracts.escalation import Announcement
 from firmware_app.contracts.identity import Identity
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.response import Aside, Move, Reply, Showing
-from firmware_app.contracts.scene import Arrived, CameraLost, Departed
+from firmware_app.contracts.scene import Arrived, CameraLost, Departed, Verdict
 from firmware_app.contracts.social import Left, Noticed, Opened, Social
 from firmware_app.language import language
 from firmware_app.modules.control import rights
 from firmware_app.modules.control.station import Station
 from firmware_app.modules.control.turn.floor import Turn
-from firmware_app.modules.control.visit.presence import Circumstances
 from firmware_app.modules.control.visit.reflection import Reflection
-from firmware_app.modules.control.visit.visit import TAPPING_S, Visit, counted
+from firmware_app.modules.control.visit.visit import TAPPING_S, Circumstances, Visit, counted
 
 
 class Visits:

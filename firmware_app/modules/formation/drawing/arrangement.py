@@ -6,26 +6,25 @@ from firmware_app.contracts.face import Activity, Frame
 from firmware_app.contracts.panel import Page, PanelView
 from firmware_app.language import language
 from firmware_app.modules.formation.drawing import pages
-from firmware_app.modules.formation.drawing.buttons import Offer, offer_for
-from firmware_app.modules.formation.drawing.captions import (
+from firmware_app.modules.formation.drawing.forms import Forms, Layout, Staging
+from firmware_app.modules.formation.drawing.layer import Box
+from firmware_app.modules.formation.drawing.parts import (
     AMONG_CONTROLS,
     LARGE,
     TAIL,
     Lettering,
+    Part,
+    Speech,
     Words,
 )
-from firmware_app.modules.formation.drawing.forms import Forms
-from firmware_app.modules.formation.drawing.layer import Box
-from firmware_app.modules.formation.drawing.layout import Layout, Staging
-from firmware_app.modules.formation.drawing.parts import Part, Speech, Status
-from firmware_app.modules.formation.drawing.targets import (
-    GAP,
-    Button,
+from firmware_app.modules.formation.drawing.status import (
     Mute,
-    across,
-    button,
+    Offer,
+    Status,
+    offer_for,
     talk_button,
 )
+from firmware_app.modules.formation.drawing.targets import GAP, Button, across, button
 
 TALK_BAR = 80
 TALK_IN_DOCK = 122  # at its narrowest

@@ -2,16 +2,7 @@
 
 import math
 
-from firmware_app.modules.formation.drawing.layer import (
-    Box,
-    Layer,
-    Pen,
-    fill,
-    haze,
-    oval,
-    spot,
-    stroke,
-)
+from firmware_app.modules.formation.drawing.layer import Box, Layer, Pen, spot
 from firmware_app.modules.formation.drawing.palette import DUSK, INK, WHITE, Palette, blend, relit
 from firmware_app.modules.formation.drawing.rig import Rig
 
@@ -60,20 +51,20 @@ class Eyes:
         self._socket.stamp(pen, alpha=1 - 0.7 * max(shut, cheek))
         _lid(pen, socket_top, slope * 0.4, 1)
         _lid(pen, top, slope, -1)
-        fill(pen, self._palette.lid, (1 - 0.4 * shut) * (1 - 0.8 * cheek))
+        pen.fill_in(self._palette.lid, (1 - 0.4 * shut) * (1 - 0.8 * cheek))
         if bottom - top > 1:
             _lid(pen, top, slope, 1)
             _lid(pen, bottom + 1.6 + cheek, 0, -1)
-            fill(pen, blend(self._palette.skin.shadow, self._palette.line, 0.25))
+            pen.fill_in(blend(self._palette.skin.shadow, self._palette.line, 0.25))
             _lid(pen, top, slope, 1)
             _lid(pen, bottom, 0, -1)
             iris_y = 13 * rig.look_y - 5 - 9 * cheek**3  # clear of a smiling lower lid
             self._eyeball.fill(pen, side * 15 * rig.look_x - 2.5, iris_y)
             _lid(pen, top, slope, 1)
             _lid(pen, min(bottom, top + 7), slope, -1)
-            fill(pen, DUSK, 0.2)
+            pen.fill_in(DUSK, 0.2)
         _lash(pen, top, slope)
-        fill(pen, self._palette.line)
+        pen.fill_in(self._palette.line)
 
     def _brow(self, pen: Pen, rig: Rig, side: int) -> None:
         inner_up, outer_up = rig.shape("browInnerUp"), rig.sided("browOuterUp", side)
@@ -89,39 +80,39 @@ class Eyes:
         pen.curve_to(outer_x + 4, outer + 1, outer_x + 1, outer + 4, outer_x - 2, outer + 2.5)
         pen.curve_to(far[0], far[1] + 4, near[0], near[1] + 5.5, inner_x + 1, inner + 5)
         pen.curve_to(inner_x - 6, inner + 6, inner_x - 7, inner - 3, inner_x, inner - 5)
-        fill(pen, self._palette.brow)
+        pen.fill_in(self._palette.brow)
 
     def _draw_eyeball(self, pen: Pen) -> None:
         pen.set_source_rgb(*blend(WHITE, DUSK, 0.13))
         pen.paint()
         for _ in range(2):
-            haze(pen, Box(-62, -48, 124, 116), WHITE, 1.0)
+            pen.haze(Box(-62, -48, 124, 116), WHITE, 1.0)
         pen.scale(1, 1.07)
         pen.arc(0, 0, IRIS, 0, math.tau)
         pen.clip()
         self._draw_iris(pen)
-        oval(pen, -10, -10, 8, 7.5)
-        fill(pen, WHITE)
-        oval(pen, 12, 10, 3.4, 3.2)
-        fill(pen, WHITE, 0.9)
+        pen.oval(-10, -10, 8, 7.5)
+        pen.fill_in(WHITE)
+        pen.oval(12, 10, 3.4, 3.2)
+        pen.fill_in(WHITE, 0.9)
 
     def _draw_iris(self, pen: Pen) -> None:
         colour = self._palette.iris
         pen.set_source_rgb(*relit(colour, 0.27, 1.2))
         pen.paint()
-        haze(pen, Box(-34, -16, 68, 60), relit(colour, 0.5, 1.3), 1.0)
-        haze(pen, Box(-24, 8, 48, 28), relit(colour, 0.8, 1.6), 0.95)
+        pen.haze(Box(-34, -16, 68, 60), relit(colour, 0.5, 1.3), 1.0)
+        pen.haze(Box(-24, 8, 48, 28), relit(colour, 0.8, 1.6), 0.95)
         for fibre in range(28):
             angle = math.tau * fibre / 28
             reach = 22 + 3 * (fibre % 2)
             pen.move_to(17 * math.cos(angle), 17 * math.sin(angle))
             pen.line_to(reach * math.cos(angle), reach * math.sin(angle))
-        stroke(pen, WHITE, 1, 0.12)
+        pen.stroke_in(WHITE, 1, 0.12)
         pen.arc(0, 0, IRIS + 1, 0, math.tau)
-        stroke(pen, relit(colour, 0.14), 6.5)
+        pen.stroke_in(relit(colour, 0.14), 6.5)
         pen.arc(0, 0, 18, 0, math.tau)
-        fill(pen, blend(INK, (0, 0, 0), 0.4))
-        haze(pen, Box(-44, -52, 88, 60), INK, 0.6)
+        pen.fill_in(blend(INK, (0, 0, 0), 0.4))
+        pen.haze(Box(-44, -52, 88, 60), INK, 0.6)
 
 
 def _handles(height: float, slope: float) -> tuple[float, float, float]:

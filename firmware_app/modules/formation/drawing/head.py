@@ -2,15 +2,7 @@
 
 import math
 
-from firmware_app.modules.formation.drawing.layer import (
-    Box,
-    Draw,
-    Layer,
-    Pen,
-    fill,
-    haze,
-    oval,
-)
+from firmware_app.modules.formation.drawing.layer import Box, Draw, Layer, Pen, clay
 from firmware_app.modules.formation.drawing.palette import (
     DUSK,
     WHITE,
@@ -20,7 +12,6 @@ from firmware_app.modules.formation.drawing.palette import (
     blend,
 )
 from firmware_app.modules.formation.drawing.rig import Rig
-from firmware_app.modules.formation.drawing.shading import clay
 
 JAW_DROP = 9
 
@@ -40,7 +31,7 @@ class Head:
             def draw(pen: Pen) -> None:
                 pen.set_source_rgb(*outer)
                 pen.paint()
-                haze(pen, Box(-120, -120, 240, 240), inner, 1.0)
+                pen.haze(Box(-120, -120, 240, 240), inner, 1.0)
 
             return Layer(Box(-135, -135, 270, 270), scale, draw)
 
@@ -70,7 +61,7 @@ class Head:
         pen.scale(1.04, 1.025)
         _brim(pen)
         pen.restore()
-        fill(pen, self._palette.shell.shadow)
+        pen.fill_in(self._palette.shell.shadow)
         _plate(pen, jaw)
         self._plate.fill(pen, 0, jaw / 2)
         pen.restore()
@@ -109,18 +100,18 @@ class Head:
 
     def _draw_plate(self, pen: Pen) -> None:
         skin = self._palette.skin
-        clay(pen, lambda p: oval(p, 0, 8, 150, 130), skin, 40)
+        clay(pen, lambda p: p.oval(0, 8, 150, 130), skin, 40)
         pen.paint()
-        haze(pen, Box(-190, -175, 380, 110), blend(skin.shadow, DUSK, 0.1), 0.6)
+        pen.haze(Box(-190, -175, 380, 110), blend(skin.shadow, DUSK, 0.1), 0.6)
 
     def _draw_bulb(self, pen: Pen) -> None:
-        haze(pen, Box(-40, -40, 80, 80), self._palette.accent, 0.6)
-        oval(pen, 0, 0, 14, 14)
+        pen.haze(Box(-40, -40, 80, 80), self._palette.accent, 0.6)
+        pen.oval(0, 0, 14, 14)
         pen.clip()
         pen.set_source_rgb(*self._palette.accent)
         pen.paint()
-        haze(pen, Box(-22, -23, 42, 42), self._palette.glow, 1.0)
-        haze(pen, Box(-15, -16, 26, 26), WHITE, 1.0)
+        pen.haze(Box(-22, -23, 42, 42), self._palette.glow, 1.0)
+        pen.haze(Box(-15, -16, 26, 26), WHITE, 1.0)
 
 
 def _shell(pen: Pen) -> None:
@@ -155,7 +146,7 @@ def _plate(pen: Pen, jaw: float) -> None:
 
 
 def _pod(pen: Pen) -> None:
-    oval(pen, 0, 0, 22, 38)
+    pen.oval(0, 0, 22, 38)
 
 
 def _ear(pen: Pen) -> None:

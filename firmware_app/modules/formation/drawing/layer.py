@@ -1,4 +1,4 @@
-"""Pictures drawn once and reused, and a few common strokes of the pen.
+"""The pen, pictures that are drawn once and reused, and the soft lighting baked into them.
 
 Gradients, and sampling between pixels, cost cairo several times more than a plain copy. So big
 parts are an exact outline, filled from a soft picture that is only ever moved by whole pixels.
@@ -9,11 +9,17 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import cairo
+import numpy as np
+from numpy.typing import NDArray
 
-from firmware_app.modules.formation.drawing.palette import Rgb
+from firmware_app.modules.formation.drawing.palette import WHITE, Material, Rgb
 
-Pen: TypeAlias = "cairo.Context[cairo.ImageSurface]"
-Draw: TypeAlias = Callable[[Pen], None]
+Field: TypeAlias = NDArray[np.float64]
+
+CLAY_PX_PER_UNIT = 0.6  # the lighting is soft, so it is worked out coarsely and enlarged
+KEY_LIGHT = (-0.42, -0.58, 0.70)  # from above and the left
+GLINT = (-0.44, -0.66, 0.61)
+RIM_LIGHT = (0.92, -0.38)
 
 
 class Box(NamedTuple):
@@ -58,6 +64,64 @@ class Box(NamedTuple):
         return Box(*(round(unit * each) for each in self))
 
 
+class Pen(cairo.Context):  # type: ignore[type-arg]  # it is generic only in the stubs
+    """A cairo context that knows the shapes which every part is drawn with."""
+
+    def oval(self, x: float, y: float, radius_x: float, radius_y: float) -> None:
+        self.save()
+        self.translate(x, y)
+        self.scale(radius_x, radius_y)
+        self.new_sub_path()
+        self.arc(0, 0, 1, 0, math.tau)
+        self.restore()
+
+    def rounded(self, box: Box, radius: float) -> None:
+        radius = min(radius, box.width / 2, box.height / 2)
+        left, top = box.x + radius, box.y + radius
+        right, bottom = box.right - radius, box.bottom - radius
+        self.new_sub_path()
+        for quarter, (x, y) in enumerate(
+            [(right, bottom), (left, bottom), (left, top), (right, top)]
+        ):
+            self.arc(x, y, radius, quarter * math.pi / 2, (quarter + 1) * math.pi / 2)
+        self.close_path()
+
+    def fill_in(self, colour: Rgb, alpha: float = 1.0) -> None:
+        self.set_source_rgba(*colour, alpha)
+        self.fill()
+
+    def stroke_in(self, colour: Rgb, width: float, alpha: float = 1.0) -> None:
+        self.set_source_rgba(*colour, alpha)
+        self.set_line_width(width)
+        self.set_line_cap(cairo.LINE_CAP_ROUND)
+        self.set_line_join(cairo.LINE_JOIN_ROUND)
+        self.stroke()
+
+    def plate(self, box: Box, radius: float, colour: Rgb, edge: Rgb | None, unit: float) -> None:
+        if edge:
+            self.rounded(box, radius)
+            self.fill_in(edge)
+            box, radius = box.inset(2 * unit, 2 * unit), radius - 2 * unit
+        self.rounded(box, radius)
+        self.fill_in(colour)
+
+    def haze(self, box: Box, colour: Rgb, alpha: float) -> None:
+        """An airbrushed spot that fades to nothing at the edge of the box."""
+        self.save()
+        self.translate(box.x + box.width / 2, box.y + box.height / 2)
+        self.scale(box.width / 2, box.height / 2)
+        spot = cairo.RadialGradient(0, 0, 0, 0, 0, 1)
+        for step in range(9):
+            spot.add_color_stop_rgba(step / 8, *colour, alpha * (1 - (step / 8) ** 2) ** 2)
+        self.set_source(spot)
+        self.rectangle(-1, -1, 2, 2)
+        self.fill()
+        self.restore()
+
+
+Draw: TypeAlias = Callable[[Pen], None]
+
+
 class Layer:
     """`draw` works in units, within `box`; `scale` is pixels per unit.
 
@@ -70,7 +134,7 @@ class Layer:
         self._size = math.ceil(box.width * scale), math.ceil(box.height * scale)
         self._steps = max(2, min(4, round(4 / scale))) if crisp else 1
         self._copies = {(0, 0): cairo.ImageSurface(cairo.FORMAT_ARGB32, *self._size)}
-        pen = cairo.Context(self._copies[0, 0])
+        pen = Pen(self._copies[0, 0])
         pen.set_matrix(cairo.Matrix(scale, 0, 0, scale, -self._left_px, -self._top_px))
         draw(pen)
 
@@ -100,66 +164,78 @@ class Layer:
     def _copy(self, x_step: int, y_step: int) -> cairo.ImageSurface:
         if (x_step, y_step) not in self._copies:
             self._copies[x_step, y_step] = cairo.ImageSurface(cairo.FORMAT_ARGB32, *self._size)
-            pen = cairo.Context(self._copies[x_step, y_step])
+            pen = Pen(self._copies[x_step, y_step])
             pen.set_source_surface(self._copies[0, 0], x_step / self._steps, y_step / self._steps)
             pen.paint()
         return self._copies[x_step, y_step]
 
 
-def oval(pen: Pen, x: float, y: float, radius_x: float, radius_y: float) -> None:
-    pen.save()
-    pen.translate(x, y)
-    pen.scale(radius_x, radius_y)
-    pen.new_sub_path()
-    pen.arc(0, 0, 1, 0, math.tau)
-    pen.restore()
-
-
-def rounded(pen: Pen, box: Box, radius: float) -> None:
-    radius = min(radius, box.width / 2, box.height / 2)
-    left, top = box.x + radius, box.y + radius
-    right, bottom = box.right - radius, box.bottom - radius
-    pen.new_sub_path()
-    for quarter, (x, y) in enumerate([(right, bottom), (left, bottom), (left, top), (right, top)]):
-        pen.arc(x, y, radius, quarter * math.pi / 2, (quarter + 1) * math.pi / 2)
-    pen.close_path()
-
-
-def fill(pen: Pen, colour: Rgb, alpha: float = 1.0) -> None:
-    pen.set_source_rgba(*colour, alpha)
-    pen.fill()
-
-
-def stroke(pen: Pen, colour: Rgb, width: float, alpha: float = 1.0) -> None:
-    pen.set_source_rgba(*colour, alpha)
-    pen.set_line_width(width)
-    pen.set_line_cap(cairo.LINE_CAP_ROUND)
-    pen.set_line_join(cairo.LINE_JOIN_ROUND)
-    pen.stroke()
-
-
-def plate(pen: Pen, box: Box, radius: float, colour: Rgb, edge: Rgb | None, unit: float) -> None:
-    if edge:
-        rounded(pen, box, radius)
-        fill(pen, edge)
-        box, radius = box.inset(2 * unit, 2 * unit), radius - 2 * unit
-    rounded(pen, box, radius)
-    fill(pen, colour)
-
-
-def haze(pen: Pen, box: Box, colour: Rgb, alpha: float) -> None:
-    """An airbrushed spot that fades to nothing at the edge of the box."""
-    pen.save()
-    pen.translate(box.x + box.width / 2, box.y + box.height / 2)
-    pen.scale(box.width / 2, box.height / 2)
-    spot = cairo.RadialGradient(0, 0, 0, 0, 0, 1)
-    for step in range(9):
-        spot.add_color_stop_rgba(step / 8, *colour, alpha * (1 - (step / 8) ** 2) ** 2)
-    pen.set_source(spot)
-    pen.rectangle(-1, -1, 2, 2)
-    pen.fill()
-    pen.restore()
-
-
 def spot(box: Box, scale: float, colour: Rgb, alpha: float) -> Layer:
-    return Layer(box, scale, lambda pen: haze(pen, box, colour, alpha))
+    return Layer(box, scale, lambda pen: pen.haze(box, colour, alpha))
+
+
+def clay(pen: Pen, outline: Draw, material: Material, depth: float) -> None:
+    """Make the pen's source the outline inflated and lit, its edge rounded over `depth` units.
+
+    The picture carries on past the edge, so an outline that has moved a little is still covered.
+    """
+    pen.new_path()
+    outline(pen)
+    left, top, right, bottom = pen.path_extents()
+    pen.new_path()
+    margin = 1.5 * depth + 8
+    scale = max(CLAY_PX_PER_UNIT, 12 / depth)
+    width, height = (
+        16 * math.ceil((span + 2 * margin) * scale / 16) for span in (right - left, bottom - top)
+    )
+    to_pixels = cairo.Matrix(scale, 0, 0, scale, (margin - left) * scale, (margin - top) * scale)
+    surface = cairo.ImageSurface(cairo.FORMAT_RGB24, width, height)
+    stencil = Pen(surface)
+    stencil.set_matrix(to_pixels)
+    outline(stencil)
+    stencil.fill_in(WHITE)
+    surface.flush()
+    pixels = np.frombuffer(surface.get_data(), np.uint8).reshape(height, width, 4)
+    lit = _light(pixels[..., 0] / 255, material, depth * scale)
+    pixels[..., 2::-1] = (lit.clip(0, 1) * 255).round()
+    surface.mark_dirty()
+    pattern = cairo.SurfacePattern(surface)
+    pattern.set_matrix(to_pixels)
+    pattern.set_extend(cairo.EXTEND_PAD)
+    pattern.set_filter(cairo.FILTER_BILINEAR)
+    pen.set_source(pattern)
+
+
+def mould(pen: Pen, outline: Draw, material: Material, depth: float) -> None:
+    """Draw the outline as a lit, rounded solid."""
+    clay(pen, outline, material, depth)
+    outline(pen)
+    pen.fill()
+
+
+def _blur(mask: Field, sigma_px: float) -> Field:
+    down, across = np.fft.fftfreq(mask.shape[0])[:, None], np.fft.rfftfreq(mask.shape[1])
+    gaussian = np.exp(-2 * (math.pi * sigma_px) ** 2 * (down**2 + across**2))
+    return np.fft.irfft2(np.fft.rfft2(mask) * gaussian, mask.shape)
+
+
+def _light(mask: Field, material: Material, depth_px: float) -> Field:
+    # Blurring the shape makes a hill of it, and the hill's slope stands in for the surface normal.
+    broad, fine = _blur(mask, depth_px), _blur(mask, depth_px / 5)
+    (broad_y, broad_x), (fine_y, fine_x) = np.gradient(broad), np.gradient(fine)
+    x, y = -depth_px * (2.0 * broad_x + 0.1 * fine_x), -depth_px * (2.0 * broad_y + 0.1 * fine_y)
+    z = np.sqrt(np.maximum(1 - x * x - y * y, 0.02))
+    length = np.sqrt(x * x + y * y + z * z)
+    x, y, z = x / length, y / length, z / length
+    key = x * KEY_LIGHT[0] + y * KEY_LIGHT[1] + z * KEY_LIGHT[2]
+    glint = np.maximum(x * GLINT[0] + y * GLINT[1] + z * GLINT[2], 0) ** 40
+    rim = np.maximum(x * RIM_LIGHT[0] + y * RIM_LIGHT[1], 0) ** 2 * np.clip(2.6 * (1 - fine), 0, 1)
+    colour: Field = np.broadcast_to(material.shadow, (*mask.shape, 3))
+    for tint, share in (
+        (material.base, np.sin(((key + 0.35) / 1.1).clip(0, 1) * math.pi / 2) ** 2),
+        (material.light, ((key - 0.55) / 0.45).clip(0, 1) ** 2),
+        (WHITE, glint * material.gloss),
+        (material.rim, rim * 0.9),
+    ):
+        colour = colour + (np.array(tint) - colour) * share[..., None]
+    return colour

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from firmware_app.modules.formation.drawing.layer import Pen, fill, oval, stroke
+from firmware_app.modules.formation.drawing.layer import Pen
 from firmware_app.modules.formation.drawing.palette import WHITE, Palette, blend, rgb
 from firmware_app.modules.formation.drawing.rig import Rig
 
@@ -79,12 +79,11 @@ def draw_mouth(pen: Pen, rig: Rig, palette: Palette) -> None:
     upper = (1.5 + 4 * pout) * (1 - rig.shape("mouthRollUpper")) * (1 - 0.6 * press)
     lower = (6 + 2 * pout) * (1 + 0.5 * bite * (1 - press)) * (1 - 0.4 * press)
     opening.trace(pen, 4.5 * pout, upper, lower)
-    fill(pen, palette.lip)
+    pen.fill_in(palette.lip)
     if opening.bottom - opening.top > 1.5:
         _inside(pen, rig, opening)
     opening.trace(pen)
-    stroke(
-        pen,
+    pen.stroke_in(
         blend(THROAT, palette.lip, 0.15),
         2.0 + 1.4 * max(0.0, 1 - (opening.bottom - opening.top) / 6) + press,
     )
@@ -99,7 +98,7 @@ def draw_mouth(pen: Pen, rig: Rig, palette: Palette) -> None:
             pen.curve_to(
                 x + side * 3, y - 4, x + side * 4.5, y, x + side * (1 + tilt), y + 5 - tilt
             )
-            stroke(pen, palette.skin.shadow, 2.2, 0.6 * crease)
+            pen.stroke_in(palette.skin.shadow, 2.2, 0.6 * crease)
     pen.restore()
 
 
@@ -113,18 +112,18 @@ def _inside(pen: Pen, rig: Rig, opening: _Opening) -> None:
     lifted = min(1.0, 2.5 * rig.shape("tongueOut"))
     tongue_top = bottom - 0.36 * (bottom - top)
     tongue_top += (top + 2 - tongue_top) * lifted
-    oval(pen, 0, tongue_top + 16, 24 - 6 * lifted, 16)
-    fill(pen, TONGUE)
+    pen.oval(0, tongue_top + 16, 24 - 6 * lifted, 16)
+    pen.fill_in(TONGUE)
     # Teeth show by as much as the lips are drawn back from them.
     lower = 10 * rig.paired("mouthLowerDown")
     if lower > 1.6:
-        oval(pen, 0, bottom - lower + 14, 48, 14)
-        fill(pen, LOWER_TEETH)
+        pen.oval(0, bottom - lower + 14, 48, 14)
+        pen.fill_in(LOWER_TEETH)
     upper = 12 * rig.paired("mouthUpperUp") + 2 * rig.paired("mouthSmile")
     upper -= 3 * rig.shape("mouthFunnel")
     if upper > 0.5:
-        oval(pen, 0, top + upper - 20, 56, 20)
-        fill(pen, WHITE)
+        pen.oval(0, top + upper - 20, 56, 20)
+        pen.fill_in(WHITE)
     pen.restore()
 
 
@@ -138,11 +137,11 @@ def _tongue_tip(pen: Pen, rig: Rig, opening: _Opening) -> None:
         pen.curve_to(-15, y + 20 * out, 15, y + 20 * out, 14, y)
         pen.set_source_rgb(*TONGUE_TIP)
         pen.fill_preserve()
-        stroke(pen, blend(TONGUE, THROAT, 0.35), 1.2, out)
+        pen.stroke_in(blend(TONGUE, THROAT, 0.35), 1.2, out)
     bite = rig.shape("mouthRollLower") * min(1.0, 2 * rig.paired("mouthUpperUp")) * parted
     if bite > 0.4:
         y = opening.top + 1
         pen.move_to(-21, y + 0.5)
         pen.curve_to(-8, y, 8, y, 21, y + 0.5)
         pen.curve_to(20, y + 13 * bite, -20, y + 13 * bite, -21, y + 0.5)
-        fill(pen, WHITE, min(1.0, 4 * (bite - 0.4)))
+        pen.fill_in(WHITE, min(1.0, 4 * (bite - 0.4)))

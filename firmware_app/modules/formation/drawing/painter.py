@@ -1,6 +1,7 @@
 """Paints a Frame for a panel, redrawing only what can have changed."""
 
 import math
+from functools import partial
 
 import cairo
 
@@ -8,14 +9,25 @@ from firmware_app.contracts.face import Activity, Frame, Pose
 from firmware_app.contracts.panel import Card, Page, PanelView, Picture
 from firmware_app.contracts.screen import Touch
 from firmware_app.contracts.settings import Look
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing import arrangement
 from firmware_app.modules.formation.drawing.arrangement import Content
-from firmware_app.modules.formation.drawing.backdrop import draw_backdrop, halo_for
 from firmware_app.modules.formation.drawing.character import Character
-from firmware_app.modules.formation.drawing.forms import Forms
+from firmware_app.modules.formation.drawing.forms import Forms, Staging, lay_out
 from firmware_app.modules.formation.drawing.layer import Box, Layer, Pen
-from firmware_app.modules.formation.drawing.layout import Staging, lay_out
-from firmware_app.modules.formation.drawing.palette import HIGH_CONTRAST, Palette, theme_of
+from firmware_app.modules.formation.drawing.palette import (
+    HIGH_CONTRAST,
+    WHITE,
+    Palette,
+    Theme,
+    blend,
+    contrast,
+    ink_on,
+    legible,
+    lightness,
+    relit,
+    theme_of,
+)
 from firmware_app.modules.formation.drawing.parts import Image, Part
 from firmware_app.modules.formation.drawing.status import draw_status_icon, icon_box
 from firmware_app.modules.formation.drawing.targets import Target
@@ -23,6 +35,8 @@ from firmware_app.modules.formation.drawing.text import Fonts
 
 CURVE_TOLERANCE_PX = 0.2
 TOUCH_MARGIN = 10  # units around a button that count as a touch on it
+
+HALO = Box(-430, -400, 860, 860)
 
 
 class Painter:
@@ -98,10 +112,6 @@ class Painter:
         near = [target for target in self.targets if target.box.holds(x, y, margin)]
         return min(near, key=distance, default=None)
 
-    def button_at(self, touch: Touch) -> str | None:
-        target = self.target_at(touch)
-        return target.name.removeprefix("un") if target else None
-
     def paint(self, frame: Frame) -> memoryview:
         """The panel's pixels as BGRA, in a buffer that the next call overwrites."""
         content = arrangement.content_of(frame)
@@ -110,7 +120,7 @@ class Painter:
         changed += [staging.stage, icon_box(staging.status)]
         _copy(self._lettered, self._picture, changed)
 
-        pen = cairo.Context(self._picture)
+        pen = Pen(self._picture)
         pen.set_tolerance(CURVE_TOLERANCE_PX)
         if not frame.is_asleep:
             draw_status_icon(pen, staging.status, content.status, frame.time_s)
@@ -144,7 +154,7 @@ class Painter:
             changed = list({part.box for part in set(parts) ^ set(self._parts)})
         else:
             halo = None if theme is HIGH_CONTRAST else self._figures[staging][1]
-            draw_backdrop(cairo.Context(self._backdrop), staging, halo, theme, fonts)
+            draw_backdrop(Pen(self._backdrop), staging, halo, theme, fonts)
             changed = [Box(0, 0, *staging.size)]
         for part in parts:  # paper comes before what is on it, and is redrawn whole
             if any(part.box.meets(box) for box in changed):
@@ -153,7 +163,7 @@ class Painter:
         _copy(self._backdrop, self._lettered, changed)
         for part in parts:
             if any(part.box.meets(box) for box in changed):
-                pen = cairo.Context(self._lettered)
+                pen = Pen(self._lettered)
                 _clip(pen, part.box)
                 part.draw(pen, theme, fonts)
         self._content, self._parts, self._staging, self._theme = content, parts, staging, theme
@@ -190,7 +200,7 @@ def _copy(
     boxes: list[Box],
     turn: cairo.Matrix | None = None,
 ) -> None:
-    pen = cairo.Context(target)
+    pen = Pen(target)
     if turn:
         pen.set_matrix(turn)
     pen.set_operator(cairo.OPERATOR_SOURCE)
@@ -199,3 +209,52 @@ def _copy(
     for box in boxes:
         pen.rectangle(*box)
         pen.fill()
+
+
+def halo_for(palette: Palette, staging: Staging) -> Layer:
+    """Only the part that shows, as it is the largest layer."""
+    (x, y), scale = staging.head, staging.scale
+    left, top = max(HALO.x, -x / scale), max(HALO.y, -y / scale)
+    right = min(HALO.right, (staging.size[0] - x) / scale + 2)
+    bottom = min(HALO.bottom, (staging.stage.bottom - y) / scale + 2)
+    return Layer(Box(left, top, right - left, bottom - top), scale, partial(_halo, palette=palette))
+
+
+def draw_backdrop(
+    pen: Pen, staging: Staging, halo: Layer | None, theme: Theme, fonts: Fonts
+) -> None:
+    """What is behind everything else: the halo, the desk, and the notice that this is an AI."""
+    width, height = staging.size
+    pen.set_source_rgb(*theme.wall)
+    pen.paint()
+    if halo:
+        halo.stamp(pen, *staging.head)
+    if staging.desk:
+        pen.rectangle(0, staging.stage.bottom, width, height)
+        pen.fill_in(theme.desk)
+        pen.rectangle(0, staging.stage.bottom, width, round(3 * staging.unit))
+        pen.fill_in(theme.accent)
+    _notice(pen, staging.notice, theme, fonts)
+
+
+def _halo(pen: Pen, palette: Palette) -> None:
+    """A pool of light, which lifts the silhouette off any background."""
+    light = blend(palette.background, palette.iris, 0.2)
+    light = relit(light, min(0.97, lightness(palette.background) + 0.19))
+    pen.haze(HALO, light, 0.8)
+    for radius, alpha in ((218, 0.045), (284, 0.025), (360, 0.015)):
+        pen.oval(0, 10, radius, radius)
+        pen.fill_in(WHITE, alpha)
+
+
+def _notice(pen: Pen, box: Box, theme: Theme, fonts: Fonts) -> None:
+    unit, ink = fonts.unit, ink_on(theme.wall)
+    if contrast(theme.wall, ink) < 7:  # the halo would take it below what can be read
+        pen.rounded(box.inset(-4 * unit, 0), 10 * unit)
+        pen.fill_in(legible(theme.wall))
+    badge = Box(box.x, box.y + box.height / 2 - 14 * unit, 34 * unit, 28 * unit)
+    pen.rounded(badge, 8 * unit)
+    pen.fill_in(ink)
+    fonts.write(pen, language.line("screen.ai_badge"), badge, 17, ink_on(ink), centred=True)
+    _, words = box.cut_right(box.width - 43 * unit)
+    fonts.write(pen, language.line("screen.ai_notice"), words, 17, ink)

@@ -6,60 +6,40 @@ frame need not be drawn again.
 
 import math
 from dataclasses import dataclass
+from typing import dataclass_transform
 
 import cairo
 
-from firmware_app.contracts.face import Activity
 from firmware_app.contracts.panel import CODE_DIGITS, MAX_DRAFT_CHARACTERS, VOLUMES, Picture
 from firmware_app.language import language
-from firmware_app.modules.formation.drawing.captions import Captions, Lettering, Words
-from firmware_app.modules.formation.drawing.layer import (
-    Box,
-    Pen,
-    fill,
-    oval,
-    plate,
-    rounded,
-    stroke,
-)
-from firmware_app.modules.formation.drawing.palette import Theme, ink_on
-from firmware_app.modules.formation.drawing.status import draw_status
+from firmware_app.modules.formation.drawing.layer import Box, Pen
+from firmware_app.modules.formation.drawing.palette import WHITE, Theme, ink_on, rgb
 from firmware_app.modules.formation.drawing.text import Fonts
 
+WARNING = rgb("#a82a2a")
+TAIL = 12  # units
 
-@dataclass(frozen=True)
-class Part:
+
+@dataclass_transform(frozen_default=True)
+class _Value:
+    """Makes each subclass a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+
+class Part(_Value):
     box: Box
 
     def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
         raise NotImplementedError
 
 
-@dataclass(frozen=True)
-class Speech(Part):
-    words: Words
-    tail: bool
-    lettering: Lettering
-
-    def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
-        Captions(self.box, self.tail, self.lettering, theme, fonts).draw(pen, self.words)
-
-
-@dataclass(frozen=True)
-class Status(Part):
-    activity: Activity | None
-
-    def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
-        draw_status(pen, self.box, self.activity, theme, fonts)
-
-
-@dataclass(frozen=True)
 class Paper(Part):
     def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
-        plate(pen, self.box, 16 * fonts.unit, theme.paper, theme.paper_edge, fonts.unit)
+        pen.plate(self.box, 16 * fonts.unit, theme.paper, theme.paper_edge, fonts.unit)
 
 
-@dataclass(frozen=True)
 class Text(Part):
     """On paper."""
 
@@ -71,7 +51,6 @@ class Text(Part):
         fonts.write(pen, self.text, self.box, self.largest, ink_on(theme.paper), self.centred)
 
 
-@dataclass(frozen=True)
 class Arrow(Part):
     """Read like a sign by someone facing the screen: up is ahead of them, and down behind."""
 
@@ -80,18 +59,17 @@ class Arrow(Part):
     def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
         pen.translate(*self.box.centre)
         pen.scale(self.box.height / 50, self.box.height / 50)
-        oval(pen, 0, 0, 25, 25)
-        fill(pen, theme.accent)
+        pen.oval(0, 0, 25, 25)
+        pen.fill_in(theme.accent)
         pen.rotate(math.radians(self.degrees))
         pen.move_to(0, -15)
         pen.line_to(0, 15)
         pen.move_to(-11, 4)
         pen.line_to(0, 15)
         pen.line_to(11, 4)
-        stroke(pen, ink_on(theme.accent), 5.5)
+        pen.stroke_in(ink_on(theme.accent), 5.5)
 
 
-@dataclass(frozen=True)
 class Image(Part):
     picture: Picture
     crisp: bool = False  # every pixel becomes a square of whole pixels, as a QR code needs
@@ -114,7 +92,6 @@ class Image(Part):
         pen.fill()
 
 
-@dataclass(frozen=True)
 class Typed(Part):
     text: str
 
@@ -130,18 +107,14 @@ class Typed(Part):
         while font.width(shown) > line.width:
             shown = "…" + shown[6:]
         x = line.x + font.width(shown)
-        rounded(pen, Box(x + unit, line.centre[1] - 14 * unit, 2 * unit, 28 * unit), unit)
-        fill(pen, ink)
+        pen.rounded(Box(x + unit, line.centre[1] - 14 * unit, 2 * unit, 28 * unit), unit)
+        pen.fill_in(ink)
         if not shown:
-            font, shown, line = (
-                fonts.plain[22],
-                language.line("screen.draft_hint"),
-                line.inset(8 * unit, 0),
-            )
+            font, shown = fonts.plain[22], language.line("screen.draft_hint")
+            line = line.inset(8 * unit, 0)
         font.draw(pen, [shown], line.x, line.centre[1] - font.line_px / 2, ink)
 
 
-@dataclass(frozen=True)
 class Masked(Part):
     digits: int
 
@@ -152,27 +125,157 @@ class Masked(Part):
         fonts.write(pen, language.line("screen.keypad_hint"), label, 22, ink)
         for number in range(CODE_DIGITS):
             x = dots.x + (14 + 26 * number + 16 * (number >= CODE_DIGITS / 2)) * unit
-            oval(pen, x, dots.centre[1], 8 * unit, 8 * unit)
+            pen.oval(x, dots.centre[1], 8 * unit, 8 * unit)
             if number < self.digits:
-                fill(pen, ink)
+                pen.fill_in(ink)
             else:
-                stroke(pen, ink, 1.5 * unit)
+                pen.stroke_in(ink, 1.5 * unit)
 
 
-@dataclass(frozen=True)
 class Meter(Part):
     volume: float
 
     def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
         unit, ink = fonts.unit, ink_on(theme.key)
-        plate(pen, self.box, 14 * unit, theme.key, None, unit)
+        pen.plate(self.box, 14 * unit, theme.key, None, unit)
         x, y = self.box.centre
         for number, volume in enumerate(VOLUMES):
-            left, height = (
-                x + (11 * (number - len(VOLUMES) / 2) + 2) * unit,
-                (6 + 3 * number) * unit,
-            )
-            rounded(pen, Box(left, y + unit - height, 7 * unit, height), 2 * unit)
-            fill(pen, ink, 1.0 if volume <= self.volume else 0.25)
+            left = x + (11 * (number - len(VOLUMES) / 2) + 2) * unit
+            height = (6 + 3 * number) * unit
+            pen.rounded(Box(left, y + unit - height, 7 * unit, height), 2 * unit)
+            pen.fill_in(ink, 1.0 if volume <= self.volume else 0.25)
         word = Box(self.box.x, y + 4 * unit, self.box.width, 20 * unit)
         fonts.write(pen, language.line("screen.volume_label"), word, 15, ink, centred=True)
+
+
+@dataclass(frozen=True)
+class Words:
+    heard: str
+    saying: str
+    trouble: str
+    invitation: tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class Lettering:
+    sizes: tuple[int, ...] = (27,)  # of the reply: the first at which it all fits, or the last
+    heard_size: int = 22
+    reply_first: bool = False  # the other words give up their room to it
+
+
+AMONG_CONTROLS = Lettering((27, 22), 22, reply_first=True)
+LARGE = Lettering((36, 30), 30, reply_first=True)
+
+
+class Captions:
+    """One drawing of both sides' words as speech bubbles, and of the banner for trouble.
+    `tail` points the reply's bubble at a character to its left."""
+
+    def __init__(
+        self, box: Box, tail: bool, lettering: Lettering, theme: Theme, fonts: Fonts
+    ) -> None:
+        unit = self._unit = fonts.unit
+        self._box = box.cut_right(box.width - TAIL * unit)[1] if tail else box
+        self._tail, self._lettering, self._theme, self._fonts = tail, lettering, theme, fonts
+        self._roomy = box.height > 230 * unit
+        self._pad = (14 if self._roomy else 7) * unit
+        self._inset = 16 * unit
+        self._heard = fonts.plain[lettering.heard_size]
+        self._small = fonts.bold[15]
+
+    def draw(self, pen: Pen, words: Words) -> None:
+        one_line = whole = 0.0
+        if self._lettering.reply_first and words.saying:
+            font = self._fonts.bold[self._lettering.sizes[-1]]
+            lines = font.wrap(words.saying, self._box.width - 2 * self._inset, 99, newest=True)
+            one_line = font.line_px + 2.7 * self._pad
+            whole = len(lines) * font.line_px + 2.7 * self._pad
+        free = self._draw_trouble(pen, words.trouble, self._box, one_line)
+        free = self._draw_heard(pen, words.heard, free, whole)
+        self._draw_saying(pen, words.saying, free)
+        if words.invitation:
+            self._draw_invitation(pen, words.invitation, free)
+
+    def _after(self, free: Box, used: Box) -> Box:
+        top = used.bottom + 0.7 * self._pad
+        return Box(free.x, top, free.width, free.bottom - top)
+
+    def _draw_trouble(self, pen: Pen, text: str, free: Box, kept_px: float) -> Box:
+        inset, pad = 10 * self._unit, 4 * self._unit
+        room = int((free.height - kept_px - 2 * pad) / self._small.line_px)
+        most = 4 if self._roomy else 2 if free.height > 130 * self._unit or not kept_px else 1
+        lines = self._small.wrap(text, free.width - 2 * inset, min(most, room))
+        if not lines:
+            return free
+        box = Box(free.x, free.y, free.width, len(lines) * self._small.line_px + 2 * pad)
+        pen.rounded(box, 8 * self._unit)
+        pen.fill_in(WARNING)
+        self._small.draw(pen, lines, box.x + inset, box.y + pad, WHITE)
+        return self._after(free, box)
+
+    def _draw_heard(self, pen: Pen, text: str, free: Box, kept_px: float) -> Box:
+        inset, pad, theme = 14 * self._unit, 0.6 * self._pad, self._theme
+        label_px = self._small.width(language.line("screen.visitor_label")) + 10 * self._unit
+        room = int((free.height - kept_px - 2 * pad) / self._heard.line_px)
+        most = min(room, max(1, min(3, int(0.3 * free.height / self._heard.line_px))))
+        lines = self._heard.wrap(text, free.width - 2 * inset - label_px, most, newest=True)
+        if not lines:
+            return free
+        width = max(map(self._heard.width, lines)) + 2 * inset + label_px
+        box = Box(free.right - width, free.y, width, len(lines) * self._heard.line_px + 2 * pad)
+        pen.plate(box, 16 * self._unit, theme.heard, theme.key_edge, self._unit)
+        drop = 0.68 * (self._heard.line_px - self._small.line_px)
+        label = [language.line("screen.visitor_label")]
+        self._small.draw(pen, label, box.x + inset, box.y + pad + drop, theme.heard_label)
+        self._heard.draw(pen, lines, box.x + inset + label_px, box.y + pad, WHITE)
+        return self._after(free, box)
+
+    def _draw_saying(self, pen: Pen, text: str, free: Box) -> None:
+        width = free.width - 2 * self._inset
+        for font in (self._fonts.bold[size] for size in self._lettering.sizes):
+            most = int((free.height - 2 * self._pad) / font.line_px)
+            if len(font.wrap(text, width, most + 1, newest=True)) <= most:
+                break
+        if lines := font.wrap(text, width, most, newest=True):
+            height = len(lines) * font.line_px + 2 * self._pad
+            self._bubble(pen, Box(free.x, free.y, free.width, height))
+            ink = ink_on(self._theme.paper)
+            font.draw(pen, lines, free.x + self._inset, free.y + self._pad, ink)
+
+    def _draw_invitation(self, pen: Pen, texts: tuple[str, ...], free: Box) -> None:
+        width = free.width - 2 * self._inset
+        for size in (44, 30):
+            headline = self._fonts.for_labels(texts[:1], width, size)
+            wrapped = [(headline, [texts[0]]), (self._heard, self._heard.wrap(texts[1], width, 3))]
+            height = sum(font.line_px * len(lines) for font, lines in wrapped) + 3 * self._pad
+            if height <= free.height:
+                break
+        else:
+            return
+        top = free.y + 0.4 * (free.height - height)
+        self._bubble(pen, Box(free.x, top, free.width, height))
+        top += 1.2 * self._pad
+        for font, lines in wrapped:
+            for line in lines:
+                x = free.x + (free.width - font.width(line)) / 2
+                font.draw(pen, [line], x, top, ink_on(self._theme.paper))
+                top += font.line_px
+
+    def _bubble(self, pen: Pen, box: Box) -> None:
+        unit, theme = self._unit, self._theme
+        if self._tail:
+            y = box.bottom - min(box.height / 2, 34 * unit)
+            pen.move_to(box.x + 4 * unit, y + 9 * unit)
+            pen.line_to(box.x - TAIL * unit, y + 6 * unit)
+            pen.line_to(box.x + 4 * unit, y - 12 * unit)
+            pen.fill_in(theme.paper_edge or theme.paper)
+        pen.plate(box, 18 * unit, theme.paper, theme.paper_edge, unit)
+
+
+class Speech(Part):
+    words: Words
+    tail: bool
+    lettering: Lettering
+
+    def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
+        Captions(self.box, self.tail, self.lettering, theme, fonts).draw(pen, self.words)

@@ -23,28 +23,24 @@ MOST_PLACES, MOST_ACTIONS = 3, 3
 _ABOUT_A_SIDE = (Intent.SCENE_WHO_IS_THERE, Intent.SCENE_WHAT_IS_THERE, Intent.SCENE_WHAT_TO_DO)
 
 
-class SceneAnswers:
-    def __init__(self, domain: Partner) -> None:
-        self._domain = domain
-
-    async def answer(self, request: Request) -> Scripted | None:
-        intent, scene = request.reading.intent, request.percept.scene
-        side = request.phrasing.side
-        if not request.wants(intent) or (intent in _ABOUT_A_SIDE and not side):
-            return None
-        if intent is Intent.SCENE_AROUND:
-            return _around(scene)
-        if not side or intent not in (Intent.SCENE_WHAT_IS_THERE, Intent.SCENE_WHAT_TO_DO):
-            return _about_people(intent, side, scene)
-        if not (found := _lying(side, scene)[:MOST_PLACES]):
-            return _unknown(language.line("scene.nothing_known", side=_said(side)))
-        place = await self._domain.ask(
-            "place", PlaceLocation, dialogue_id=request.dialogue_id, name=found[0].name
-        )
-        name = language.line("screen.place", name=found[0].name)
-        showing = Showing(name, found[0].degrees, place.picture, place.link)
-        told = _places(intent, side, found)
-        return Scripted(told, Move.INFORM, place.sources[:1], showing=showing)
+async def answer(domain: Partner, request: Request) -> Scripted | None:
+    intent, scene = request.reading.intent, request.percept.scene
+    side = request.phrasing.side
+    if not request.wants(intent) or (intent in _ABOUT_A_SIDE and not side):
+        return None
+    if intent is Intent.SCENE_AROUND:
+        return _around(scene)
+    if not side or intent not in (Intent.SCENE_WHAT_IS_THERE, Intent.SCENE_WHAT_TO_DO):
+        return _about_people(intent, side, scene)
+    if not (found := _lying(side, scene)[:MOST_PLACES]):
+        return _unknown(language.line("scene.nothing_known", side=_said(side)))
+    place = await domain.ask(
+        "place", PlaceLocation, dialogue_id=request.dialogue_id, name=found[0].name
+    )
+    name = language.line("screen.place", name=found[0].name)
+    showing = Showing(name, found[0].degrees, place.picture, place.link)
+    told = _places(intent, side, found)
+    return Scripted(told, Move.INFORM, place.sources[:1], showing=showing)
 
 
 def _lying(side: Side, scene: Surroundings) -> list[Landmark]:

@@ -1,7 +1,7 @@
 """The language model's part: social talk, each clause checked before it is heard."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from firmware_app.contracts.errors import EngineLost
@@ -10,7 +10,6 @@ from firmware_app.contracts.prompt import Message, Prompt
 from firmware_app.contracts.response import FinalResponse, Move, Scripted
 from firmware_app.contracts.settings import Settings
 from firmware_app.language import language
-from firmware_app.modules.reasoning.checked import checked_clauses
 from firmware_app.modules.reasoning.llm import Continue, LlmRunner
 from firmware_app.modules.reasoning.plain import end_sentence, say
 from firmware_app.modules.reasoning.request import Request
@@ -25,6 +24,10 @@ _MOVES = {
     Intent.JOKE: Move.JOKE,
     Intent.NEWS: Move.MARVEL,
 }
+
+ATTEMPTS = 3
+# Until something is said, each try is a wait, and a long refused opening mostly comes again.
+WASTED_WORDS = 5
 
 
 def move_for(request: Request, last: Scripted | None) -> Move:
@@ -142,3 +145,29 @@ class SmallTalk:
             return language.safety.unsourced(sentence, sources, fiction) is not None
 
         return refuses
+
+
+def checked_clauses(
+    write: Callable[[str], Iterable[str]], refuses: Callable[[str], bool], attempts: int = ATTEMPTS
+) -> Iterator[str]:
+    """Lets a model's clauses through one at a time, and has it try again when one is refused.
+
+    `write(begun)` gives the clauses that go on from what has been said. `refuses` is shown the
+    whole sentence so far, since a claim can span clauses. The result may stop in mid-sentence."""
+    said, wasted = "", 0
+    for _ in range(attempts):
+        for clause in write(said):
+            extended = f"{said} {clause}".lstrip()
+            if refuses(language.text.split_sentences(extended)[-1]):
+                wasted += len(clause.split())
+                break
+            said = extended
+            yield clause
+        else:
+            if language.text.ends_sentence(said):
+                return
+        if not said and wasted >= WASTED_WORDS:
+            return
+        # "Oh!" alone is no reply, but a longer sentence is better than a wait for more.
+        if language.text.ends_sentence(said) and len(said.split()) >= 4:
+            return

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 
 from firmware_app.contracts.camera import Square
 from firmware_app.contracts.scene import Arrived, Departed
-from firmware_app.modules.capture.sight.detection import Detection
-from firmware_app.modules.capture.sight.pace import SHARE, Pace
+from firmware_app.modules.capture.sight.detection import Detection, View
+from firmware_app.modules.capture.sight.sight import SHARE, Pace
 from firmware_app.modules.capture.sight.tracker import STRANGER_COST, Tracker, pair_off
-from firmware_app.modules.capture.sight.view import View
 
 RED, BLUE = ((4.5, 0.4, 0.0),) * 3, ((4.5, 0.0, 0.4),) * 3
 

@@ -6,9 +6,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firmware_app.contracts.addressing import Conversation, Talker, Utterance, Verdict, Why
 from firmware_app.contracts.geometry import apart
-from firmware_app.contracts.scene import Person, Sighting, Source
+from firmware_app.contracts.scene import (
+    Conversation,
+    Person,
+    Sighting,
+    Source,
+    Talker,
+    Utterance,
+    Verdict,
+    Why,
+)
 from firmware_app.language.en.hearing import calls_by_name
 from firmware_app.modules.capture.space.addressee import OPEN_S, attend, judge
 

@@ -17,8 +17,8 @@ from firmware_app.devices.replayed.scene import read_scene
 from firmware_app.engines.loading import load_canceller
 from firmware_app.engines.silero import SileroDetector
 from firmware_app.modules.capture.ear import Ear
+from firmware_app.modules.capture.space.addressee import sure_bearing
 from firmware_app.modules.capture.space.locator import ArrayLocator
-from firmware_app.modules.capture.space.talker import sure_bearing
 from scripts.bench import direction
 from tests.modules.capture.space.rig import array
 from tests.virtual import ManualClock

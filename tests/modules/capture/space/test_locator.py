@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.geometry import apart, geometry_of
-from firmware_app.modules.capture.space.talker import SURE, sure_bearing
+from firmware_app.modules.capture.space.addressee import SURE, sure_bearing
 from firmware_app.runtime.troubles import TroubleList
 from tests.modules.capture.space.rig import DIAMOND, RATE, Ears, array, from_bearing, syllables
 

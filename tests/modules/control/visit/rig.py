@@ -26,7 +26,7 @@ class Concourse(Hall):
         async def with_senses():
             senses = self.rig.modules.senses
             if self.has_camera:
-                senses.eyes = self
+                senses.sight = self
                 self.rig.face_state.watch(self)
             senses.locator = self if self.has_array else None
             sensing = asyncio.create_task(self._sense())

@@ -61,7 +61,7 @@ class Scene:
     def _joined(self, modules):
         self.rig.modules = modules
         if self.hall.has_camera:
-            modules.senses.eyes = modules.senses.locator = self.hall
+            modules.senses.sight = modules.senses.locator = self.hall
             for track in self.tracks.values():
                 modules.notice(Arrived(track))
         yield

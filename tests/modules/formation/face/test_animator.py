@@ -8,7 +8,7 @@ import pytest
 from firmware_app.contracts.face import FPS, Activity
 from firmware_app.contracts.state import AUserState, Emotion
 from firmware_app.modules.formation.face.animator import MAX_GAZE_DEG, MAX_HEAD_DEG, Animator, Cues
-from firmware_app.modules.formation.face.visemes import VISEMES
+from firmware_app.modules.formation.face.lips import VISEMES
 
 CALM = AUserState()
 IDLE = Cues(Activity.IDLE, CALM)

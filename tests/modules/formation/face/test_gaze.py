@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from firmware_app import bundled
 from firmware_app.contracts.face import FPS, Activity, Frame
-from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.scene import Person
+from firmware_app.contracts.sound import EarState
 from firmware_app.modules.formation.drawing.painter import Painter
 from tests.modules.formation.face.rig import Hall, at
 

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from firmware_app.contracts.face import FPS
 from firmware_app.contracts.speech import Phoneme
-from firmware_app.modules.formation.face.lips import LipTrack
-from firmware_app.modules.formation.face.visemes import VISEME_OF, VISEMES
+from firmware_app.modules.formation.face.lips import VISEME_OF, VISEMES, LipTrack
 
 
 def timed(symbols, lengths_ms):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from firmware_app.contracts.face import FPS, Activity
-from firmware_app.contracts.microphone import EarState
+from firmware_app.contracts.sound import EarState
 from firmware_app.modules.formation.face.lips import LipTrack
 from firmware_app.modules.formation.face_state import FaceState, Line
 

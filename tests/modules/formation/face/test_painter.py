@@ -8,16 +8,16 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from firmware_app.contracts.face import Activity, Frame, Pose
-from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.screen import Touch
+from firmware_app.contracts.sound import EarState
 from firmware_app.contracts.state import AUserState, Emotion
 from firmware_app.language import language
 from firmware_app.modules.formation.drawing import text
-from firmware_app.modules.formation.drawing.layout import lay_out
+from firmware_app.modules.formation.drawing.forms import lay_out
 from firmware_app.modules.formation.drawing.painter import Painter
 from firmware_app.modules.formation.drawing.text import ELLIPSIS, Type
 from firmware_app.modules.formation.face.animator import Animator, Cues
-from firmware_app.modules.formation.face.visemes import VISEMES
+from firmware_app.modules.formation.face.lips import VISEMES
 
 SIZE = (800, 480)
 SIZES = [(480, 480), (640, 480), SIZE, (480, 800), (1920, 480), (480, 1920), (1920, 1080)]

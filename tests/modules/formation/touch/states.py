@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from firmware_app.contracts.face import Activity, Frame, Pose
-from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.panel import Card, Draft, Page, PanelView, Picture, Preferences
+from firmware_app.contracts.sound import EarState
 from firmware_app.modules.formation.touch.art import qr_code
 
 LINK = "https://example.org/maps/first-floor?from=kiosk-2"

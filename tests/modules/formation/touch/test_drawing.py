@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from firmware_app.contracts.face import Activity, Frame, Pose
-from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.panel import Card, Draft, Page, PanelView, Preferences
+from firmware_app.contracts.sound import EarState
 from firmware_app.language import language
 from firmware_app.modules.formation.drawing import text
 from firmware_app.modules.formation.drawing.arrangement import content_of, with_panel

@@ -7,11 +7,11 @@ from hypothesis import settings as trials
 from hypothesis import strategies as st
 
 from firmware_app.contracts.face import Activity
-from firmware_app.contracts.microphone import EarState
 from firmware_app.contracts.panel import MAX_DRAFT_CHARACTERS, VOLUMES, Draft, Page, PanelView
 from firmware_app.contracts.response import Showing
 from firmware_app.contracts.screen import Lift, Touch
 from firmware_app.contracts.servos import Neck
+from firmware_app.contracts.sound import EarState
 from firmware_app.modules.formation.touch.draft import after_key
 from firmware_app.modules.formation.touch.panel import ROTATE_S, TIMEOUTS_S
 from tests.modules.formation.touch.kiosk import Kiosk

@@ -8,7 +8,7 @@ import pytest
 from firmware_app.admin.knowledge import open_library
 from firmware_app.contracts.response import Aside, Motive, Showing
 from firmware_app.language.en.speech import ends_in_yes_or_no
-from firmware_app.modules.control.suggestions import AGAIN_S
+from firmware_app.modules.control.control import SUGGEST_AGAIN_S
 from firmware_app.modules.control.visit.visit import Visit
 from scripts.bench.samples import VENUES
 
@@ -46,7 +46,7 @@ def test_they_follow_the_documents_and_leave_out_what_would_be_refused(visitor):
         assert visitor.view.suggestions == ()
         with ThreadPoolExecutor() as operator:  # virtual time must not run on meanwhile
             operator.submit(add, rig, written(rig, faq)).result()
-        await asyncio.sleep(AGAIN_S)
+        await asyncio.sleep(SUGGEST_AGAIN_S)
         return visitor.view.suggestions
 
     assert visitor.play(visit) == ("Can I bring my dog?",)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from firmware_app.language.en.safety import unsourced
-from firmware_app.modules.reasoning.checked import checked_clauses
+from firmware_app.modules.reasoning.answers.small_talk import checked_clauses
 
 HEARD = "Usher. I'm Priya and I am 12. We came from Cardiff."
 
