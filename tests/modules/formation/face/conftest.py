@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from firmware_app.contracts.settings import Look
+from tests.devices.servos.conftest import bench  # noqa: F401 (the gaze drives servos too)
 
 
 @pytest.fixture(scope="session")

@@ -265,7 +265,7 @@ def test_someone_who_stands_silent_is_offered_things_to_ask_aloud_and_on_screen(
     on_screen = visitor.play(visit, concourse)
     assert (
         visitor.rig.all("said")[1]
-        == f"{language.line('memory.offer')} For example, “{on_screen[0]}”"
+        == f"{language.line('memory.common.offer')} For example, “{on_screen[0]}”"
     )
 
 
