@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from firmware_app.contracts.camera import FACE_WIDTH_M, Face, Picture, Square
-from firmware_app.devices.replayed.film import frames
-from firmware_app.engines.faces.models import LiteFaceModels
+from firmware_app.devices.replayed.camera import film_frames
+from firmware_app.engines.faces import LiteFaceModels
 
 FACE_PX = 96  # in a cut-out
 SIZE = (3 * FACE_PX, 8 * FACE_PX)
@@ -81,7 +81,7 @@ class Actor:
 def cast(detector: Path) -> list[Actor]:
     """Whoever is found in NASA's public-domain portrait, which comes with scikit-image."""
     portrait = Path(importlib.util.find_spec("skimage").origin).parent / "data" / "astronaut.png"
-    models, [(picture, _)] = LiteFaceModels(detector), frames(portrait)
+    models, [(picture, _)] = LiteFaceModels(detector), film_frames(portrait)
     return [Actor(picture, face, models) for face in _faces(picture, models)]
 
 

@@ -16,7 +16,7 @@ from firmware_app.contracts.identity import Voiceprint
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
 from firmware_app.contracts.speech import Phoneme, Speech
 from firmware_app.devices.playout import Playout
-from firmware_app.devices.replayed.outputs import RecordedOutputs
+from firmware_app.devices.replayed.recorded import RecordedOutputs
 from firmware_app.engines.loading import Engines, OnWorker, SoundEngines
 from firmware_app.modules.control.cues import Typed
 from firmware_app.modules.control.operator.commands import CommandRunner

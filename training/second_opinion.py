@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import optimize, special
 
 from firmware_app.contracts.conduct import EMERGENCIES
-from firmware_app.engines.preparation.selection import select
+from firmware_app.engines.preparation.locate import select
 from firmware_app.engines.text.models import load_judge
 from firmware_app.language.en import model_text
 from firmware_app.runtime.folders import models_folder

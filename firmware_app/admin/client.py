@@ -1,20 +1,23 @@
 """Sends a request from a command. It imports little, so that `usher control pause` is quick."""
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
+import os
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.requests import REQUEST_NAMES, Request
-from firmware_app.runtime import local_socket
 from firmware_app.runtime.clock import SystemClock
 
 T = TypeVar("T")
 SOCKET = "usher.sock"
 STARTING_S, RETRY_S = 90.0, 0.2
 MAX_REQUEST_BYTES = 32_000
+
+TIMEOUT_S = 120
 
 
 class NoAnswer(Exception):
@@ -35,7 +38,7 @@ def send(data: Path, request: Request) -> Any:
 
 
 def ask_appliance(data: Path, request: Request) -> Any:
-    return _result_in(local_socket.ask(data / SOCKET, encoded(request)))
+    return _result_in(ask_socket(data / SOCKET, encoded(request)))
 
 
 def until_answered(data: Path, attempt: Callable[[], T]) -> T:
@@ -63,3 +66,26 @@ def _result_in(answer: bytes) -> Any:
     if "error" in (outcome := json.loads(answer)):
         raise UsherError(outcome["error"])
     return outcome["result"]
+
+
+def ask_socket(path: Path, line: bytes) -> bytes:
+    """Empty if nobody answers."""
+    with socket.socket(socket.AF_UNIX) as client, short_name(path) as name:
+        client.settimeout(TIMEOUT_S)
+        try:
+            client.connect(name)
+            client.sendall(line + b"\n")
+            with client.makefile("rb") as answer:
+                return answer.read()
+        except (FileNotFoundError, ConnectionError, TimeoutError):
+            return b""
+
+
+@contextmanager
+def short_name(path: Path) -> Iterator[str]:
+    """A socket's path may have only 107 bytes, and a data folder's may be longer."""
+    folder = os.open(path.parent, os.O_PATH)
+    try:
+        yield f"/proc/self/fd/{folder}/{path.name}"
+    finally:
+        os.close(folder)

@@ -5,7 +5,9 @@ A running appliance holds people in memory too, so a request must go to it if th
 
 import asyncio
 import json
-from contextlib import suppress
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_jsonable_python
 
 from firmware_app.admin.backups.restoring import put_back
-from firmware_app.admin.client import SOCKET
+from firmware_app.admin.client import SOCKET, TIMEOUT_S, short_name
 from firmware_app.app.data_folder import lock_of, open_for_operator
 from firmware_app.contracts import requests
 from firmware_app.contracts.commands import COMMANDS, Receipt, Refusal
@@ -29,7 +31,6 @@ from firmware_app.modules.control.operator import status
 from firmware_app.modules.storage.storage import Storage
 from firmware_app.modules.user_state.known_visitors import KnownVisitors
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.socket_server import serving
 from firmware_app.runtime.user_files import explain
 from firmware_app.settings.loading import load_settings
 
@@ -183,3 +184,29 @@ async def _described(
         voiceprint = voice and {"speech_s": voice.speech_s, "vectors": voice.vectors.tolist()}
         described |= {"has_code": enrolment.has_code, "voiceprint": voiceprint}
     return described
+
+
+@asynccontextmanager
+async def serving(path: Path, answer: Callable[[bytes], Awaitable[bytes]]) -> AsyncIterator[None]:
+    """One line in and one line out, over a socket that only its owner can use."""
+
+    async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with closing(writer), suppress(OSError, ValueError):
+            writer.write(await answer(await asyncio.wait_for(reader.readline(), TIMEOUT_S)))
+            await writer.drain()
+
+    with _bound(path) as listener, closing(await asyncio.start_unix_server(serve, sock=listener)):
+        yield
+
+
+@contextmanager
+def _bound(path: Path) -> Iterator[socket.socket]:
+    path.unlink(missing_ok=True)  # left by a crash
+    with socket.socket(socket.AF_UNIX) as listener:
+        with short_name(path) as name:
+            listener.bind(name)
+        try:
+            path.chmod(0o600)
+            yield listener
+        finally:
+            path.unlink(missing_ok=True)

@@ -8,13 +8,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from firmware_app.app.dialogue_loop import DialogueLoop
-from firmware_app.app.dialogue_thread import DialogueThread
-from firmware_app.app.event_bus import EventBus
+from firmware_app.app.dialogue_loop import DialogueLoop, DialogueThread
+from firmware_app.app.events import EventBus, no_events
 from firmware_app.app.live_settings import LiveSettings
-from firmware_app.app.peripherals import Peripherals
+from firmware_app.app.peripherals import Peripherals, PowerState, SleepPolicy
 from firmware_app.app.reindexing import Reindexer
-from firmware_app.app.sleep_policy import PowerState, SleepPolicy
 from firmware_app.app.try_it import TryIt
 from firmware_app.app.wiring import Modules
 from firmware_app.contracts.actions import NoOutputs, Outputs
@@ -43,10 +41,6 @@ from firmware_app.runtime.troubles import TroubleList
 T = TypeVar("T")
 DEVICES = ("microphone", "speaker", "camera", "screen")
 INDEXING_WAIT_S = 3.0  # before it listens; most venues take less
-
-
-def no_events(event: str, at: float, **fields: object) -> None:
-    pass
 
 
 @dataclass(frozen=True)
@@ -132,16 +126,17 @@ class Appliance:
         """Raises ValidationError if the text is too long or has no words."""
         return self.thread.submit(self.obey(Say(command="say", text=text)))
 
-    def type(self, text: str) -> Future[Reply]:
-        self.wake_up()
-        return self._cue(typed := Typed(text), typed.reply)
+    def type(self, text: str, in_try_it: bool = False) -> Future[Reply]:
+        if not in_try_it:
+            self.wake_up()
+        return self._cue(typed := Typed(text), typed.reply, in_try_it)
 
     def touch(self) -> None:
         (done := Future[None]()).set_result(None)
         self._cue(Touched(), done)
 
-    def end_visit(self) -> Future[None]:
-        return self._cue(end := EndVisit(), end.done)
+    def end_visit(self, in_try_it: bool = False) -> Future[None]:
+        return self._cue(end := EndVisit(), end.done, in_try_it)
 
     def identify(self, subject: str | None) -> Future[None]:
         return self._cue(identified := Identified(subject), identified.done)
@@ -150,12 +145,6 @@ class Appliance:
         """Wake it for a while, outside its opening hours."""
         self.sleep_policy.wake_up(self.setup.clock.monotonic())
         self.peripherals.set_power(PowerState(hot=self.peripherals.power.hot))
-
-    def type_in_try_it(self, text: str) -> Future[Reply]:
-        return self._cue(typed := Typed(text), typed.reply, in_try_it=True)
-
-    def end_try_it_visit(self) -> Future[None]:
-        return self._cue(end := EndVisit(), end.done, in_try_it=True)
 
     def start_try_it(self) -> Future[None]:
         return self.thread.submit(self.dialogue.with_try_it(lambda modules: asyncio.sleep(0)))
@@ -197,7 +186,7 @@ class Appliance:
         return self.thread.submit(look())
 
     def health(self) -> dict[str, Any]:
-        troubles = self.setup.troubles.current
+        troubles, microphone = self.setup.troubles.current, self.peripherals.microphone
         has = {"camera": self.setup.camera, "screen": self.setup.has_screen}
         return {
             "devices": {
@@ -205,7 +194,7 @@ class Appliance:
                 for name in DEVICES
             },
             "troubles": troubles,
-            "level_db": self.peripherals.level_db,
+            "level_db": microphone and microphone.level_db,
             "temperature_c": temperature_c(),
             "gaps_ms": list(self.event_bus.gaps_ms),
             **asdict(self.peripherals.pacing),

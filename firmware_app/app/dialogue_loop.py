@@ -1,12 +1,20 @@
-"""Runs the modules, and builds them afresh when they fail or their settings change."""
+"""Runs the modules on a thread of their own, and rebuilds them after a failure or a change."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractContextManager, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import (
+    AbstractAsyncContextManager,
+    AbstractContextManager,
+    AsyncExitStack,
+    ExitStack,
+    asynccontextmanager,
+    suppress,
+)
 from dataclasses import replace
 from functools import partial, wraps
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from firmware_app.app.try_it import TryIt
 from firmware_app.app.wiring import Modules, Parts, checked_prompting, wire_modules
@@ -16,6 +24,8 @@ from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social import Social
 from firmware_app.runtime.mcp_link import Tool
 from firmware_app.runtime.retry import Retry, RetryPolicy
+from firmware_app.runtime.supervisor import Supervisor
+from firmware_app.runtime.worker import ThreadWorker
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -27,6 +37,9 @@ RETRIES = RetryPolicy(first_wait_s=0.2, longest_wait_s=5.0, reset_after_s=600.0)
 MAX_FAILURES = 5  # with no time for the retries to reset between them
 FAILED = "The conversation has failed. It is being started again; the log says why."
 LOST = "Usher started its conversation afresh just then. Please try again."
+
+BEAT_S, DIALOGUE_S = 1.0, 30.0  # a dialogue loop that is still for longer has hung
+SAVING_S = 20.0  # for which it may save the visit when Usher stops
 
 
 class NewSocial(Protocol):
@@ -142,9 +155,8 @@ class DialogueLoop:
                 with suppress(TimeoutError):  # this job is queued behind the persona's reading
                     read = parts.engines.talker.worker.run(lambda: None)
                     await asyncio.wait_for(read, 0 if self._has_started else READING_WAIT_S)
-                try_it = TryIt(
-                    parts, modules, partial(self._new_social, parts.settings, keeps=False)
-                )
+                new_social = partial(self._new_social, parts.settings, keeps=False)
+                try_it = TryIt(parts, modules, new_social)
                 try:
                     self.try_it = try_it
                     with self._join(modules):
@@ -187,3 +199,57 @@ class DialogueLoop:
             running.result()
         running.cancel()
         await asyncio.wait([running])
+
+
+class DialogueThread:
+    def __init__(self, dialogue: DialogueLoop, supervisor: Supervisor, stack: ExitStack) -> None:
+        """Returns once the modules run, and raises if they cannot. It stops with `stack`."""
+        self._dialogue, self._supervisor = dialogue, supervisor
+        self._started: Future[asyncio.AbstractEventLoop] = Future()
+        self._stop: Future[None] = Future()
+        self._ended: Future[None] = Future()
+        self._held = AsyncExitStack()
+        thread = ThreadWorker("dialogue")
+        stack.callback(thread.close, SAVING_S)
+        stack.callback(self._stop.set_result, None)
+        thread.start(self._run)
+        self.loop = self.wait_for(self._started)
+
+    def submit(self, job: Coroutine[Any, Any, T]) -> Future[T]:
+        return asyncio.run_coroutine_threadsafe(job, self.loop)
+
+    def wait_for(self, future: Future[T]) -> T:
+        """Wait for a result, unless the thread that would give it fails first."""
+        both: list[Future[Any]] = [future, self._ended]
+        wait(both, return_when=FIRST_COMPLETED)
+        if not future.done() or future.cancelled():
+            self._ended.result()
+        return future.result()
+
+    def hold(self, context: AbstractAsyncContextManager[object]) -> None:
+        """Enter a context on the loop, and leave it when the dialogue has ended."""
+        self.wait_for(self.submit(self._held.enter_async_context(context)))
+
+    def raise_if_failed(self) -> None:
+        if self._ended.done():
+            self._ended.result()
+
+    def _run(self) -> None:
+        try:
+            self._ended.set_result(asyncio.run(self._converse()))
+        except BaseException as error:
+            self._ended.set_exception(error)
+
+    async def _converse(self) -> None:
+        dialogue = self._dialogue
+        running = asyncio.create_task(dialogue.run())
+        asyncio.wrap_future(self._stop).add_done_callback(lambda _: dialogue.close())
+        starting = asyncio.create_task(dialogue.running_modules())
+        await asyncio.wait([running, starting], return_when=asyncio.FIRST_COMPLETED)
+        if not running.done():
+            async with self._held:
+                self._started.set_result(asyncio.get_running_loop())
+                with self._supervisor.requiring("dialogue", DIALOGUE_S) as pulse:
+                    while not (await asyncio.wait([running], timeout=BEAT_S))[0]:
+                        pulse.beat()
+        running.result()

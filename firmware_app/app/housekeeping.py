@@ -4,7 +4,7 @@ import math
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -120,9 +120,7 @@ class Housekeeping:
         chores = ThreadSpec(
             "chores", do_chores, stop.set, hang_s=CHORES_HANG_S, niceness=CHORES_NICENESS
         )
-        with ExitStack() as stack:
-            for spec in (watch, chores):
-                stack.enter_context(supervisor.running(spec))
+        with supervisor.running(watch), supervisor.running(chores):
             yield
 
 

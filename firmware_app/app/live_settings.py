@@ -4,7 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from operator import attrgetter
 from pathlib import Path
+from typing import TypeVar
 
 from firmware_app.app.dialogue_loop import DialogueLoop
 from firmware_app.app.peripherals import Peripherals
@@ -13,18 +15,20 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Models, Settings
 from firmware_app.contracts.speech import Speech
+from firmware_app.contracts.table import Mark, Table
 from firmware_app.engines.loading import SoundEngines
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.language import language
 from firmware_app.modules.formation.reply_player import Synthesis
 from firmware_app.runtime.folders import models_folder
 from firmware_app.runtime.worker import ThreadWorker
-from firmware_app.settings import changes
 from firmware_app.settings.loading import keep_time_in, load_settings, profile_name
 
 log = logging.getLogger(__name__)
 
 NICENESS = 7
+
+T = TypeVar("T", bound=Table)
 
 
 class LiveSettings:
@@ -45,8 +49,8 @@ class LiveSettings:
         """Gives the names that wait for a restart. If it raises UsherError, nothing has changed."""
         async with self._one_at_a_time:
             dialogue = self._dialogue
-            settings, waiting = changes.split(dialogue.settings, wanted)
-            if changes.needs_new_modules(dialogue.settings, settings):
+            settings, waiting = split_by_restart(dialogue.settings, wanted)
+            if needs_new_modules(dialogue.settings, settings):
                 voice = await self._checked_voice(settings)
                 async with dialogue.interlude():
                     await self._change_over(settings, voice)
@@ -59,7 +63,7 @@ class LiveSettings:
         async with self._one_at_a_time, self._dialogue.interlude():
             notes = await asyncio.to_thread(put_back)
             try:
-                settings, waiting = changes.split(self._dialogue.settings, load_settings(data))
+                settings, waiting = split_by_restart(self._dialogue.settings, load_settings(data))
                 await self._change_over(settings, await self._checked_voice(settings))
             except UsherError as error:
                 return [*notes, f"The backup's settings are not in force. {error}"]
@@ -107,3 +111,25 @@ def _load_voice(path: Path) -> Voice:
     from firmware_app.engines.piper import PiperSpeaker
 
     return PiperSpeaker(path, threads=1)
+
+
+def split_by_restart(old: Settings, new: Settings) -> tuple[Settings, list[str]]:
+    """The settings that can be in force now, and the names of those that wait for a restart."""
+    names = sorted(Settings.marked(Mark.RESTART), key=lambda name: name.count("."))  # tables first
+    waiting = [name for name in names if attrgetter(name)(old) != attrgetter(name)(new)]
+    return _reverted(new, old, waiting), waiting
+
+
+def needs_new_modules(old: Settings, new: Settings) -> bool:
+    """Whether a setting that the modules read has changed, so that they must be built again."""
+    return _reverted(new, old, Settings.marked(Mark.LIVE)) != old
+
+
+def _reverted(new: T, old: T, names: list[str]) -> T:
+    for name in names:
+        key, _, inner = name.partition(".")
+        value = getattr(old, key)
+        new = new.model_copy(
+            update={key: _reverted(getattr(new, key), value, [inner]) if inner else value}
+        )
+    return new

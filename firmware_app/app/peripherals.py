@@ -1,11 +1,16 @@
-"""The senses, the loudspeaker and the face, which keep running while the modules are rebuilt."""
+"""The senses, the loudspeaker and the face, and when they rest for the night or for heat.
 
+They keep running while the modules are rebuilt.
+"""
+
+import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from firmware_app.app.sight_thread import SightThread
-from firmware_app.app.sleep_policy import PowerState
 from firmware_app.app.wiring import Modules
 from firmware_app.contracts.face import FPS, Activity, Frame
 from firmware_app.contracts.scene import Arrived, Locator, Person
@@ -22,8 +27,48 @@ from firmware_app.runtime.loop import Pacing, run_at_rate
 from firmware_app.runtime.supervisor import Supervisor, ThreadSpec
 from firmware_app.runtime.troubles import TroubleList
 
+WOKEN_S = 120.0  # for which a touch, or the operator, keeps it awake out of hours
+LAST_VISIT_S = 600.0  # by which a visit may outlast that, or closing time
+COOLING_S = 60.0  # the least that it stays hot, or sight would come and go
+
 SHOWN_TROUBLES = ("microphone", "speaker", "camera")
 FRAME_S = 10.0  # a reactive loop that is still for longer has hung
+
+
+@dataclass(frozen=True)
+class PowerState:
+    asleep: bool = False
+    hot: bool = False
+
+
+class SleepPolicy:
+    def __init__(self) -> None:
+        self._state = PowerState()
+        self._woken_at = self._open_at = self._hot_at = -math.inf
+
+    def wake_up(self, at: float) -> None:
+        """Any thread may call this."""
+        self._woken_at = at
+
+    def decide(
+        self,
+        settings: Settings,
+        at: float,
+        now: datetime | None,
+        temperature_c: float | None,
+        in_visit: bool,
+    ) -> PowerState:
+        """`now` is None while the clock is in doubt. Then it stays awake, in case it is open."""
+        if now is None or settings.hours.is_open(now) or at < self._woken_at + WOKEN_S:
+            self._open_at = at
+        sees_them_out = in_visit and at < self._open_at + LAST_VISIT_S
+        heat, reading = settings.heat, -math.inf if temperature_c is None else temperature_c
+        if reading >= heat.hot_c:
+            self._hot_at = at
+        stays_hot = self._state.hot and (reading > heat.cool_c or at < self._hot_at + COOLING_S)
+        is_asleep = at != self._open_at and not sees_them_out
+        self._state = PowerState(asleep=is_asleep, hot=at == self._hot_at or stays_hot)
+        return self._state
 
 
 class Peripherals:
@@ -90,10 +135,6 @@ class Peripherals:
         sighting = self._sight.sighting if self._sight else None
         return sighting.people if sighting else None
 
-    @property
-    def level_db(self) -> float | None:
-        return self.microphone.level_db if self.microphone else None
-
     def set_power(self, power: PowerState) -> None:
         if power != self.power:
             self.power = power
@@ -148,7 +189,7 @@ class Peripherals:
             "state": (frame.activity if frame else Activity.IDLE).value,
             "asleep": self.power.asleep,
             "muted": bool(self.microphone and self.microphone.state.muted),
-            "level_db": self.level_db,
+            "level_db": self.microphone and self.microphone.level_db,
             "has_camera": people is not None,
             "people": [
                 {

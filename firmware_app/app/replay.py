@@ -3,12 +3,13 @@
 import json
 import resource
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+import numpy as np
 import soundfile
 
 from firmware_app.app.appliance import Appliance, Setup
@@ -16,14 +17,23 @@ from firmware_app.app.startup import started
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import FPS, Frame
 from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.speech import Samples
 from firmware_app.devices.replayed.camera import ReplayedCamera
-from firmware_app.devices.replayed.outputs import RecordedOutputs
+from firmware_app.devices.replayed.recorded import (
+    RecordedBoards,
+    RecordedOutputs,
+    ScriptedTaps,
+    UnseenScreen,
+)
 from firmware_app.devices.replayed.room import Room
-from firmware_app.devices.replayed.scene import ROOM_RATE, Cue, Scene, read_sound
-from firmware_app.devices.replayed.schedule import ReplySpan, Schedule
-from firmware_app.devices.replayed.screen import UnseenScreen
-from firmware_app.devices.replayed.servos import RecordedBoards
-from firmware_app.devices.replayed.taps import ScriptedTaps
+from firmware_app.devices.replayed.scene import (
+    ROOM_RATE,
+    Cue,
+    ReplySpan,
+    Scene,
+    Schedule,
+    read_sound,
+)
 from firmware_app.modules.formation.drawing.painter import Painter
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.troubles import TroubleList
@@ -85,7 +95,7 @@ def _run(
     log = _Log(room.schedule)
     frames: list[tuple[float, Frame]] = []
     screen = UnseenScreen(SIZE)
-    finger = ScriptedTaps(screen.tap, lambda name: log("missed", clock.monotonic(), tap=name))
+    taps = ScriptedTaps(screen.tap, lambda name: log("missed", clock.monotonic(), tap=name))
     camera = ReplayedCamera(clock) if scene.has_camera else None
     boards, troubles = RecordedBoards(clock), TroubleList()
     outputs = RecordedOutputs(clock, log)
@@ -109,12 +119,12 @@ def _run(
             if cue.touch:
                 appliance.touch()
             for name in cue.tap or ():
-                finger.add(t, name)
+                taps.add(t, name)
 
         def on_frame(frame: Frame) -> bool:
             t = clock.monotonic() - start
             print(json.dumps(_described(t, frame)), file=frame_log)
-            finger.step(t, lambda: presenter.targets)
+            taps.step(t, lambda: presenter.targets)
             if options.video:  # drawn again afterwards, so that encoding cannot make frames late
                 frames.append((t, frame))
             answered_at = room.schedule.last_reply_end() if options.until_answered else None
@@ -128,7 +138,7 @@ def _run(
         playing = room_thread.submit(lambda: room.play(start, folder, on_cue))
         pacing = appliance.run_face(presenter, on_frame)
     playing.result()
-    finger.give_up()
+    taps.give_up()
 
     events = sorted(log.events, key=lambda event: event[0])
     lines = (json.dumps({"t": round(t, 3), "event": name, **rest}) for t, name, rest in events)
@@ -161,7 +171,6 @@ def _pulses(boards: RecordedBoards, start: float) -> Iterator[str]:
 
 
 def _film(frames: Sequence[tuple[float, Frame]], settings: Settings, folder: Path) -> None:
-    from firmware_app.devices.replayed.video import write_video  # large, and seldom needed
 
     sound = read_sound(folder / "speaker.wav") + read_sound(folder / "visitor.wav")
     painter = Painter(SIZE, settings.display.rotation, settings.look, True)
@@ -174,4 +183,24 @@ def _film(frames: Sequence[tuple[float, Frame]], settings: Settings, folder: Pat
                 shown += 1
             yield painter.paint(frames[shown][1])
 
-    write_video(folder / "face.mp4", SIZE, pictures(), sound.clip(-1, 1), ROOM_RATE)
+    _write_video(folder / "face.mp4", pictures(), sound.clip(-1, 1))
+
+
+def _write_video(path: Path, pictures: Iterable[memoryview], sound: Samples) -> None:
+    """As MP4. The pictures are BGRA, one for each frame."""
+    import av  # large, and seldom needed
+
+    with av.open(str(path), "w", options={"movflags": "faststart"}) as file:
+        video = file.add_stream("h264", FPS, {"crf": "20", "preset": "veryfast"})
+        video.width, video.height, video.pix_fmt = *SIZE, "yuv420p"
+        audio = file.add_stream("aac", ROOM_RATE, layout="mono")
+        for index, picture in enumerate(pictures):
+            pixels = np.frombuffer(picture, np.uint8).reshape(SIZE[1], SIZE[0], 4)
+            file.mux(video.encode(av.VideoFrame.from_ndarray(pixels, "bgra")))
+            first = index * ROOM_RATE // FPS
+            if len(block := sound[first : (index + 1) * ROOM_RATE // FPS]):
+                frame = av.AudioFrame.from_ndarray(block[np.newaxis], "fltp", "mono")
+                frame.sample_rate, frame.pts = ROOM_RATE, first
+                file.mux(audio.encode(frame))
+        file.mux(video.encode())
+        file.mux(audio.encode())

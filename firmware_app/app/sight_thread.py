@@ -10,12 +10,12 @@ from pathlib import Path
 
 from firmware_app.contracts.camera import CameraDevice, FaceModels
 from firmware_app.contracts.hardware_settings import Camera
-from firmware_app.contracts.runtime import Clock, Heartbeat, Troubles
+from firmware_app.contracts.runtime import Clock, Heartbeat
 from firmware_app.contracts.scene import CameraLost, HeadAngles, Sighting, unturned
-from firmware_app.devices.reopening_camera import ReopeningCamera
+from firmware_app.devices.camera import ReopeningCamera
 from firmware_app.modules.capture.sight.sight import Pace, Sight, SightCue
 from firmware_app.runtime.retry import Retry, RetryPolicy
-from firmware_app.runtime.supervisor import Supervisor, ThreadSpec, shared_or_own
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec
 
 log = logging.getLogger(__name__)
 
@@ -132,26 +132,26 @@ def seeing(
     settings: Camera,
     detector: Path,
     clock: Clock,
-    troubles: Troubles,
+    supervisor: Supervisor,
     post: Post,
     head: HeadAngles = unturned,
-    supervisor: Supervisor | None = None,
 ) -> Iterator[SightThread]:
     """Yields after the first look. `post` is called on other threads, and must not block."""
 
     def new_sight(camera: ReopeningCamera, tell: Post) -> Sight:
-        return Sight(settings, camera, partial(load_face_models, detector), troubles, tell, head)
+        load = partial(load_face_models, detector)
+        return Sight(settings, camera, load, supervisor.troubles, tell, head)
 
     thread = SightThread(device, new_sight, post, clock)
     spec = ThreadSpec(
         "sight", thread.run, thread.close, hang_s=HANG_S, niceness=NICENESS, on_hang=thread.give_up
     )
-    with shared_or_own(supervisor, clock, troubles) as chosen, chosen.running(spec):
+    with supervisor.running(spec):
         thread.has_looked.wait(FIRST_LOOK_S)
         yield thread
 
 
 def load_face_models(detector: Path) -> FaceModels:
-    from firmware_app.engines.faces.models import LiteFaceModels  # only once there is a camera
+    from firmware_app.engines.faces import LiteFaceModels  # only once there is a camera
 
     return LiteFaceModels(detector)

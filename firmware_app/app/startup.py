@@ -4,7 +4,7 @@ import gc
 import random
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -13,10 +13,9 @@ import filelock
 from firmware_app.app.appliance import Appliance, Setup
 from firmware_app.app.data_folder import lock_of, open_storage
 from firmware_app.app.dialogue_loop import DialogueLoop
-from firmware_app.app.event_bus import EventBus
+from firmware_app.app.events import EventBus
 from firmware_app.app.peripherals import Peripherals
 from firmware_app.app.sight_thread import seeing
-from firmware_app.app.touch_input import open_panel
 from firmware_app.app.wiring import Parts
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.errors import UsherError
@@ -25,16 +24,20 @@ from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.scene import HeadAngles, unturned
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.social import NoSocialMind, Social
-from firmware_app.devices.servos.opening import open_servos
+from firmware_app.devices.servos.driver import open_servos
 from firmware_app.engines.loading import Engines, load_engines
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.language import language
 from firmware_app.modules.capture.space.locator import ArrayLocator
 from firmware_app.modules.formation.face_state import FaceState
+from firmware_app.modules.formation.touch.panel import Panel
 from firmware_app.modules.storage.storage import Storage
 from firmware_app.runtime.folders import models_folder
-from firmware_app.runtime.supervisor import Supervisor, ThreadSpec, supervising
+from firmware_app.runtime.supervisor import ThreadSpec, supervising
+from firmware_app.runtime.worker import ThreadWorker
 from firmware_app.settings.loading import keep_time_in, profile_name
+
+PICTURES_NICENESS = 7
 
 
 @contextmanager
@@ -52,12 +55,17 @@ def started(setup: Setup) -> Iterator[Appliance]:
         supervisor = setup.supervisor or stack.enter_context(supervising(clock, troubles))
         face_state = FaceState(seed=random.getrandbits(32))
         # Before the models, so that a mistake in the rig file is told at once.
-        head = _start_servos(setup, face_state, supervisor, stack) if sound else unturned
+        head: HeadAngles = unturned
+        if sound:
+            opening = open_servos(settings.body, setup.data, clock, supervisor, setup.boards)
+            face_state.drive(servos := stack.enter_context(opening))
+            head = servos.angles
         engines = setup.engines or load_engines(
             paths, settings, sound is not None, stack, supervisor, find
         )
         speaker = sound.speaker if sound else None
-        panel = stack.enter_context(open_panel(settings.touch, setup.data))
+        pictures = stack.enter_context(closing(ThreadWorker("pictures", PICTURES_NICENESS)))
+        panel = Panel(settings.touch, setup.data, pictures)
         peripherals = Peripherals(face_state, panel, speaker, supervisor, troubles)
         event_bus = EventBus(setup.events)
         parts = Parts(
@@ -85,18 +93,10 @@ def started(setup: Setup) -> Iterator[Appliance]:
         )
         sight = locator = None
         if setup.camera:
-            sight = stack.enter_context(
-                seeing(
-                    setup.camera,
-                    settings.camera,
-                    paths.faces,
-                    clock,
-                    troubles,
-                    post=peripherals.saw,
-                    head=head,
-                    supervisor=supervisor,
-                )
+            looking = seeing(
+                setup.camera, settings.camera, paths.faces, clock, supervisor, peripherals.saw, head
             )
+            sight = stack.enter_context(looking)
         if geometry:
             locator = ArrayLocator(geometry, clock, peripherals.hears_a_voice, head, troubles)
             stack.enter_context(supervisor.running(ThreadSpec("array", locator.run, locator.close)))
@@ -108,16 +108,6 @@ def started(setup: Setup) -> Iterator[Appliance]:
         gc.freeze()  # a full collection over all that was imported would cost several frames
         stack.callback(gc.unfreeze)
         yield appliance
-
-
-def _start_servos(
-    setup: Setup, face_state: FaceState, supervisor: Supervisor, stack: ExitStack
-) -> HeadAngles:
-    opening = open_servos(
-        setup.settings.body, setup.data, setup.clock, setup.troubles, setup.boards, supervisor
-    )
-    face_state.drive(servos := stack.enter_context(opening))
-    return servos.angles
 
 
 def social_mind(

@@ -1,28 +1,15 @@
 """Joins the touch controls to control: what each tap asks of it."""
 
 import math
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
 
-from firmware_app.contracts.hardware_settings import Touchscreen
 from firmware_app.contracts.panel import SLOW_PACE
 from firmware_app.contracts.runtime import Clock
 from firmware_app.language import language
 from firmware_app.modules.control.cues import CallStaff, Cue, Cues, Repeat, Touched, Typed
 from firmware_app.modules.formation.reply_player import ReplyPlayer
-from firmware_app.modules.formation.touch.panel import Panel
-from firmware_app.runtime.worker import ThreadWorker
 
 TOUCH_EVERY_S = 2.0  # each one has the social mind think again, and a typist makes several a second
-PICTURES_NICENESS = 7
-
-
-@contextmanager
-def open_panel(settings: Touchscreen, data: Path) -> Iterator[Panel]:
-    with closing(ThreadWorker("pictures", PICTURES_NICENESS)) as worker:
-        yield Panel(settings, data, worker)
 
 
 class TouchInput:

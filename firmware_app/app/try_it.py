@@ -10,12 +10,12 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 from firmware_app.app.wiring import Modules, Parts, wire_modules
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.face import Frame
-from firmware_app.contracts.runtime import Events
 from firmware_app.contracts.social import Social
 from firmware_app.contracts.speech import Samples
 from firmware_app.devices.playout import Playout
@@ -101,9 +101,8 @@ class TryIt:
             async with wire_modules(await self._own_parts(), self._operator_state) as modules:
                 modules.control.is_sparing = True
                 if modules.ear:
-                    threading.Thread(
-                        target=modules.ear.run, name="try it hearing", daemon=True
-                    ).start()
+                    hear = modules.ear.run
+                    threading.Thread(target=hear, name="try it hearing", daemon=True).start()
                 try:
                     async with asyncio.TaskGroup() as group:
                         running = group.create_task(modules.control.run(bool(self._parts.speaker)))
@@ -127,7 +126,7 @@ class TryIt:
             engines = replace(engines, sound=replace(sound, detector=detector, canceller=canceller))
         return replace(
             parts,
-            events=_marked(parts.events),
+            events=partial(parts.events, trial=True),
             engines=engines,
             storage=parts.storage.with_own_session(),
             face_state=self._face_state,
@@ -152,10 +151,3 @@ class TryIt:
                 modules.ear.played(block, RATE)
                 if is_speaking:
                     on_sound(block, RATE)
-
-
-def _marked(events: Events) -> Events:
-    def marked(event: str, at: float, **fields: object) -> None:
-        events(event, at, **fields, trial=True)
-
-    return marked

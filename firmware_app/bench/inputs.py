@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from firmware_app import bundled
 from firmware_app.admin import demo
-from firmware_app.bench import answers, rooms
+from firmware_app.bench import answers, hearing
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.runtime.folders import models_folder
 from firmware_app.settings.loading import load_settings, profile_name
@@ -28,8 +28,8 @@ class Inputs:
         self.settings = load_settings(scratch)
         self.paths = locate(models_folder(), profile_name(), self.settings.models)
         self.venue: Path = arguments.venue or demo.VENUE
-        self.rooms: list[Path] = arguments.room or rooms.made_rooms(scratch)
-        self.noise: Path = arguments.noise or rooms.made_noise(scratch)
+        self.rooms: list[Path] = arguments.room or hearing.made_rooms(scratch)
+        self.noise: Path = arguments.noise or hearing.made_noise(scratch)
 
     @cached_property
     def now(self) -> datetime:

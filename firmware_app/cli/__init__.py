@@ -43,6 +43,11 @@ def run_command(command: Callable[[Namespace], None], arguments: Namespace) -> i
     return 0
 
 
+def printable(line: str) -> str:
+    """A visitor's or a document's text must not steer the operator's terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)
+
+
 def _fail(message: str) -> int:
     print("usher:", *message.splitlines(), file=sys.stderr)
     return 1

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from firmware_app.admin.demo import scratch_data
-from firmware_app.bench import answers, hearing, spoken, visit
+from firmware_app.bench import answers, hearing, visit
 from firmware_app.bench.inputs import Figures, Inputs, print_figures
 from firmware_app.engines.loading import TEXT_THREADS, load_text_models
 
@@ -36,7 +36,7 @@ def _answers(given: Inputs) -> Figures:
 def _spoken(given: Inputs) -> Figures:
     listener = hearing.Listener(given.paths, given.settings)
     models = load_text_models(given.paths, TEXT_THREADS)
-    speaker = spoken.speaker(listener, models, given.visitors, given.rooms[0], given.noise)
+    speaker = hearing.speaker(listener, models, given.visitors, given.rooms[0], given.noise)
     yield answers.score_venues(given.venue, given.arguments.now, speaker)
 
 

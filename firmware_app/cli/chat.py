@@ -38,14 +38,7 @@ def main(arguments: Namespace) -> None:
             print(_as_json(reply, code) if arguments.json else plain, flush=True)
 
 
-def _as_json(reply: Reply, code: str = "") -> str:
-    return json.dumps(
-        {
-            **reply.described(),
-            "subject": reply.subject,
-            "sections": {
-                name: text for name, text in reply.decision.sections.items() if name != USER_STATE
-            },
-        }
-        | ({"code": code} if code else {})
-    )
+def _as_json(reply: Reply, code: str) -> str:
+    sections = {name: text for name, text in reply.decision.sections.items() if name != USER_STATE}
+    fields = reply.described() | {"subject": reply.subject, "sections": sections}
+    return json.dumps(fields | ({"code": code} if code else {}))

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from firmware_app.admin.console.password import Password
+from firmware_app.admin.console.credentials import Password
 from firmware_app.contracts.errors import UsherError
 from firmware_app.runtime.folders import data_folder
 

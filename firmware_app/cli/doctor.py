@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 from firmware_app.admin.doctor.examination import Examination
 from firmware_app.admin.doctor.findings import Finding, Grade
-from firmware_app.cli.common import printable
+from firmware_app.cli import printable
 from firmware_app.contracts.errors import UsherError
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import data_folder, models_folder

@@ -3,9 +3,7 @@
 from argparse import Namespace
 
 from firmware_app.admin.client import send
-from firmware_app.contracts.requests import (
-    ResetPersonality,
-)
+from firmware_app.contracts.requests import ResetPersonality
 from firmware_app.runtime.folders import data_folder
 from firmware_app.settings.loading import presets
 

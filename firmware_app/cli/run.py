@@ -9,21 +9,20 @@ from firmware_app.admin.backups.daily import back_up_if_due
 from firmware_app.admin.backups.recovery import check_at_start
 from firmware_app.admin.console.server import Console, open_console
 from firmware_app.admin.requests import serve_requests
-from firmware_app.app.appliance import Setup, no_events
+from firmware_app.app.appliance import Setup
+from firmware_app.app.events import no_events, timings_in
 from firmware_app.app.housekeeping import Housekeeping
 from firmware_app.app.startup import started
 from firmware_app.contracts.screen import Screen
 from firmware_app.devices.camera import RealCamera
 from firmware_app.devices.gpio import open_buttons, open_outputs
-from firmware_app.devices.replayed.screen import UnseenScreen
+from firmware_app.devices.replayed.recorded import UnseenScreen
 from firmware_app.devices.screen import PygameScreen
 from firmware_app.devices.sound_card import SoundCard
 from firmware_app.language import language
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import data_folder
-from firmware_app.runtime.notify import notify
-from firmware_app.runtime.supervisor import supervising
-from firmware_app.runtime.timings import timings_in
+from firmware_app.runtime.supervisor import notify, supervising
 from firmware_app.runtime.troubles import TroubleList
 from firmware_app.settings.loading import keep_time_in, load_settings
 
@@ -52,7 +51,7 @@ def main(arguments: Namespace) -> None:
             settings,
             clock,
             troubles,
-            sound=SoundCard(settings.audio, clock, troubles, supervisor),
+            sound=SoundCard(settings.audio, clock, supervisor),
             events=events,
             camera=RealCamera(settings.camera),
             has_screen=not arguments.no_display,

@@ -6,12 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from firmware_app.admin.client import send
-from firmware_app.cli.common import printable
+from firmware_app.cli import printable
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.requests import (
-    ReadDenials,
-    ReadTrace,
-)
+from firmware_app.contracts.requests import ReadDenials, ReadTrace
 from firmware_app.runtime.folders import data_folder
 
 LISTED = 50
@@ -25,11 +22,8 @@ def main(arguments: Namespace) -> None:
     filters = {name: getattr(arguments, name) for name in ("since", "until", "said")}
     is_list = arguments.replies or any(filters.values())
     usual = LISTED if is_list else 1
-    search = {
-        "number": arguments.number,
-        "last": usual if arguments.last is None else arguments.last,
-    }
-    turns = send(data_folder(), ReadTrace(search | filters))
+    last = usual if arguments.last is None else arguments.last
+    turns = send(data_folder(), ReadTrace({"number": arguments.number, "last": last} | filters))
     if arguments.number is not None and not turns:
         raise UsherError(f"There is no turn {arguments.number}. See `usher trace --replies`.")
     if not (turns or arguments.json):

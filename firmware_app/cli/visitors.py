@@ -5,11 +5,7 @@ from argparse import Namespace
 from datetime import datetime, timedelta
 
 from firmware_app.admin.client import send
-from firmware_app.contracts.requests import (
-    ExportVisitor,
-    ForgetVisitor,
-    ListVisitors,
-)
+from firmware_app.contracts.requests import ExportVisitor, ForgetVisitor, ListVisitors
 from firmware_app.runtime.folders import data_folder
 from firmware_app.settings.loading import load_settings
 

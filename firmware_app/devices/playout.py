@@ -26,17 +26,13 @@ class Clip:
 
 class Playout:
     def __init__(self, rate: int, volume: float) -> None:
-        self._rate = rate
+        self.rate = rate
         self._volume = volume
         self._share = self._last_share = 1.0
         self._clips: deque[Clip] = deque()
         self._lock = threading.Lock()
         self._yielding = Yielding.NONE
         self._gain = 1.0  # at the end of the last block
-
-    @property
-    def rate(self) -> int:
-        return self._rate
 
     @property
     def busy(self) -> bool:
@@ -51,11 +47,11 @@ class Playout:
 
     def extend(self, playback: Playback, speech: Speech) -> None:
         assert isinstance(playback, Clip)
-        rate = self._rate
+        rate = self.rate
         samples = soxr.resample((speech.samples * self._volume).clip(-1, 1), speech.rate, rate)
         with self._lock:
-            if rate != self._rate:  # the device changed while resampling, outside the lock
-                samples = soxr.resample(samples, rate, self._rate)
+            if rate != self.rate:  # the device changed while resampling, outside the lock
+                samples = soxr.resample(samples, rate, self.rate)
             playback.samples, playback.is_whole = samples, not speech.to_come_s
 
     def set_volume(self, volume: float) -> None:
@@ -74,7 +70,7 @@ class Playout:
         with self._lock:
             if self._gain == 0 and yielding is not Yielding.STOPPED and self._clips:
                 clip = self._clips[0]
-                starts = (int(start_s * self._rate) for start_s in clip.word_starts_s)
+                starts = (int(start_s * self.rate) for start_s in clip.word_starts_s)
                 clip.played = max(start for start in starts if start <= clip.played)
             self._yielding = yielding
 
@@ -82,9 +78,9 @@ class Playout:
         """Carry on, at the rate of another device."""
         with self._lock:
             for clip in self._clips:
-                clip.samples = soxr.resample(clip.samples, self._rate, rate)
-                clip.played = min(len(clip.samples), clip.played * rate // self._rate)
-            self._rate = rate
+                clip.samples = soxr.resample(clip.samples, self.rate, rate)
+                clip.played = min(len(clip.samples), clip.played * rate // self.rate)
+            self.rate = rate
 
     def fill(self, frames: int, sounds_at: float) -> Samples:
         """The next block, given when its first sample will sound. Silence if nothing is queued."""
@@ -96,12 +92,12 @@ class Playout:
             before, self._gain = self._gain, self._yielding.value
             if self._gain == 0 and self._clips and not (before and self._clips[0].played):
                 if (clip := self._clips[0]).starts_at is not None:
-                    clip.starts_at = sounds_at - clip.played / self._rate
+                    clip.starts_at = sounds_at - clip.played / self.rate
                 return block
             while self._clips and filled < frames and self._clips[0].has_begun:
                 clip = self._clips[0]
                 # Set again for every block, so that the lips follow through an underrun.
-                clip.starts_at = sounds_at + (filled - clip.played) / self._rate
+                clip.starts_at = sounds_at + (filled - clip.played) / self.rate
                 part = clip.samples[clip.played : clip.played + frames - filled]
                 block[filled : filled + len(part)] = part
                 filled += len(part)

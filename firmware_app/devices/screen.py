@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from firmware_app.contracts.screen import (
@@ -57,11 +58,9 @@ def connected_cards(folder: Path) -> list[str]:
     """The numbers of the graphics cards that have a panel plugged in. They change between boots."""
     cards = set()
     for status in folder.glob("card*-*/status"):
-        try:
+        with suppress(OSError):  # unplugged since the listing
             if status.read_text().strip() == "connected":
                 cards.add(status.parent.name.partition("-")[0].removeprefix("card"))
-        except OSError:
-            continue  # unplugged since the listing
     return sorted(cards)
 
 
@@ -80,7 +79,7 @@ class PygameScreen:
         self._retry = Retry(RetryPolicy(RETRY_S), report)
         self._now_s = now_s
         self._drm_folder = drm_folder
-        self._size: tuple[int, int] | None = None
+        self.size: tuple[int, int] | None = None
         self._check_cable_at = 0.0
         self._closed = False
         self._card: str | None = None  # the one in use, if the kernel lists its panel
@@ -88,16 +87,12 @@ class PygameScreen:
             os.environ.setdefault(name, value)
         self._open()
 
-    @property
-    def size(self) -> tuple[int, int] | None:
-        return self._size
-
     def poll(self) -> list[Happening]:
-        if self._size is None and not self._closed and self._retry.is_due(self._now_s()):
+        if self.size is None and not self._closed and self._retry.is_due(self._now_s()):
             self._open()
-        elif self._card and self._size and self._now_s() >= self._check_cable_at:
+        elif self._card and self.size and self._now_s() >= self._check_cable_at:
             self._check_cable()
-        if self._size is None:
+        if self.size is None:
             return []
         try:
             events = pygame.event.get()
@@ -106,14 +101,14 @@ class PygameScreen:
             self._lose(str(error))
             return []
         # A desktop may settle on the window's size only after it has opened.
-        size = self._size = window.get_size() if window else self._size
+        size = self.size = window.get_size() if window else self.size
         return [meant for event in events if (meant := _meaning(event, size))]
 
     def show(self, pixels: memoryview) -> None:
-        if self._size is None or pixels.nbytes != 4 * self._size[0] * self._size[1]:
+        if self.size is None or pixels.nbytes != 4 * self.size[0] * self.size[1]:
             return  # painted for the size before a change
         try:
-            picture = pygame.image.frombuffer(pixels, self._size, "BGRA")
+            picture = pygame.image.frombuffer(pixels, self.size, "BGRA")
             picture.set_alpha(None)  # copy the pixels; blending them costs several times more
             if window := pygame.display.get_surface():
                 window.blit(picture, (0, 0))
@@ -123,7 +118,7 @@ class PygameScreen:
 
     def close(self) -> None:
         self._closed = True
-        self._size = None
+        self.size = None
         pygame.display.quit()
 
     def _check_cable(self) -> None:
@@ -136,7 +131,7 @@ class PygameScreen:
         problem = "none is connected"
         for choice in self._candidates():
             try:
-                self._size = self._start(choice)
+                self.size = self._start(choice)
             except pygame.error as error:
                 problem = str(error)
                 pygame.display.quit()
@@ -189,7 +184,7 @@ class PygameScreen:
 
     def _lose(self, problem: str) -> None:
         pygame.display.quit()
-        self._size = None
+        self.size = None
         trouble = f"No screen: {' '.join(problem.split())}. {CURE}"
         self._retry.failed(self._now_s(), self._retry.trouble or trouble)  # the first cause stands
 

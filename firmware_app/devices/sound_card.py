@@ -8,14 +8,14 @@ from functools import partial
 
 import pyaudio
 
-from firmware_app.contracts.runtime import Clock, Heartbeat, Troubles
+from firmware_app.contracts.runtime import Clock, Heartbeat
 from firmware_app.contracts.settings import Audio
 from firmware_app.contracts.sound import ArrayListener, Listener
-from firmware_app.devices import sound_hardware, streams
+from firmware_app.devices import streams
 from firmware_app.devices.playout import Playout
 from firmware_app.devices.streams import Part, Stream, Unavailable
 from firmware_app.runtime.retry import Retry, RetryPolicy
-from firmware_app.runtime.supervisor import Supervisor, ThreadSpec, shared_or_own
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec
 
 log = logging.getLogger(__name__)
 
@@ -31,28 +31,17 @@ PARTS: tuple[Part, ...] = ("speaker", "microphone")
 
 
 class SoundCard:
-    def __init__(
-        self,
-        settings: Audio,
-        clock: Clock,
-        troubles: Troubles,
-        supervisor: Supervisor | None = None,
-    ) -> None:
-        self._supervisor = supervisor
+    def __init__(self, settings: Audio, clock: Clock, supervisor: Supervisor) -> None:
+        self._settings, self._clock, self._supervisor = settings, clock, supervisor
         self.speaker = Playout(48_000, settings.volume)
-        self._settings = settings
-        self._clock = clock
-        self._troubles = troubles
         self._audio: pyaudio.PyAudio | None = None
         self._streams: dict[Part, Stream] = {}
         self._array: ArrayListener | None = None
         self._hardware: object = None
-        self._names: dict[Part, str] = {
-            part: getattr(settings, part) or "default" for part in PARTS
-        }
+        self._names = {part: getattr(settings, part) or "default" for part in PARTS}
         self._opens: set[Part] = set()  # of those that are missing, at the last try
         self._stalled: set[Part] = set()
-        self._retries = {part: Retry(RETRIES, partial(troubles, part)) for part in PARTS}
+        self._retries = {part: Retry(RETRIES, partial(supervisor.troubles, part)) for part in PARTS}
         self._rescan_at = -math.inf
         self._checked_at = clock.monotonic()
         self._closing = threading.Event()
@@ -61,16 +50,14 @@ class SoundCard:
 
     def start(self, listener: Listener, array: ArrayListener | None = None) -> None:
         self._array = array
-        sound_hardware.silence_alsa()
+        streams.silence_alsa()
         self.check(listener)
         # PortAudio cannot be used from a second thread, so only a restart cures a hang in it.
         watch = partial(self._watch, listener)
         spec = ThreadSpec(
             "sound", watch, self._closing.set, essential=True, hang_s=HANG_S, stop_s=CLOSE_S
         )
-        supervising = shared_or_own(self._supervisor, self._clock, self._troubles)
-        supervisor = self._watching.enter_context(supervising)
-        self._watching.enter_context(supervisor.running(spec))
+        self._watching.enter_context(self._supervisor.running(spec))
 
     def close(self) -> None:
         self._closing.set()
@@ -112,11 +99,11 @@ class SoundCard:
             self._open_missing(listener, now)
 
     def _open_missing(self, listener: Listener, now: float) -> None:
-        hardware = sound_hardware.plugged_in()
+        hardware = streams.plugged_in()
         opens = {
             part
             for part in PARTS
-            if part not in self._streams and sound_hardware.opens(part, self._names[part])
+            if part not in self._streams and streams.alsa_opens(part, self._names[part])
         }
         is_new = hardware != self._hardware or opens - self._opens
         self._hardware, self._opens = hardware, opens
@@ -143,7 +130,7 @@ class SoundCard:
             return streams.open_speaker(audio, settings, self.speaker, listener, self._clock, array)
         stream = streams.open_microphone(audio, settings, listener, self._clock, array)
         if array:
-            self._troubles("array", _shortfall(stream, array.geometry.device_channels))
+            self._supervisor.troubles("array", _shortfall(stream, array.geometry.device_channels))
         return stream
 
     def _release(self) -> None:

@@ -1,8 +1,15 @@
-"""Opens PortAudio streams at the device's own rate. Callbacks only move samples."""
+"""Opens PortAudio streams at the device's own rate. Callbacks only move samples.
+
+ALSA is asked directly whether a device has come back, which does not disturb the one that works.
+"""
 
 import contextlib
+import ctypes
 import os
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -17,6 +24,11 @@ BLOCK_S = 0.01
 FULL_SCALE = 32767
 
 Part: TypeAlias = Literal["microphone", "speaker"]
+
+DEVICE_FILES = Path("/dev/snd")
+DRM_FOLDER = Path("/sys/class/drm")
+_DIRECTIONS = {"speaker": 0, "microphone": 1}  # ALSA's snd_pcm_stream_t
+_NONBLOCK = 1
 
 
 class Unavailable(Exception):
@@ -144,13 +156,41 @@ def _find(audio: pyaudio.PyAudio, part: Part, name: str) -> dict[str, Any]:
     ]
     if not devices:
         raise Unavailable(f"No {part}. Plug one in; Usher keeps looking, and runs without it.")
+    if not name and is_input:
+        return dict(audio.get_default_input_device_info())
     if not name:
-        default = audio.get_default_input_device_info if is_input else (
-            audio.get_default_output_device_info
-        )  # fmt: skip
-        return dict(default())
+        return dict(audio.get_default_output_device_info())
     for device in devices:
         if name.casefold() in device["name"].casefold():
             return dict(device)
     names = ", ".join(repr(device["name"]) for device in devices)
     raise Unavailable(f"No {part}. None is named {name!r}; plug it in, or choose from {names}.")
+
+
+def plugged_in() -> dict[Path, object]:
+    """It differs whenever a cable has been moved."""
+    signs: dict[Path, object] = {}
+    with suppress(OSError):  # unplugged since the listing, which the next look will show
+        for file in DEVICE_FILES.glob("pcm*"):
+            signs[file] = file.stat().st_ctime_ns  # udev grants access a moment after it appears
+        for status in DRM_FOLDER.glob("card*-*/status"):
+            signs[status] = status.read_text()  # HDMI's file is there even with no screen on it
+    return signs
+
+
+def silence_alsa() -> None:
+    """It prints a line for every underrun, which on a busy board would fill the journal."""
+    ignore = ctypes.CDLL(None).getpid  # any C function that does nothing with its arguments
+    ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(ignore)
+
+
+def alsa_opens(part: Part, name: str) -> bool:
+    """Whether ALSA can open what PortAudio knew by that name, such as "USB Audio (hw:1,0)"."""
+    card = re.search(r"\((hw:\d+,\d+)\)$", name)
+    alsa, pcm = ctypes.CDLL("libasound.so.2"), ctypes.c_void_p()
+    with hushed():
+        wanted = (card[1] if card else name).encode()
+        if alsa.snd_pcm_open(ctypes.byref(pcm), wanted, _DIRECTIONS[part], _NONBLOCK) < 0:
+            return False
+        alsa.snd_pcm_close(pcm)
+    return True

@@ -1,31 +1,120 @@
-"""The chat model, on llama.cpp."""
+"""The language models on llama.cpp: the chat model, and the small one that hears a sentence end."""
 
 import codecs
 import ctypes
 import logging
 import random
+import re
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import llama_cpp
+import numpy as np
+from jinja2 import TemplateError
 
 # The high-level Llama class cannot stop in mid-prompt or drop the middle of its cache.
 from llama_cpp._internals import LlamaBatch, LlamaContext, LlamaModel, LlamaSampler
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from llama_cpp.llama_grammar import LlamaGrammar
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.prompt import Message
+from firmware_app.contracts.prompt import Message, Role
 from firmware_app.contracts.settings import Talk
-from firmware_app.engines.chat_template import ChatTemplate
-from firmware_app.engines.token_cache import plan_reuse
+from firmware_app.language import language
+
+_MARK = "\ue000"  # stands in for words that have not been said yet
+
+MIN_MOVED_TOKENS = 16  # a shorter match is chance, and quick to read again
 
 BATCH_TOKENS = 32
 DRAFT_TOKENS = 32
 ROW_TOKENS = 4  # llama.cpp reads this many at once and the rest singly, so 16 are quicker than 14
 _CONTROL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL
+
+SENTENCE_TOKENS = 256
+
+
+class ChatTemplate:
+    def __init__(self, source: str, bos: str, eos: str, control_tokens: Iterable[str]) -> None:
+        self._format = Jinja2ChatFormatter(source, eos_token=eos, bos_token=bos)
+        self._control = re.compile("|".join(map(re.escape, control_tokens)) or "(?!)")
+        self._takes_system = self._keeps("system", "user")
+        self._takes_any_order = self._keeps(
+            "system", "user", "assistant", "assistant", "system", "user"
+        )
+
+    def render(self, messages: Sequence[Message], begun: str = "") -> str:
+        if not self._takes_any_order:
+            messages = _alternating(messages, self._takes_system)
+        return self._formatted(messages) + self._control.sub(" ", begun)
+
+    def _formatted(self, messages: Sequence[Message]) -> str:
+        # A typed "<|im_end|>" must not end the visitor's turn and start one of their making.
+        turns: list[Any] = [
+            {"role": message.role, "content": self._control.sub(" ", message.content)}
+            for message in messages
+        ]
+        return self._format(messages=turns, enable_thinking=False).prompt
+
+    def _keeps(self, *roles: Role) -> bool:
+        """Some families refuse a system message, or any break in the alternation of turns."""
+        try:
+            text = self._formatted([Message(role, _MARK) for role in roles])
+            return text.count(_MARK) == len(roles)
+        except (TemplateError, ValueError):
+            return False
+
+    def render_opening(self, messages: Sequence[Message]) -> str:
+        """The text up to where the visitor's next words will stand."""
+        return self.render([*messages, Message("user", _MARK)]).rpartition(_MARK)[0]
+
+
+def _alternating(messages: Sequence[Message], takes_system: bool) -> list[Message]:
+    """System text goes to the user's side, and neighbours on one side are joined."""
+    turns: list[Message] = []
+    for message in messages:
+        opens = message.role == "system" and takes_system and not turns
+        is_first_word = all(turn.role == "system" for turn in turns)
+        role = message.role if opens or message.role == "assistant" else "user"
+        if role == "assistant" and is_first_word:
+            continue  # there is no turn for it to follow
+        if turns and turns[-1].role == role:
+            turns[-1] = Message(role, f"{turns[-1].content}\n\n{message.content}")
+        else:
+            turns.append(Message(role, message.content))
+    return turns
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """Keep `head` tokens, drop the next `dropped`, and slide the `moved` after those forward."""
+
+    head: int
+    dropped: int = 0
+    moved: int = 0
+
+
+def plan_reuse(cached: Sequence[int], wanted: Sequence[int], can_move: bool) -> Reuse:
+    """When the oldest turn leaves the history, the later ones move up and need no re-reading."""
+    head = _shared_length(cached, wanted)
+    best = Reuse(head)
+    if can_move and head < len(wanted):
+        for start in range(head + 1, len(cached)):
+            if cached[start] == wanted[head]:
+                moved = _shared_length(cached[start:], wanted[head:])
+                if moved >= max(MIN_MOVED_TOKENS, best.moved + 1):
+                    best = Reuse(head, start - head, moved)
+    return best
+
+
+def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 class LlamaTalker:
@@ -198,3 +287,35 @@ def _template(model: LlamaModel, path: Path) -> ChatTemplate:
     )
     control = (token for token in range(model.n_vocab()) if model.token_get_attr(token) & _CONTROL)
     return ChatTemplate(source, bos, eos, map(model.token_get_text, control))
+
+
+class SentenceEnds:
+    """It has a model of its own, so it neither waits for the chat model nor disturbs its cache."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        self._model, self._context = load_context(path, SENTENCE_TOKENS, threads, gpu=False)
+        self._batch = LlamaBatch(n_tokens=BATCH_TOKENS, embd=0, n_seq_max=1)
+        marks = language.lines("models.end_marks")
+        self._ends = [self._tokens(mark, special=True)[0] for mark in marks]
+        opening = self._tokens(language.line("models.lead_up"), special=True)
+        self._opening = len(opening)
+        self._read(opening, 0)
+
+    def log_odds(self, text: str) -> float:
+        """That the words are the end of a sentence."""
+        self._context.kv_cache_seq_rm(0, self._opening, -1)
+        self._read(self._tokens(text, special=False)[-BATCH_TOKENS:], self._opening)
+        logits = np.ctypeslib.as_array(self._context.get_logits(), (self._model.n_vocab(),))
+        weights = np.exp(logits - logits.max())
+        ending = float(weights[self._ends].sum())
+        return float(np.log((ending + 1e-9) / (max(0.0, weights.sum() - ending) + 1e-9)))
+
+    def _tokens(self, text: str, special: bool) -> list[int]:
+        tokens: list[int] = self._model.tokenize(text.encode(), add_bos=False, special=special)
+        return tokens
+
+    def _read(self, tokens: list[int], position: int) -> None:
+        if not tokens:  # llama-cpp-python would write outside its batch
+            raise ValueError("There are no words to read.")
+        self._batch.set_batch(tokens, n_past=position, logits_all=False)
+        self._context.decode(self._batch)

@@ -10,18 +10,23 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from firmware_app.contracts.engines import EchoCanceller, Hearers, Talker, Voice, VoiceDetector
+from firmware_app.contracts.engines import (
+    EchoCanceller,
+    Hearers,
+    Recogniser,
+    Talker,
+    Voice,
+    VoiceDetector,
+)
 from firmware_app.contracts.identity import VoiceMeter
 from firmware_app.contracts.knowledge import Embedder, TextModels
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Settings
-from firmware_app.engines import heap
-from firmware_app.engines.cores import spread_team
+from firmware_app.engines import tuning
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.engines.reloading import TALKER, ReloadingEngine, ReloadingTalker
-from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.supervisor import Supervisor, shared_or_own
-from firmware_app.runtime.troubles import TroubleList
+from firmware_app.engines.tuning import spread_team
+from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.runtime.worker import ThreadWorker
 
 E = TypeVar("E", covariant=True)
@@ -75,10 +80,8 @@ def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
     from firmware_app.engines.text import models
     from firmware_app.engines.text.concerns import ConcernReader
 
-    embedder, judge = (
-        models.TextEmbedder(paths.embed, threads),
-        models.load_judge(paths.judge, threads),
-    )
+    embedder = models.TextEmbedder(paths.embed, threads)
+    judge = models.load_judge(paths.judge, threads)
     return TextModels(
         embedder=embedder,
         intents=models.IntentReader(paths.intent, threads),
@@ -107,7 +110,7 @@ class Loaders:
         # Each library is shared by two of the threads, and Python can deadlock if both import it.
         for shared in ("llama_cpp", "onnxruntime", "onnx"):
             importlib.import_module(shared)
-        heap.limit_slack()
+        tuning.limit_heap_slack()
         self._paths, self._settings, self._threads = paths, settings, engine_threads(settings)
 
     def spread(self) -> None:
@@ -123,8 +126,7 @@ class Loaders:
         return _tidily(LlamaTalker(path, self._settings.talk, self._threads, self._paths.gpu))
 
     def hearers(self) -> Hearers:
-        from firmware_app.engines.recognisers import open_recogniser
-        from firmware_app.engines.sentence_end import SentenceEnds
+        from firmware_app.engines.llama import SentenceEnds
 
         recogniser = open_recogniser(self._paths.hear, self._threads)
         return _tidily(Hearers(recogniser, SentenceEnds(self._paths.end, self._threads)))
@@ -161,7 +163,7 @@ def load_engines(
     settings: Settings,
     sound: bool,
     stack: ExitStack,
-    supervisor: Supervisor | None = None,
+    supervisor: Supervisor,
     locate_again: Callable[[], ModelPaths] | None = None,
 ) -> Engines:
     """They load side by side. Without `sound`, only those for text are needed.
@@ -169,7 +171,6 @@ def load_engines(
     Given `locate_again`, it starts without the language model if it has to, and looks for that
     anew at each try, so `usher models` cures a running appliance."""
     loaders = Loaders(paths, settings)
-    watcher = stack.enter_context(shared_or_own(supervisor, SystemClock(), TroubleList()))
     workers: dict[str, ThreadWorker] = {}
     engines: list[ReloadingEngine[Any]] = []
 
@@ -178,7 +179,7 @@ def load_engines(
         return workers[name]
 
     def begin(name: str, load: Callable[[], T], worker: ThreadWorker) -> ReloadingEngine[T]:
-        engines.append(engine := ReloadingEngine(name, load, worker, watcher))
+        engines.append(engine := ReloadingEngine(name, load, worker, supervisor))
         return engine
 
     def load_talker() -> Talker:
@@ -188,7 +189,7 @@ def load_engines(
     text = begin("search", loaders.text, text_worker)
     talk_worker = open_worker("deliberation", DELIBERATION_NICENESS, stack, loaders.spread)
     load_worker = open_worker("loading", DELIBERATION_NICENESS, stack)
-    talker = ReloadingTalker(load_talker, talk_worker, load_worker, watcher)
+    talker = ReloadingTalker(load_talker, talk_worker, load_worker, supervisor)
     for_sound = None
     if sound:
         hearing_worker = essential("recognition", HEARING_NICENESS, loaders.spread)
@@ -210,13 +211,13 @@ def load_engines(
         )
     for engine in engines:
         engine.first_load.result()
-        stack.enter_context(watcher.checking(engine.name, engine.check))
+        stack.enter_context(supervisor.checking(engine.name, engine.check))
     for name, worker in workers.items():  # only now: a first load may take what the card needs
-        stack.enter_context(watcher.requiring(name, JOB_S, worker.heartbeat))
+        stack.enter_context(supervisor.requiring(name, JOB_S, worker.heartbeat))
     # Someone who types at a model of their own choosing wants to hear of a mistake in the choice.
     is_own_choice = not sound and bool(settings.models.talk)
     talker.wait_for_first_load(must_work=is_own_choice or not locate_again)
-    stack.enter_context(watcher.checking(TALKER, talker.check))
+    stack.enter_context(supervisor.checking(TALKER, talker.check))
     return Engines(OnWorker(talker, talk_worker), OnWorker(_by_field(text), text_worker), for_sound)
 
 
@@ -232,5 +233,15 @@ def _by_field(reloading: ReloadingEngine[T]) -> T:
 
 
 def _tidily(engine: T) -> T:
-    heap.give_back()
+    tuning.trim_heap()
     return engine
+
+
+def open_recogniser(path: Path, threads: int) -> Recogniser:
+    if path.suffix == ".onnx":
+        from firmware_app.engines.moonshine import MoonshineRecogniser
+
+        return MoonshineRecogniser(path, threads)
+    from firmware_app.engines.whisper import WhisperRecogniser
+
+    return WhisperRecogniser(path, threads)

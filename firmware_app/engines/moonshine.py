@@ -40,9 +40,8 @@ class MoonshineRecogniser:
     def __init__(self, encoder: Path, threads: int) -> None:
         """The decoder and the tokenizer lie beside the encoder."""
         try:
-            self._tokenizer = Tokenizer.from_file(
-                str(encoder.with_name("tokenizer.json"))
-            ).compile()
+            described = str(encoder.with_name("tokenizer.json"))
+            self._tokenizer = Tokenizer.from_file(described).compile()
             self._encoder = session_from(encoder.read_bytes(), session_options(threads))
             # A step of the decoder is over before a second thread would wake.
             self._decoder = session_from(
@@ -55,9 +54,8 @@ class MoonshineRecogniser:
             for each in self._decoder.get_inputs()
             if each.name.startswith("past")
         }
-        self.transcribe(
-            np.zeros(HEARING_RATE, np.float32), (), lambda: False
-        )  # the first run is slow
+        silence = np.zeros(HEARING_RATE, np.float32)
+        self.transcribe(silence, (), lambda: False)  # the first run is slow
 
     def transcribe(
         self, samples: Samples, names: Sequence[str], cancelled: Callable[[], bool]

@@ -6,10 +6,9 @@ import sys
 from pathlib import Path
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.host import bundles, first_boot, identity, page, stick, switching, voices
-from firmware_app.host.choices import checked
+from firmware_app.host import bundles, first_boot, page, stick, switching, voices
+from firmware_app.host.choices import BLANK_SETUP_FILE, checked
 from firmware_app.host.machine import Machine, run_program
-from firmware_app.host.setup_file import BLANK
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import models_folder
 
@@ -25,18 +24,18 @@ def act(machine: Machine, words: list[str]) -> None:
         case ["trust", key]:
             bundles.trust(Path(key), machine.home / "trusted")
         case ["name", name]:
-            identity.keep(machine, checked({"name": name}))
-            identity.apply(machine)
+            first_boot.keep_identity(machine, checked({"name": name}))
+            first_boot.apply_identity(machine)
             if machine.is_booted:
                 machine.run("systemctl", "try-restart", "avahi-daemon")
         case ["activate", release]:
             print("Checking that it runs." if machine.is_booted else "It will start at boot.")
             switching.activate(machine, Path(release))
-            print(f"Its console is at https://{identity.read(machine).name}.local")
+            print(f"Its console is at https://{first_boot.read_identity(machine).name}.local")
         case ["recover"]:
             switching.recover(machine)
         case ["blank-file"]:
-            print(BLANK, end="")
+            print(BLANK_SETUP_FILE, end="")
         case ["boot"]:
             first_boot.boot(machine)
         case ["hotspot"]:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.settings import Models
-from firmware_app.engines.preparation.manifest import read_profile, read_voices
+from firmware_app.engines.preparation.manifest import Condition, examine, read_profile, read_voices
 from firmware_app.engines.preparation.prepare import prepare
-from firmware_app.engines.preparation.receipts import Condition, examine
 
 
 def fetch(folder: Path, profile: str) -> None:

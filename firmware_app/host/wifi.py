@@ -38,10 +38,6 @@ def bring_up(machine: Machine, profile: str) -> None:
     machine.run("nmcli", "--wait", str(JOIN_S), "connection", "up", "id", profile)
 
 
-def switch_on(machine: Machine) -> None:
-    machine.run("nmcli", "radio", "wifi", "on")
-
-
 def has_radio(machine: Machine) -> bool:
     return any(kind == "wifi" for kind, _, _ in _devices(machine))
 

@@ -1,14 +1,16 @@
-"""Restarts threads that die or hang, and feeds the watchdog while the essential ones work."""
+"""Restarts threads that die or hang, and feeds systemd's watchdog while essential ones work."""
 
 import logging
+import math
+import os
+import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
 from firmware_app.contracts.runtime import Clock, Heartbeat, Troubles
-from firmware_app.runtime.notify import Watchdog
 from firmware_app.runtime.retry import Retry, RetryPolicy, StallDetector
 from firmware_app.runtime.worker import HeartbeatThread
 
@@ -21,6 +23,8 @@ DIED = "The {} thread has failed. It is being started again; the log says why."
 HUNG = "The {} thread has hung. It is being replaced."
 LEFT_OFF = "The {} thread keeps hanging, and is left off. Restart Usher to try it again."
 STALLED = "Stalled: {}. The service is about to be restarted; without one, restart Usher."
+
+FEEDS_PER_TIMEOUT = 4  # systemd asks for two, and a busy board may be late with one
 
 
 @dataclass(frozen=True)
@@ -104,13 +108,6 @@ def supervising(
         stop.set()
 
 
-def shared_or_own(
-    supervisor: Supervisor | None, clock: Clock, troubles: Troubles
-) -> AbstractContextManager[Supervisor]:
-    """For a part that is also used outside an appliance, and then needs a supervisor of its own."""
-    return nullcontext(supervisor) if supervisor else supervising(clock, troubles)
-
-
 class _RestartingThread:
     def __init__(self, spec: ThreadSpec, clock: Clock, troubles: Troubles) -> None:
         self._spec, self._clock = spec, clock
@@ -159,3 +156,38 @@ class _RestartingThread:
                 self._retry.failed(self._clock.monotonic(), DIED.format(self._spec.name))
                 if self._stopping.wait(self._retry.wait_s):
                     return
+
+
+def notify(state: str) -> None:
+    """Tells systemd, if it is there, a state of sd_notify(3). It never blocks and never raises."""
+    if not (address := os.environ.get("NOTIFY_SOCKET")):
+        return
+    if address.startswith("@"):  # an abstract socket
+        address = f"\0{address[1:]}"
+    with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
+        # A second line would be read as another assignment.
+        line = " ".join(state.splitlines()).encode(errors="replace")
+        sender.sendto(line, socket.MSG_DONTWAIT, address)
+
+
+class Watchdog:
+    """systemd's. It restarts the service once this has gone unfed for `WatchdogSec`."""
+
+    def __init__(self) -> None:
+        timeout_us, own = os.environ.get("WATCHDOG_USEC"), str(os.getpid())
+        self.every_s = math.inf
+        if timeout_us and os.environ.get("WATCHDOG_PID", own) == own:
+            self.every_s = int(timeout_us) / 1e6 / FEEDS_PER_TIMEOUT
+        self._due_at = -math.inf if math.isfinite(self.every_s) else math.inf
+        self._status: str | None = None
+
+    def feed(self, now: float) -> None:
+        if now >= self._due_at:
+            self._due_at = now + self.every_s
+            notify("WATCHDOG=1")
+
+    def show(self, status: str) -> None:
+        """The line that `systemctl status` gives."""
+        if status != self._status:
+            self._status = status
+            notify(f"STATUS={status}")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from firmware_app.admin.demo import scratch_data
-from firmware_app.bench import hearing, spoken
+from firmware_app.bench import hearing
 from firmware_app.bench.inputs import Figures, Inputs, print_figures
 from firmware_app.cli import run_command
 from firmware_app.cli.arguments import Parser, add_bench_inputs
@@ -61,7 +61,7 @@ def _conduct(given: Inputs) -> Figures:
     model = load_text_models(given.paths, TEXT_THREADS).concerns
     yield {"given": "typed", **conduct.measure_conduct(model, samples.CONDUCT_CHECK)}
     listener = hearing.Listener(given.paths, given.settings)
-    heard = spoken.hearer(listener, given.visitors, given.rooms[0], given.noise)
+    heard = hearing.hearer(listener, given.visitors, given.rooms[0], given.noise)
     yield {"given": "spoken", **conduct.measure_conduct(model, samples.CONDUCT_CHECK, heard)}
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from firmware_app.bench.rooms import RINGING_S, SPEECH_LOUDNESS
+from firmware_app.bench.hearing import RINGING_S, SPEECH_LOUDNESS
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.geometry import Geometry, apart, geometry_of
 from firmware_app.contracts.hardware_settings import Array

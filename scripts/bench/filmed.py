@@ -21,8 +21,7 @@ from PIL import Image
 
 from firmware_app.contracts.camera import CAMERA_FPS, Picture
 from firmware_app.contracts.errors import UsherError
-from firmware_app.devices.replayed.camera import empty_room
-from firmware_app.devices.replayed.film import frames
+from firmware_app.devices.replayed.camera import empty_room, film_frames
 
 ENTER, LEAVE = signal.SIGUSR1, signal.SIGUSR2
 MAX_FRAMES = 300
@@ -43,7 +42,7 @@ class _Webcam:
     def __init__(self, film: str) -> None:
         self._room, self._jpegs, self._ends_s = empty_room(), list[bytes](), [0.0]
         self.since: float | None = None
-        for picture, length_s in islice(frames(Path(film)), MAX_FRAMES) if film else ():
+        for picture, length_s in islice(film_frames(Path(film)), MAX_FRAMES) if film else ():
             Image.fromarray(picture).save(jpeg := io.BytesIO(), "JPEG", quality=90)
             self._jpegs.append(jpeg.getvalue())
             self._ends_s.append(self._ends_s[-1] + length_s)

@@ -24,6 +24,7 @@ from firmware_app.engines.loading import load_engines
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import models_folder
+from firmware_app.runtime.supervisor import supervising
 from firmware_app.runtime.troubles import TroubleList
 from firmware_app.settings.loading import load_settings, profile_name
 
@@ -59,7 +60,8 @@ def _live_through(disk: Path, visits: int, stack: ExitStack) -> dict[str, Any]:
     settings, troubles = load_settings(data), TroubleList()
     figures: dict[str, Any] = {"visits_while_full": 2 * visits}
     paths = locate(models_folder(), profile_name(), settings.models)
-    engines = load_engines(paths, settings, False, stack)
+    supervisor = stack.enter_context(supervising(SystemClock(), TroubleList()))
+    engines = load_engines(paths, settings, False, stack, supervisor)
     with open_library(data, clock, engines.text.engine.retriever) as library:
         library.answer(ASKED, ANSWER)
     setup = Setup(data, settings, clock, troubles, engines=engines)

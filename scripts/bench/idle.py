@@ -13,7 +13,7 @@ import psutil
 import soundfile
 
 from firmware_app.admin import demo
-from firmware_app.bench import rooms
+from firmware_app.bench import hearing
 from scripts.bench.gaps import stolen_since
 from scripts.bench.processes import child
 from scripts.bench.whole_run import WholeRun, filmed, late_frames, whole_run
@@ -63,7 +63,7 @@ def _settle(run: WholeRun) -> float:
 
 
 def _hum(folder: Path, seconds: float) -> Path:
-    noise, rate = soundfile.read(path := rooms.made_noise(folder))
+    noise, rate = soundfile.read(path := hearing.made_noise(folder))
     quiet = noise * 10 ** (ROOM_DB / 20) / noise.std()
     soundfile.write(path, np.resize(quiet, round(seconds * rate)), rate)
     return path

@@ -125,7 +125,7 @@ async def _make(change: Change, before: State, storage: Storage) -> None:
             with disk.replacing(data / "settings.toml") as unfinished:
                 unfinished.write_text(f'persona.name = "{after.name}"')
         case "daily backup":
-            daily.back_up_now(data, load_settings(data), clock, TroubleList())
+            daily.back_up_today(data, load_settings(data), clock)
         case "backup":
             making.back_up(data, own_file, clock)
         case "restore":

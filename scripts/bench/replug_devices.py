@@ -23,10 +23,11 @@ from firmware_app.contracts.settings import Buttons, Settings
 from firmware_app.devices.camera import RealCamera
 from firmware_app.devices.gpio import open_buttons
 from firmware_app.devices.replayed.camera import empty_room
-from firmware_app.devices.servos.opening import open_servos
+from firmware_app.devices.servos.driver import open_servos
 from firmware_app.devices.sound_card import SoundCard
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.runtime.clock import SystemClock
+from firmware_app.runtime.supervisor import supervising
 from firmware_app.runtime.troubles import TroubleList
 from scripts.bench.processes import child, comes_true
 
@@ -82,8 +83,12 @@ def _sound(part: str, site: Site) -> Iterator[Plug]:
         update={"microphone": "", "speaker": "", "microphone_channel": 0}
     )
     listener = SimpleNamespace(hear=partial(count, "microphone"), played=partial(count, "speaker"))
-    card = SoundCard(audio, CLOCK, site.troubles)
-    with servers["microphone"], servers["speaker"], closing(card):
+    with (
+        servers["microphone"],
+        servers["speaker"],
+        supervising(CLOCK, site.troubles) as supervisor,
+        closing(SoundCard(audio, CLOCK, supervisor)) as card,
+    ):
         for name in servers:
             serve(name)
         card.start(cast(Any, listener))
@@ -111,8 +116,12 @@ def _camera(site: Site) -> Iterator[Plug]:
         )
 
     settings = site.settings.camera.model_copy(update={"source": str(device)})
-    parts = RealCamera(settings), settings, site.paths.faces, CLOCK, site.troubles
-    with patch("cv2.VideoCapture", capture), seeing(*parts, lambda cue: None) as eyes:
+    parts = RealCamera(settings), settings, site.paths.faces, CLOCK
+    with (
+        patch("cv2.VideoCapture", capture),
+        supervising(CLOCK, site.troubles) as supervisor,
+        seeing(*parts, supervisor, lambda cue: None) as eyes,
+    ):
         yield Plug(device.unlink, device.touch, lambda: eyes.between(0, math.inf)[-1:])
 
 
@@ -179,8 +188,12 @@ class _Bus:
 @contextmanager
 def _servo_board(site: Site) -> Iterator[Plug]:
     (site.folder / "rig.toml").write_text(RIG)
-    bus, opening = _Bus(), (ServoSettings(rig="rig.toml"), site.folder, CLOCK, site.troubles)
-    with patch("smbus2.SMBus", lambda: bus), open_servos(*opening) as servos:
+    bus, opening = _Bus(), (ServoSettings(rig="rig.toml"), site.folder, CLOCK)
+    with (
+        patch("smbus2.SMBus", lambda: bus),
+        supervising(CLOCK, site.troubles) as supervisor,
+        open_servos(*opening, supervisor) as servos,
+    ):
 
         def step() -> int:
             servos.follow(Pose(head_yaw=20 * math.sin(CLOCK.monotonic())))

@@ -19,7 +19,7 @@ from firmware_app.bench.inputs import small_talk
 from firmware_app.bench.visit import USHER, Event
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.requests import FinishVisit
-from firmware_app.devices.replayed.film import check_film
+from firmware_app.devices.replayed.camera import check_film
 from scripts.bench.filmed import ENTER, LEAVE
 from scripts.bench.gaps import stolen_since
 from scripts.bench.processes import comes_true

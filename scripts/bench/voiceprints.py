@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from firmware_app.bench.rooms import in_room
+from firmware_app.bench.hearing import in_room
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.identity import VoiceMeter, Voiceprint
 from firmware_app.contracts.speech import HEARING_RATE, Samples

@@ -19,8 +19,7 @@ from typing import IO, Any
 import psutil
 
 from firmware_app.admin.client import send
-from firmware_app.admin.console.password import Password
-from firmware_app.admin.console.token import read_token
+from firmware_app.admin.console.credentials import Password, read_token
 from firmware_app.bench.visit import USHER, Event
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.requests import ReadHealth

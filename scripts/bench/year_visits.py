@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from firmware_app.admin import demo
-from firmware_app.app.appliance import no_events
+from firmware_app.app.events import no_events
 from firmware_app.app.startup import social_mind
 from firmware_app.app.wiring import Modules, Parts, wire_modules
 from firmware_app.bench.inputs import small_talk

@@ -7,7 +7,7 @@ from pathlib import Path
 RUN = """
 import os, time
 from firmware_app.runtime.folders import data_folder
-from firmware_app.runtime.notify import notify
+from firmware_app.runtime.supervisor import notify
 
 def main(arguments):
     (data_folder() / "usher.db").write_text("spoilt")

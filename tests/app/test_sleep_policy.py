@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 import pytest
 from pydantic import ValidationError
 
+from firmware_app.app import live_settings
 from firmware_app.app.housekeeping import LOOPBACK_S, MOST_TIMES, NoticeSchedule
-from firmware_app.app.sleep_policy import LAST_VISIT_S, WOKEN_S, SleepPolicy
+from firmware_app.app.peripherals import LAST_VISIT_S, WOKEN_S, SleepPolicy
 from firmware_app.contracts.upkeep_settings import WEEKDAYS
 from firmware_app.language import language
-from firmware_app.settings import changes
 from firmware_app.settings.loading import settings_from
 
 MONDAY = datetime(2030, 5, 13)
@@ -133,8 +133,8 @@ def test_an_address_and_a_code_are_said_so_that_they_can_be_typed():
 def test_what_needs_a_restart_waits_and_the_rest_does_not(chosen):
     old = chosen()
     new = chosen(audio={"speaker": "USB", "volume": 0.3}, camera={"mirrored": True})
-    now, waiting = changes.split(old, new)
+    now, waiting = live_settings.split_by_restart(old, new)
     assert waiting == ["camera", "audio.speaker"]
     assert now == chosen(audio={"volume": 0.3})
-    assert not changes.needs_new_modules(old, now)
-    assert changes.needs_new_modules(old, chosen(persona={"name": "Wren"}))
+    assert not live_settings.needs_new_modules(old, now)
+    assert live_settings.needs_new_modules(old, chosen(persona={"name": "Wren"}))

@@ -7,10 +7,8 @@ import soundfile
 from PIL import Image
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.devices.replayed.acoustics import Acoustics
-from firmware_app.devices.replayed.room import Room
-from firmware_app.devices.replayed.scene import ROOM_RATE, Cue, read_scene
-from firmware_app.devices.replayed.schedule import ReplySpan, Schedule
+from firmware_app.devices.replayed.room import Acoustics, Room
+from firmware_app.devices.replayed.scene import ROOM_RATE, Cue, ReplySpan, Schedule, read_scene
 from tests.modules.capture.space.rig import array
 from tests.virtual import ManualClock
 

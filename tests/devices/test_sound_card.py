@@ -9,7 +9,8 @@ import pytest
 
 from firmware_app.contracts.geometry import geometry_of
 from firmware_app.contracts.speech import Speech
-from firmware_app.devices import sound_card, sound_hardware
+from firmware_app.devices import sound_card, streams
+from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.runtime.troubles import TroubleList
 from tests.modules.capture.space.rig import array
 from tests.virtual import ManualClock
@@ -70,14 +71,14 @@ class Bench:
         self.plugged, self.streams, self.opened, self.heard, self.played = [], [], [], [], []
         self.folder, self.clock, self.troubles = folder, ManualClock(), TroubleList()
         monkeypatch.setattr(pyaudio, "PyAudio", lambda: PortAudio(self))
-        monkeypatch.setattr(sound_hardware, "DEVICE_FILES", folder)
-        monkeypatch.setattr(sound_hardware, "opens", self.opens)
+        monkeypatch.setattr(streams, "DEVICE_FILES", folder)
+        monkeypatch.setattr(streams, "alsa_opens", self.opens)
         self.reference, self.mute = [], None
         self.listener = SimpleNamespace(
             hear=lambda *block: self.heard.append(block),
             played=lambda *block: self.reference.append(block),
         )
-        self.card = sound_card.SoundCard(audio, self.clock, self.troubles)
+        self.card = sound_card.SoundCard(audio, self.clock, Supervisor(self.clock, self.troubles))
 
     def opens(self, part, name):
         return any(name == device["name"] for device in self.plugged)
@@ -195,7 +196,7 @@ def test_a_microphone_is_back_within_five_seconds_even_in_mid_speech(bench, away
 def test_hdmi_sound_is_found_when_a_screen_is_first_switched_on(
     bench, monkeypatch, tmp_path_factory
 ):
-    monkeypatch.setattr(sound_hardware, "DRM_FOLDER", drm := tmp_path_factory.mktemp("drm"))
+    monkeypatch.setattr(streams, "DRM_FOLDER", drm := tmp_path_factory.mktemp("drm"))
     (status := drm / "card1-HDMI-A-1" / "status").parent.mkdir()
     status.write_text("disconnected")
     bench = bench()

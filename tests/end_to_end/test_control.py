@@ -12,8 +12,7 @@ import pytest
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
-from firmware_app.admin.client import SOCKET
-from firmware_app.runtime import local_socket
+from firmware_app.admin.client import SOCKET, ask_socket
 from tests.end_to_end.conftest import Usher
 from tests.end_to_end.test_devices import running
 
@@ -140,7 +139,7 @@ def test_each_command_is_accepted_or_rejected(pair):
     assert again.stderr.endswith("Usher is paused. You can resume or stop it.\n")
     assert "limit" in usher("control", "say", "x" * 100_000).stderr
     for line in (b"{", b"[" * 5000, b"\xff"):
-        assert "not JSON" in json.loads(local_socket.ask(usher.data / SOCKET, line))["error"]
+        assert "not JSON" in json.loads(ask_socket(usher.data / SOCKET, line))["error"]
     assert usher("control", "resume").returncode == 0
 
 

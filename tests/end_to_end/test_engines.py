@@ -11,11 +11,9 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.speech import VOICE_LOUDNESS, loudness
 from firmware_app.devices.replayed.scene import read_sound
-from firmware_app.engines.llama import LlamaTalker
+from firmware_app.engines.llama import LlamaTalker, SentenceEnds
 from firmware_app.engines.moonshine import MoonshineRecogniser
-from firmware_app.engines.piper import PiperSpeaker
-from firmware_app.engines.sentence_end import SentenceEnds
-from firmware_app.engines.voice_session import STRETCH, voice_session
+from firmware_app.engines.piper import STRETCH, PiperSpeaker, VoiceSession
 from firmware_app.engines.whisper import WhisperRecogniser
 from firmware_app.language.en.hearing import spoken_words
 
@@ -168,7 +166,7 @@ def test_a_voice_run_in_stretches_sounds_as_it_does_whole(paths):
     without_noise = np.array([0, 1, 0], np.float32)
     inputs = {"input": phonemes, "input_lengths": np.array([150]), "scales": without_noise}
     whole = onnxruntime.InferenceSession(paths.voice).run(None, inputs)[0].ravel()
-    session = voice_session(paths.voice, threads=2)
+    session = VoiceSession(paths.voice, threads=2)
     _, lengths = session.run(None, inputs)
     sound = np.concatenate([stretch for stretch, _ in session.sound()])
     assert lengths.sum() > 2 * STRETCH

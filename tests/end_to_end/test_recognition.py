@@ -6,8 +6,8 @@ import onnxruntime
 import soxr
 
 from firmware_app.contracts.percepts import SpeechPaused
+from firmware_app.engines.loading import open_recogniser
 from firmware_app.engines.piper import PiperSpeaker
-from firmware_app.engines.recognisers import open_recogniser
 from firmware_app.engines.voiceprint import SpeakerEncoder
 from firmware_app.language import language
 from tests.social.lobby import Lobby

@@ -9,16 +9,17 @@ from unittest.mock import patch
 import pytest
 
 from firmware_app.admin.knowledge import open_library
-from firmware_app.app import housekeeping, sleep_policy
+from firmware_app.app import housekeeping, peripherals
 from firmware_app.app.appliance import Setup
 from firmware_app.app.startup import started
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.screen import Touch
 from firmware_app.devices.replayed.camera import ReplayedCamera
-from firmware_app.devices.replayed.screen import UnseenScreen
+from firmware_app.devices.replayed.recorded import UnseenScreen
 from firmware_app.devices.sound_card import SoundCard
 from firmware_app.modules.formation import speech_cache
 from firmware_app.runtime.clock import SystemClock
+from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.runtime.troubles import TroubleList
 from firmware_app.settings.loading import load_settings, settings_from
 
@@ -33,7 +34,8 @@ class Kiosk:
         clock, self.troubles, self.data = SystemClock(NIGHT), TroubleList(), data
         settings, stopping = load_settings(data), threading.Event()
         absent = settings.audio.model_copy(update={"microphone": "none", "speaker": "none"})
-        sound, camera = SoundCard(absent, clock, self.troubles), ReplayedCamera(clock)
+        sound = SoundCard(absent, clock, Supervisor(clock, self.troubles))
+        camera = ReplayedCamera(clock)
         setup = Setup(data, settings, clock, self.troubles, sound, camera=camera)
         self.appliance = appliance = stack.enter_context(started(setup))
         self.screen, self.invitation = UnseenScreen((800, 480)), ""
@@ -93,7 +95,7 @@ def test_a_persona_and_a_look_apply_while_it_runs(kiosk):
 def test_out_of_hours_it_sleeps_until_it_is_touched(kiosk, monkeypatch):
     kiosk.appliance.end_visit().result(60)
     kiosk.apply(hours={"on": True})
-    monkeypatch.setattr(sleep_policy, "WOKEN_S", 0)
+    monkeypatch.setattr(peripherals, "WOKEN_S", 0)
     kiosk.until(lambda: kiosk.appliance.peripherals.frame.is_asleep)
     assert "09:00 on Wednesday" in kiosk.appliance.peripherals.frame.saying
     assert not kiosk.sees()
@@ -111,7 +113,7 @@ def test_when_hot_it_sheds_sight_and_still_answers(kiosk, monkeypatch):
     assert "hot" in kiosk.troubles.current["temperature"]
     assert "main stairs" in kiosk.ask("Where is the cloakroom?")
     monkeypatch.setattr(housekeeping, "temperature_c", lambda: 60.0)
-    monkeypatch.setattr(sleep_policy, "COOLING_S", 0)
+    monkeypatch.setattr(peripherals, "COOLING_S", 0)
     kiosk.until(kiosk.sees)
     assert "temperature" not in kiosk.troubles.current
 

@@ -3,7 +3,7 @@
 import pytest
 
 from firmware_app.contracts.prompt import Message
-from firmware_app.engines.chat_template import ChatTemplate
+from firmware_app.engines.llama import ChatTemplate
 
 PLAIN = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}"
 STRICT = (

@@ -2,8 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firmware_app.contracts.prompt import Message
-from firmware_app.engines.chat_template import ChatTemplate
-from firmware_app.engines.token_cache import Reuse, plan_reuse
+from firmware_app.engines.llama import ChatTemplate, Reuse, plan_reuse
 
 PERSONA, FIRST, SECOND, NEW = (list(range(start, start + 30)) for start in (0, 100, 200, 300))
 CHAT_ML = "{% for m in messages %}<s>{{ m.role }}:{{ m.content }}</s>{% endfor %}<s>assistant:"

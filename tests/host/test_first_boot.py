@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from firmware_app.host import first_boot, identity, page, setup_file, wifi
+from firmware_app.host import choices, first_boot, page, wifi
 from firmware_app.host.choices import Choices
 
 CLEAN = "name = front-desk\ntime_zone = Asia/Tokyo\nwifi_name = Café\nwifi_password = a=b #c:d1\n"
@@ -26,22 +26,22 @@ def boot_with(board, content, name="usher.txt"):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "  \r\n\r\n"),
         CLEAN.replace("\n", "\r").strip(),
-        setup_file.BLANK + CLEAN,
+        choices.BLANK_SETUP_FILE + CLEAN,
         'Name: Front Desk\n\tTime zone:asia/tokyo\nWi-Fi name = “Café”\nWIFI_PASSWORD="a=b #c:d1"',
     ],
 )
 def test_the_file_is_read_as_people_save_it(tmp_path, text):
     (tmp_path / "usher.txt").write_bytes(text.encode())
-    assert setup_file.read(tmp_path / "usher.txt") == CHOSEN
+    assert choices.read_setup_file(tmp_path / "usher.txt") == CHOSEN
 
 
-@pytest.mark.parametrize("name", setup_file.NAMES)
+@pytest.mark.parametrize("name", choices.NAMES)
 def test_the_file_is_applied_and_then_holds_no_password(board, name):
     path = boot_with(board, CLEAN, name)
-    assert path.read_bytes() == setup_file.BLANK.encode()
+    assert path.read_bytes() == choices.BLANK_SETUP_FILE.encode()
     assert board.saved(wifi.CLIENT)["wifi-security"]["psk"] == r"a=b\s#c:d1"
     assert next(board.root.rglob("*.nmconnection")).stat().st_mode & 0o077 == 0
-    assert (board.home / identity.FILE).read_text() == "NAME=front-desk\nTZ=Asia/Tokyo\n"
+    assert (board.home / first_boot.IDENTITY_FILE).read_text() == "NAME=front-desk\nTZ=Asia/Tokyo\n"
     applied = [["hostname", "front-desk"], ["iw", "reg", "set", "JP"]]
     assert board.commands == applied
 
@@ -79,7 +79,7 @@ def test_a_mistake_is_told_on_the_face_and_changes_nothing(board, content, told)
     path = boot_with(board, content)
     assert told in board.notice
     assert "c:d1" not in board.notice
-    assert path.read_bytes() != setup_file.BLANK.encode()
+    assert path.read_bytes() != choices.BLANK_SETUP_FILE.encode()
     assert (board.saved(wifi.CLIENT), board.commands) == (None, [["hostname", "usher"]])
 
 
@@ -122,7 +122,7 @@ def test_a_phone_sets_it_up_through_a_protected_hotspot_and_may_try_again(board)
     assert ("&lt;b&gt;" in html, "could not join Lobby" in retry) == (True, True)
     assert 'value="Foyer"' in retry and "says me" not in retry
     assert (board.profile, board.saved(wifi.HOTSPOT), board.notice) == (wifi.CLIENT, None, None)
-    assert identity.read(board.machine) == Choices("foyer", "Europe/London")
+    assert first_boot.read_identity(board.machine) == Choices("foyer", "Europe/London")
     assert board.commands[-1][:2] == ["systemctl", "try-restart"]
     assert not re.search(f"sesame|{password}", str(board.commands))
 

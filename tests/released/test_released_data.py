@@ -10,8 +10,8 @@ from PIL import Image
 
 from firmware_app.admin.backups.restoring import restore
 from firmware_app.admin.console import package
+from firmware_app.admin.console.credentials import Password, is_the_password
 from firmware_app.admin.console.editor import Editor
-from firmware_app.admin.console.password import Password, is_the_password
 from firmware_app.admin.knowledge import open_library
 from firmware_app.contracts.commands import Autonomy, Mention, Standing
 from firmware_app.contracts.control import Module

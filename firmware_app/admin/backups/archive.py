@@ -9,17 +9,20 @@ import importlib.metadata
 import re
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
+import sqlite_utils
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from firmware_app.contracts.errors import UsherError
+from firmware_app.modules.storage import control_tables, tallies, visitors
 from firmware_app.modules.storage.copies import PEOPLE, connect_to
-from firmware_app.modules.storage.database import known_versions
+from firmware_app.modules.storage.database import Database, is_misshapen, known_versions
 from firmware_app.modules.storage.migrations import migrations, visitor_migrations
 
 APPLICATION_ID, FORMAT = int.from_bytes(b"Ushr"), 1
@@ -32,6 +35,11 @@ SCHEMA = (
     "CREATE TABLE people (number INTEGER PRIMARY KEY, record BLOB)",
     "CREATE TABLE tags (number INTEGER PRIMARY KEY, tag BLOB)",
 )
+
+_NEEDED: dict[str, list[Callable[[sqlite_utils.Database], object]]] = {
+    MAIN: [control_tables.standing, control_tables.escalations, tallies.own_state],
+    PEOPLE: [visitors.everyone],
+}
 
 
 class BadBackup(UsherError):
@@ -185,3 +193,33 @@ _RESTORABLE = rf"usher\.db|erased|pictures/{_STEM}|(rigs/)?{_STEM}\.toml"
 
 def _numbers(version: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d+", version)[:3]]
+
+
+def check_database(database: Database) -> None:
+    """SQLite checks its pages, but not the values within them."""
+    database.check()
+    if not database.transact(lambda db: _is_readable(db, database.path.name), write=False):
+        raise database.damaged("its tables are garbled")
+
+
+def _is_readable(db: sqlite_utils.Database, name: str) -> bool:
+    with closing(sqlite_utils.Database(memory=True)) as new:
+        DATABASES[name].apply(new)
+        expected = _columns(new)
+    try:
+        for table in {table for table, _ in expected}:
+            deque(db.execute(f"SELECT * FROM {table}"), 0)
+        for read in _NEEDED[name]:
+            read(db)
+        return expected <= _columns(db)
+    except (ValueError, TypeError, zlib.error):
+        return False
+    except sqlite3.OperationalError as error:
+        if not is_misshapen(error):
+            raise
+        return False
+
+
+def _columns(db: sqlite_utils.Database) -> set[tuple[str, str]]:
+    query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+    return set(db.execute(query))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from firmware_app.admin.backups import making, recovery, stick, stored
+from firmware_app.admin.backups import making, recovery, stored
 from firmware_app.admin.backups.stored import kept
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock, Troubles
@@ -23,17 +23,16 @@ def back_up_if_due(data: Path, settings: Settings, clock: Clock, troubles: Troub
         erased = set(erasures.listed(data))
         copies.erase_from_backups(data / copies.BACKUPS, erased, copies.retracted_in(data))
         if _is_due(data, clock):
-            _back_up(data, settings, clock)
+            back_up_today(data, settings, clock)
         disk.keep_reserve(data)
 
+    def on_the_stick() -> None:
+        if chosen := settings.backup.folder:
+            with making.lock(data, "stick"):
+                stored.update_stick(data / Path(chosen).expanduser(), data, settings.backup.keep)
+
     _attempt("backup", on_the_card, troubles)
-    _attempt("stick", lambda: _on_the_stick(data, settings), troubles)
-
-
-def back_up_now(data: Path, settings: Settings, clock: Clock, troubles: Troubles) -> None:
-    """It takes the place of today's."""
-    _back_up(data, settings, clock)
-    _attempt("stick", lambda: _on_the_stick(data, settings), troubles)
+    _attempt("stick", on_the_stick, troubles)
 
 
 def _is_due(data: Path, clock: Clock) -> bool:
@@ -43,19 +42,14 @@ def _is_due(data: Path, clock: Clock) -> bool:
     return not newest or newest.before_restore or newest.day != today
 
 
-def _back_up(data: Path, settings: Settings, clock: Clock) -> None:
+def back_up_today(data: Path, settings: Settings, clock: Clock) -> None:
+    """It takes the place of any that was made earlier today."""
     with making.undisturbed(data):
         # Or it would wear the card by filling it and giving up, every minute.
         likely_bytes = max((each.size_bytes for each in kept(data)), default=0)
         disk.require_room(data, likely_bytes + SPARE_BYTES)
         making.write(data, stored.next_file(data, clock), clock)
         stored.thin(data / copies.BACKUPS, settings.backup.keep)
-
-
-def _on_the_stick(data: Path, settings: Settings) -> None:
-    if chosen := settings.backup.folder:
-        with making.lock(data, "stick"):
-            stick.bring_up_to_date(data / Path(chosen).expanduser(), data, settings.backup.keep)
 
 
 def _attempt(part: str, job: Callable[[], None], troubles: Troubles) -> None:

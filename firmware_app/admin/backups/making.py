@@ -20,8 +20,8 @@ from firmware_app.admin.backups.archive import (
     Binary,
     Member,
     Row,
+    check_database,
 )
-from firmware_app.admin.backups.checking import check
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
 from firmware_app.modules.storage import copies, disk, erasures
@@ -112,9 +112,8 @@ def new_backup(file: Path, data: Path) -> Iterator[sqlite3.Connection]:
 def _is_replaceable(file: Path) -> bool:
     try:
         with closing(copies.connect_to(file)) as old:
-            kind, pages = old.execute(
-                "SELECT * FROM pragma_application_id, pragma_page_count"
-            ).fetchone()
+            query = "SELECT * FROM pragma_application_id, pragma_page_count"
+            kind, pages = old.execute(query).fetchone()
     except sqlite3.Error:
         return False
     return bool(kind == archive.APPLICATION_ID or not (pages or file.stat().st_size))
@@ -123,7 +122,7 @@ def _is_replaceable(file: Path) -> bool:
 def _snapshot(data: Path, name: str) -> bytearray:
     """In memory, since a copy on the card would be most of a day's writing."""
     with closing(Database(data / name, DATABASES[name])) as database:
-        check(database)
+        check_database(database)
         return database.transact(image_of, write=False)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from firmware_app.admin.backups import archive, checking, making, stick, stored, unpacking
+from firmware_app.admin.backups import archive, making, stored, unpacking
 from firmware_app.admin.backups.archive import DATABASES, MAIN
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock, Troubles
@@ -83,9 +83,8 @@ def all_aside(data: Path) -> list[DamagedFile]:
     found = []
     for folder in sorted((data / SET_ASIDE).glob("*"), reverse=True):
         with suppress(ValueError):
-            found.append(
-                DamagedFile(folder, datetime.strptime(folder.name.rpartition("-")[0], _WHEN))
-            )
+            since = datetime.strptime(folder.name.rpartition("-")[0], _WHEN)
+            found.append(DamagedFile(folder, since))
     return found
 
 
@@ -118,7 +117,7 @@ def _is_damaged(data: Path, name: str) -> bool:
         return True
     try:
         with closing(Database(data / name, DATABASES[name])) as database:
-            checking.check(database)
+            archive.check_database(database)
     except Damaged:
         return True
     return False
@@ -164,8 +163,8 @@ def _candidates(data: Path) -> list[stored.StoredBackup]:
     """Newest first. One from before a restore holds what the operator chose to be rid of."""
     found = stored.kept(data)
     with suppress(UsherError, OSError):
-        if (chosen := load_settings(data).backup.folder) and stick.is_plugged_in(
+        if (chosen := load_settings(data).backup.folder) and stored.is_plugged_in(
             folder := data / Path(chosen).expanduser(), data
         ):
-            found += stored.kept_in(stick.own_folder(folder, data))
+            found += stored.kept_in(stored.folder_on_stick(folder, data))
     return sorted((each for each in found if not each.before_restore), key=lambda e: -e.number)

@@ -8,8 +8,7 @@ from pathlib import Path
 import sqlite_utils
 
 from firmware_app.admin.backups import archive
-from firmware_app.admin.backups.archive import MAIN, Backup, Binary, Record
-from firmware_app.admin.backups.checking import check
+from firmware_app.admin.backups.archive import MAIN, Backup, Binary, Record, check_database
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.storage import control_tables, disk, erasures, retractions, visitors
 from firmware_app.modules.storage.copies import PEOPLE, connect_to, retracted_in
@@ -34,7 +33,7 @@ def unpack_main(backup: Backup, folder: Path) -> None:
             raise archive.damaged(backup.file, f"{MAIN} has the wrong tables")
     try:
         with closing(Database(folder / MAIN)) as database:
-            check(database)
+            check_database(database)
             query = "INSERT INTO passages_fts (passages_fts) VALUES ('integrity-check')"
             database.transact(lambda db: db.execute(query).rowcount, write=True)
     except TooNew as error:

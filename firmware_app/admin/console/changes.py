@@ -14,8 +14,7 @@ from firmware_app.admin.console.refusals import at_fault, explained
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.table import Mark, is_table
-from firmware_app.engines.preparation.manifest import read_voices
-from firmware_app.engines.preparation.receipts import Condition, examine
+from firmware_app.engines.preparation.manifest import Condition, examine, read_voices
 from firmware_app.runtime.folders import models_folder
 from firmware_app.settings.loading import presets, settings_from
 

@@ -13,9 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketDisconnect
 
 from firmware_app.admin.console import limits
+from firmware_app.admin.console.credentials import read_token
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.console.site import Site
-from firmware_app.admin.console.token import read_token
 
 LOGIN_ENDED, TRY_LATER = 4401, 1013
 RECHECK_S = 0.5

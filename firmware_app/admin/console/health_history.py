@@ -1,4 +1,4 @@
-"""The kiosk's health now, and minute by minute for the last day. None of it is written to disk."""
+"""The kiosk's health now, for Prometheus, and minute by minute for a day. None goes to disk."""
 
 import importlib.metadata
 import shutil
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
 from firmware_app.contracts.runtime import Clock
 from firmware_app.settings.loading import profile_name
@@ -67,3 +68,35 @@ def devices_in(health: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
 
 def _own_mb() -> int:
     return psutil.Process().memory_info().rss // MB
+
+
+def prometheus_text(health: Mapping[str, Any], today: Mapping[str, Any], waiting: int) -> bytes:
+    registry = CollectorRegistry()
+
+    def gauge(name: str, meaning: str, value: float | None) -> None:
+        if value is not None:
+            Gauge(f"usher_{name}", meaning, registry=registry).set(value)
+
+    def each(name: str, meaning: str, label: str, values: Mapping[str, float]) -> None:
+        labelled = Gauge(f"usher_{name}", meaning, [label], registry=registry)
+        for key, value in values.items():
+            labelled.labels(key).set(value)
+
+    memory, gaps_ms = health["memory"], health["gaps_ms"]
+    gauge("uptime_seconds", "Since Usher started", health["uptime_s"])
+    gauge("asleep", "1 outside opening hours", health["asleep"])
+    gauge("hot", "1 while it sheds work to cool down", health["hot"])
+    gauge("temperature_celsius", "Of the board's hottest part", health["temperature_c"])
+    gauge("memory_bytes", "Usher's resident memory", memory["usher_mb"] * MB)
+    gauge("memory_available_bytes", "On the whole board", memory["available_mb"] * MB)
+    gauge("disk_free_bytes", "Where the data folder is", health["disk"]["free_mb"] * MB)
+    gauge("frames", "Of the face, since Usher started", health["frames"])
+    gauge("late_frames", "Of those, skipped or late", health["late_frames"])
+    gap_s = statistics.median(gaps_ms) / 1000 if gaps_ms else None
+    gauge("reply_gap_seconds", "The median of the recent gaps before a reply", gap_s)
+    gauge("escalations_waiting", "Calls for staff that have no answer", waiting)
+    for name in ("visits", "turns", "answered", "unanswered"):
+        gauge(f"{name}_today", "Since midnight, in visits that have ended", today[name])
+    each("device_up", "1 if it works", "device", {n: d["ok"] for n, d in health["devices"].items()})
+    each("trouble", "1 for each part in trouble", "part", dict.fromkeys(health["troubles"], 1))
+    return generate_latest(registry)

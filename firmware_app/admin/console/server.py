@@ -1,24 +1,58 @@
 """Starts and stops the console. It answers from before the appliance has started."""
 
 import asyncio
+import os
 import socket
-from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import (
+    AbstractAsyncContextManager,
+    ExitStack,
+    asynccontextmanager,
+    contextmanager,
+    suppress,
+)
 from datetime import UTC
 from pathlib import Path
 
 import uvicorn
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp
 
-from firmware_app.admin.console import certificate, health_history, listening
-from firmware_app.admin.console.app import application
+from firmware_app.admin.console import certificate, health_history, limits
 from firmware_app.admin.console.files import own_folder
 from firmware_app.admin.console.guard import Guard, own_names
-from firmware_app.admin.console.mcp_routes import McpRoutes
+from firmware_app.admin.console.mcp_routes import PREFIX, McpRoutes
+from firmware_app.admin.console.refusals import Refused, explained
+from firmware_app.admin.console.routes import (
+    health,
+    knowledge,
+    live,
+    login,
+    people,
+    settings,
+    sockets,
+    transfer,
+)
 from firmware_app.admin.console.site import Site
 from firmware_app.app.appliance import Appliance
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
+from firmware_app.modules.domain.editing import Missing
 from firmware_app.runtime.troubles import TroubleList
+
+STATIC = Path(__file__).parent / "static"
+_FILES = (login, settings, live, sockets, knowledge, transfer, people, health)
+_pages = APIRouter()
+
+USUAL_PORT = 8480
+FROM_SYSTEMD = 3  # sd_listen_fds(3)
 
 
 class Console:
@@ -29,7 +63,7 @@ class Console:
         self._server: uvicorn.Config | None = None
         self.renew_certificate()
         app = Guard(application(site, self._mcp, self._lifespan), site)
-        self._server = stack.enter_context(listening.serving(app, listener, self._certificate))
+        self._server = stack.enter_context(serving(app, listener, self._certificate))
         origin = f"https://{own_names(())[0]}" if lan else "http://127.0.0.1"
         self.port: int = listener.getsockname()[1]
         self.address = f"{origin}:{self.port}".removesuffix(":443" * lan)
@@ -96,5 +130,105 @@ def open_console(
 ) -> Iterator[Console]:
     with ExitStack() as parts, ExitStack() as serving:
         site = Site(data, clock, troubles, parts)
-        listener = serving.enter_context(listening.listen(port, lan))
+        listener = serving.enter_context(listen(port, lan))
         yield Console(site, listener, lan, serving)
+
+
+@_pages.get("/")
+async def page() -> FileResponse:
+    """Gives the console's page."""
+    return FileResponse(STATIC / "index.html")
+
+
+def application(
+    site: Site, mcp: McpRoutes, lifespan: Callable[[object], AbstractAsyncContextManager[None]]
+) -> FastAPI:
+    routers = [_pages, *(file.router for file in _FILES)]
+    app = FastAPI(openapi_url=None, lifespan=lifespan, redirect_slashes=False)
+    app.router.routes += [route for router in routers for route in router.routes]
+    app.mount(PREFIX, mcp)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.state.site = site
+    for kind in (UsherError, OSError, HTTPException, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(kind, _refuse)
+    app.add_exception_handler(Exception, _apologise)
+    return app
+
+
+async def _apologise(request: Request, error: Exception) -> Response:
+    """uvicorn goes on to log it."""
+    return Refused(500, "Something went wrong inside Usher. Please try again.").response()
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    match error:
+        case Refused():
+            refusal = error
+        case RequestValidationError():
+            refusal = explained(error.errors(), skip=1)
+        case HTTPException():
+            refusal = Refused(error.status_code, f"{error.detail}.", error.headers)
+        case OSError():
+            refusal = Refused(
+                507, f"The disk refused: {error.strerror}. Check that it is not full."
+            )
+        case _:
+            refusal = Refused(404 if isinstance(error, Missing) else 409, str(error))
+    return refusal.response()
+
+
+def listen(port: int | None, lan: bool) -> socket.socket:
+    """With no port, the usual one, or any if that is taken."""
+    if os.environ.get("LISTEN_PID") == str(os.getpid()):  # the unit may open no socket itself
+        listener = socket.socket(fileno=FROM_SYSTEMD)
+        listener.set_inheritable(False)
+        return listener
+    if port is None:
+        with suppress(OSError):
+            return _bound(USUAL_PORT, lan)
+    try:
+        return _bound(port or 0, lan)
+    except OSError as error:
+        raise UsherError(
+            f"Port {port} cannot be used ({error.strerror}). Choose another."
+        ) from error
+
+
+def _bound(port: int, lan: bool) -> socket.socket:
+    if lan and socket.has_dualstack_ipv6():
+        return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+    return socket.create_server(("" if lan else "127.0.0.1", port))
+
+
+@contextmanager
+def serving(
+    app: ASGIApp, listener: socket.socket, certificate: Path | None
+) -> Iterator[uvicorn.Config]:
+    # asyncio leaves this off for a socket made elsewhere, and each answer would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        app,
+        log_level="error",
+        log_config=None,  # its own handler would print errors that quote a visitor
+        access_log=False,
+        timeout_graceful_shutdown=2,
+        ssl_certfile=certificate,
+        proxy_headers=False,  # or a guesser could claim a new address for each try
+        server_header=False,
+        limit_concurrency=limits.CONNECTIONS,
+        ws="websockets-sansio",
+        ws_max_size=limits.MESSAGE_BYTES,
+        ws_per_message_deflate=False,  # pictures and sound gain nothing by it
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), name="console", daemon=True)
+    thread.start()
+    try:
+        while not server.started:
+            if not thread.is_alive():
+                raise UsherError("The console could not start, for the reason above.")
+            time.sleep(0.01)
+        yield config
+    finally:
+        server.should_exit = True
+        thread.join()

@@ -7,13 +7,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
+from firmware_app.admin.console.credentials import Logins, Password
 from firmware_app.admin.console.editor import Editor
 from firmware_app.admin.console.grouping import Grouper
 from firmware_app.admin.console.health_history import HealthHistory
 from firmware_app.admin.console.jobs import Jobs
 from firmware_app.admin.console.live_view import FaceRenderer, Shared, preview
-from firmware_app.admin.console.logins import Logins
-from firmware_app.admin.console.password import Password
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.knowledge import KnowledgeEditor
 from firmware_app.admin.requests import carry_out
@@ -81,10 +80,8 @@ class Site:
     @property
     def library(self) -> KnowledgeEditor:
         """For use off the console's loop."""
-        today = self.clock.local().date()
-        return KnowledgeEditor(
-            self.data, self.store(Module.CONTROL), today, self.appliance.retriever
-        )
+        store, today = self.store(Module.CONTROL), self.clock.local().date()
+        return KnowledgeEditor(self.data, store, today, self.appliance.retriever)
 
     def require_ready(self) -> None:
         self._when_attached()

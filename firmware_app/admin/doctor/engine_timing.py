@@ -14,8 +14,8 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.settings import Talk
 from firmware_app.contracts.speech import HEARING_RATE
-from firmware_app.engines.cores import spread_team
 from firmware_app.engines.preparation.locate import ModelPaths
+from firmware_app.engines.tuning import spread_team
 
 SENTENCE = "Could you tell me where the nearest lift is, and when you close today?"
 TASK = "Count from one to fifty, in words."
@@ -32,8 +32,8 @@ class Trial:
 
 def _voice_and_hearing(paths: ModelPaths, threads: int) -> dict[str, float]:
     """Each as a share of the sentence's own length."""
+    from firmware_app.engines.loading import open_recogniser
     from firmware_app.engines.piper import PiperSpeaker
-    from firmware_app.engines.recognisers import open_recogniser
 
     voice, recogniser = PiperSpeaker(paths.voice, threads), open_recogniser(paths.hear, threads)
     began = time.monotonic()

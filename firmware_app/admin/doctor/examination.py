@@ -6,19 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from firmware_app.admin.doctor import (
-    board,
-    camera_and_screen,
-    header,
-    running,
-    sound,
-    speed,
-    stores,
-)
-from firmware_app.admin.doctor.clock import check_clock
+from firmware_app.admin.doctor import board, devices, sound, speed, stores
+from firmware_app.admin.doctor.board import check_clock
 from firmware_app.admin.doctor.engine_timing import Trial
 from firmware_app.admin.doctor.findings import Check, Finding, Grade, cause_and_cure
-from firmware_app.admin.doctor.models import check_models, paths_of
+from firmware_app.admin.doctor.stores import check_models
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.geometry import geometry_of
 from firmware_app.contracts.runtime import Clock
@@ -26,6 +18,7 @@ from firmware_app.contracts.servos import Rig
 from firmware_app.contracts.settings import Settings
 from firmware_app.devices.servos.rig_file import read_rig
 from firmware_app.engines.loading import engine_threads
+from firmware_app.engines.preparation.locate import select
 from firmware_app.modules.storage.calendar import Calendar
 from firmware_app.settings.loading import keep_time_in, load_settings, settings_from
 
@@ -59,10 +52,10 @@ class Examination:
         yield from _guarded("clock", check_clock(Calendar(data, clock).read(), self._zone(), root))
         yield from _guarded("temperature", board.check_temperature(settings.heat.hot_c, root))
         yield from _guarded("power", board.check_power(root))
-        is_running = running.is_running(data)
+        is_running = devices.is_running(data)
         yield from speed.check_memory(self._profile, is_running)
         if is_running:
-            yield from _guarded("appliance", running.check_running(data))
+            yield from _guarded("appliance", devices.check_running(data))
         else:
             yield from self._devices(quick)
         if quick or is_running:
@@ -74,15 +67,16 @@ class Examination:
     def _devices(self, quick: bool) -> Iterator[Finding]:
         settings, clock = self._settings, self._clock
         yield from _guarded("sound", sound.check_sound(settings, self._geometry, clock, quick))
-        yield from _guarded("camera", camera_and_screen.check_camera(settings.camera, clock))
-        yield from _guarded("screen", camera_and_screen.check_screen(settings.display, self._root))
-        yield from _guarded("servos", header.check_servos(self._rig))
-        yield from _guarded("lines", header.check_gpio(settings, self._rig))
+        yield from _guarded("camera", devices.check_camera(settings.camera, clock))
+        yield from _guarded("screen", devices.check_screen(settings.display, self._root))
+        yield from _guarded("servos", devices.check_servos(self._rig))
+        yield from _guarded("lines", devices.check_gpio(settings, self._rig))
 
     def _speed(self, has_models: bool) -> Iterator[Finding]:
         settings, threads, trial = self._settings, engine_threads(self._settings), None
         if has_models:
-            paths = paths_of(self._models, self._profile, settings.models)
+            # `locate` would check them again, and may write to their receipts.
+            paths = select(self._profile, settings.models).paths(self._models)
             trial = Trial(paths, settings.talk, threads)
         yield from speed.check_speed(self._profile, trial, threads)
 

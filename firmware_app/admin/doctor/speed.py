@@ -30,10 +30,8 @@ USE_LITE = "Use the `lite` profile."
 def check_memory(profile: str, is_running: bool) -> Iterator[Finding]:
     memory, needs_gb = psutil.virtual_memory(), NEEDS_GB.get(profile, 0.0)
     total_gb, free_gb = round(memory.total / 1e9, 1), round(memory.available / 1e9, 1)
-    text, figures = (
-        f"{free_gb} of {total_gb} GB is free",
-        {"total_gb": total_gb, "free_gb": free_gb},
-    )
+    text = f"{free_gb} of {total_gb} GB is free"
+    figures = {"total_gb": total_gb, "free_gb": free_gb}
     if total_gb < needs_gb:
         cure = "Use a board with 4 GB or more." if total_gb < NEEDS_GB["lite"] else USE_LITE
         yield MEMORY.failure(f"{text}, and `{profile}` needs {needs_gb}.", cure, **figures)

@@ -1,4 +1,4 @@
-"""The data folder: its disk, its databases and their backups."""
+"""What is on the disk: the models, the data folder, its databases and their backups."""
 
 import os
 import shutil
@@ -7,18 +7,65 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from firmware_app.admin.backups import archive, recovery, restoring, stick, stored
+from firmware_app.admin.backups import archive, recovery, restoring, stored
 from firmware_app.admin.doctor.findings import Check, Finding, cause_and_cure
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
+from firmware_app.contracts.settings import Models
 from firmware_app.contracts.upkeep_settings import Backup
+from firmware_app.engines import sorter
+from firmware_app.engines.preparation.locate import find_own, select
+from firmware_app.engines.preparation.manifest import Condition, examine
 from firmware_app.modules.storage.database import is_damage, known_versions
+
+MODELS = Check("models")
+PREPARE = "Run `usher models`."
+NO_SMALL_TALK = "Usher answers about the venue without it, but its small talk is fixed."
 
 DISK, DATABASES, BACKUPS = Check("disk"), Check("databases"), Check("backups")
 LOW_MB = 500
 STALE_DAYS = 2
 AS_ITS_USER = "Run this as the user that runs Usher, or make that user the folder's owner."
 BACK_UP = "Usher makes one each day that it runs. `usher backup FILE` makes one now."
+
+
+def check_models(folder: Path, profile: str, own: Models, quick: bool) -> Iterator[Finding]:
+    try:
+        if own.talk:
+            find_own("talk", own.talk)
+    except UsherError as error:
+        cause, cure = cause_and_cure(error)
+        yield MODELS.warning(f"{cause} {NO_SMALL_TALK}", cure)
+    try:
+        chosen = select(profile, own.model_copy(update={"talk": ""}))
+        found = {
+            role: examine(folder, model, rehash=not quick, note_times=False)
+            for role, model in chosen.managed.items()
+            if not (role == "talk" and own.talk)
+        }
+    except UsherError as error:
+        yield MODELS.failure(*cause_and_cure(error))
+        return
+    except OSError as error:
+        text = f"{error.filename or folder} cannot be read: {error.strerror}."
+        yield MODELS.failure(text, "Check the folder's owner and its disk.")
+        return
+    faults = {condition for role, condition in found.items() if role != "talk"} - {Condition.READY}
+    if (talk := found.get("talk", Condition.READY)) not in (Condition.READY, *faults):
+        text = f"The talk model of `{profile}` in {folder} is {talk.value}. {NO_SMALL_TALK}"
+        yield MODELS.warning(text, PREPARE)
+    for fault in sorted(faults, key=list(Condition).index):
+        roles = ", ".join(role for role, condition in found.items() if condition is fault)
+        text = f"These models of `{profile}` in {folder} are {fault.value}: {roles}."
+        is_decay = fault is Condition.DAMAGED
+        yield MODELS.failure(text, PREPARE + " If it happens again, replace the card." * is_decay)
+    if faults:
+        return
+    if not sorter.is_fitted(sorter.fitted_path(chosen.paths(folder).embed)):
+        yield MODELS.failure("The guard has not been fitted to its examples.", PREPARE)
+    elif talk is Condition.READY:
+        how = "are there, at their right sizes" if quick else "match their checksums"
+        yield MODELS.ok(f"The {len(found)} models of `{profile}` {how}.")
 
 
 def check_disk(data: Path) -> Iterator[Finding]:
@@ -59,9 +106,8 @@ def _database(path: Path) -> Finding:
             (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
             applied = set()
             if database.execute("PRAGMA table_info(_sqlite_migrations)").fetchone():
-                applied = {
-                    row[0] for row in database.execute("SELECT name FROM _sqlite_migrations")
-                }
+                rows = database.execute("SELECT name FROM _sqlite_migrations")
+                applied = {name for (name,) in rows}
     except sqlite3.Error as error:
         if not is_damage(error):
             raise
@@ -85,7 +131,7 @@ def check_backups(data: Path, settings: Backup, clock: Clock) -> Iterator[Findin
     if not settings.folder:
         cure = "Plug in a USB stick and choose it in the console, or set backup.folder."
         yield BACKUPS.note("None is kept off this disk.", cure)
-    elif not stick.is_plugged_in(folder := Path(settings.folder), data if kept else Path("/")):
+    elif not stored.is_plugged_in(folder := Path(settings.folder), data if kept else Path("/")):
         cure = "Plug it in, or clear backup.folder."
         yield BACKUPS.warning(f"There is no USB stick at {folder}.", cure)
     elif not os.access(folder, os.W_OK):

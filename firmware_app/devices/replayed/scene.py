@@ -1,5 +1,6 @@
-"""Reads a scene file, and the sounds that it names."""
+"""Reads a scene file and the sounds that it names, and decides when each of its cues is due."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Self
@@ -98,17 +99,15 @@ def read_scene(path: Path) -> Scene:
     except ValidationError as error:
         raise UsherError(f"{path}: {explain(error)}. Correct the scene.") from error
     names = [cue.audio for cue in script.cues]
-    names += [
-        script.echo.room if script.echo else None,
-        script.noise.file if script.noise else None,
-    ]
+    names += [script.echo.room] if script.echo else []
+    names += [script.noise.file] if script.noise else []
     for name in filter(None, names + [cue.camera for cue in script.cues]):
         if not (path.parent / name).is_file():
             raise UsherError(f"{path} names {path.parent / name}, which is missing. Correct it.")
     sounds = {name: read_sound(path.parent / name) for name in set(names) if name}
     films = {cue.camera: (path.parent / cue.camera).absolute() for cue in script.cues if cue.camera}
     if films:
-        from firmware_app.devices.replayed.film import check_film  # Pillow, only for a camera
+        from firmware_app.devices.replayed.camera import check_film  # Pillow, only for a camera
 
         for film in films.values():
             check_film(film)
@@ -127,3 +126,51 @@ def read_sound(path: Path, rate: int = ROOM_RATE) -> Samples:
     except soundfile.LibsndfileError as error:
         raise UsherError(f"{path} is not a sound file. Use WAV, FLAC, Ogg or MP3.") from error
     return samples
+
+
+@dataclass
+class ReplySpan:
+    start: float
+    end: float | None = None
+
+
+class Schedule:
+    """Its times are seconds after the start."""
+
+    def __init__(self, cues: Sequence[Cue]) -> None:
+        self._cues = cues
+        self._waiting = list(range(len(cues)))
+        self._fired_at = {-1: 0.0}
+        self.replies: list[ReplySpan] = []
+
+    def due(self, until: float) -> list[tuple[float, Cue]]:
+        """The cues that fall before a time, each given once."""
+        fired = []
+        for index in list(self._waiting):
+            at = self._time_of(index)
+            if at is not None and at < until:
+                self._waiting.remove(index)
+                self._fired_at[index] = at
+                fired.append((at, self._cues[index]))
+        return fired
+
+    def last_reply_end(self) -> float | None:
+        """When the reply to the last cue ended, if every cue has been given and it has."""
+        reply = None if self._waiting else self._reply_after(len(self._cues) - 1)
+        return reply.end if reply else None
+
+    def _time_of(self, index: int) -> float | None:
+        cue = self._cues[index]
+        if cue.at is not None:
+            return cue.at
+        reply = self._reply_after(index - 1)
+        if reply and cue.into_reply is not None:
+            return reply.start + cue.into_reply
+        if reply and reply.end is not None and cue.after_reply is not None:
+            return reply.end + cue.after_reply
+        return None
+
+    def _reply_after(self, index: int) -> ReplySpan | None:
+        if index not in self._fired_at:
+            return None
+        return next((reply for reply in self.replies if reply.start >= self._fired_at[index]), None)

@@ -2,15 +2,38 @@
 
 import logging
 import math
+import threading
 from bisect import bisect_right
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
 
 from firmware_app.contracts.face import Pose
-from firmware_app.contracts.runtime import Clock, Troubles
-from firmware_app.contracts.servos import ANGLES, HEAD, Board, Connect, Neck, Outputs, Rig
-from firmware_app.devices.servos.joint import Joint
+from firmware_app.contracts.hardware_settings import ServoSettings
+from firmware_app.contracts.runtime import Clock, Heartbeat, Troubles
+from firmware_app.contracts.servos import (
+    ANGLES,
+    HEAD,
+    Board,
+    Connect,
+    Mount,
+    Neck,
+    Outputs,
+    Rig,
+    Servos,
+)
+from firmware_app.devices.servos.pca9685 import Pca9685
+from firmware_app.devices.servos.rig_file import MAX_CROSSING_S, read_rig
+from firmware_app.runtime.loop import run_at_rate
 from firmware_app.runtime.retry import Retry, RetryPolicy
+from firmware_app.runtime.supervisor import Supervisor, ThreadSpec
+
+MAX_STEP_S = 0.04  # time lost in a stall is not made up with a leap
+STIRRED_S = 0.3  # once it moves, it follows closely until its channel has been still this long
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +46,75 @@ REMEMBERED_STEPS = 32 * RATE_HZ
 NO_POSES = "The servos are at rest. The face has stopped moving; if that lasts, restart Usher."
 BAD_POSE = "The servos are at rest. The face's pose is not a number; if that lasts, restart Usher."
 CURE = "Check its wiring and power, that I2C is on, and that this user is in the i2c group."
+
+ARRIVING_S = 0.25  # a servo lags its pulse, and must not be released short of its rest
+HANG_S = 3.0  # the kernel gives up on a stuck bus after one
+STOP_LIMIT_S = MAX_CROSSING_S + 2  # only a bus that hangs takes longer
+
+
+class Joint:
+    def __init__(self, mount: Mount) -> None:
+        self.mount = mount
+        self.position = mount.rest  # what the servo was last given; a failed write leaves it
+        self._goal = self._anchor = mount.rest
+        self._stirred_until = -math.inf
+        self._stirred_listening = False  # a motion from before it began to listen does not go on
+        self._sent: tuple[float, bool] | None = None
+        self._stepped_at = self._moved_at = -math.inf
+
+    @property
+    def rests(self) -> bool:
+        return self._sent is not None and self.position == self.mount.rest
+
+    def connect(self, now: float, board: Outputs) -> None:
+        """Go on from where the board says that the servo was left, if it knows."""
+        if self._stepped_at == -math.inf and (pulse_us := board.last_pulse_us(self.mount.output)):
+            pulses, values = zip(
+                *sorted(zip(self.mount.pulses_us, self.mount.values, strict=True)), strict=True
+            )
+            self.position = self._limited(float(np.interp(pulse_us, pulses, values)))
+        self._sent, self._stepped_at = None, now
+
+    def aim(self, now: float, target: float, listening: bool) -> None:
+        target = self._limited(target)
+        quiet = listening and not (self._stirred_listening and now < self._stirred_until)
+        band = self.mount.listening_dead_band if quiet else self.mount.dead_band
+        if abs(target - self._anchor) > band:
+            self._anchor, self._stirred_until = target, now + STIRRED_S
+            self._stirred_listening = listening
+        if now < self._stirred_until:
+            self._goal = target
+
+    def aim_at_rest(self) -> None:
+        self._goal = self._anchor = self.mount.rest
+
+    def stay(self) -> None:
+        self._goal = self._anchor = self.position
+
+    def step(self, now: float, board: Outputs, last: bool = False) -> None:
+        """On the `last` step, a servo that may be released is released at once."""
+        reach = self.mount.speed * min(now - self._stepped_at, MAX_STEP_S)
+        position = min(max(self._goal, self.position - reach), self.position + reach)
+        self._stepped_at = now
+        if self._sent and position == self.position:
+            pulse_us = self._sent[0]
+        else:
+            pulse_us, self._moved_at = self._pulse_us(position, board.step_us), now
+        still_s = math.inf if last else now - self._moved_at
+        sending = pulse_us, still_s <= self.mount.release_s
+        if sending != self._sent:
+            board.send(self.mount.output, *sending)
+        self._sent, self.position = sending, position
+
+    def _limited(self, value: float) -> float:
+        low, high = self.mount.travel
+        return min(max(value, low), high)
+
+    def _pulse_us(self, value: float, step_us: float) -> float:
+        """Rounded to the board's steps, and inwards at the ends of the travel."""
+        mount = self.mount
+        steps, *ends = np.interp([value, *mount.travel], mount.values, mount.pulses_us) / step_us
+        return min(max(round(float(steps)), math.ceil(min(ends))), math.floor(max(ends))) * step_us
 
 
 @dataclass
@@ -168,3 +260,46 @@ class Driver:
         if outputs:
             with suppress(OSError):
                 outputs.close()
+
+
+@contextmanager
+def open_servos(
+    settings: ServoSettings,
+    data: Path,
+    clock: Clock,
+    supervisor: Supervisor,
+    connect: Connect | None = None,
+) -> Iterator[Servos]:
+    """With no rig file there is no thread, and the head never turns. `connect` replaces I2C."""
+    rig = read_rig(data / Path(settings.rig).expanduser()) if settings.rig else Rig(())
+    driver = Driver(rig, connect or partial(Pca9685, clock=clock), clock, supervisor.troubles)
+    if not rig.mounts:
+        yield driver
+        return
+    stop = threading.Event()
+    run = partial(_run, driver, clock, stop)
+    spec = ThreadSpec("servos", run, stop.set, hang_s=HANG_S, stop_s=STOP_LIMIT_S)
+    with supervisor.running(spec):
+        yield driver
+
+
+def _run(driver: Driver, clock: Clock, stop: threading.Event, heartbeat: Heartbeat) -> None:
+    def follow(now: float) -> bool:
+        heartbeat.beat()
+        driver.step(now)
+        return not (stop.is_set() or heartbeat.abandoned)
+
+    def come_to_rest(now: float) -> bool:
+        driver.step(now, stopping=True)
+        return not driver.rests
+
+    heartbeat.beat()
+    driver.disconnect()  # from whatever the thread before this one left open
+    try:
+        run_at_rate(clock, RATE_HZ, follow)
+        if not heartbeat.abandoned:
+            run_at_rate(clock, RATE_HZ, come_to_rest)
+            clock.sleep(ARRIVING_S)
+    finally:
+        if not heartbeat.abandoned:  # or the boards are its successor's
+            driver.close()

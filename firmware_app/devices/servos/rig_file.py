@@ -42,9 +42,8 @@ def _explain(error: ValidationError) -> str:
     for each in error.errors():
         *table, key = map(str, each["loc"])
         if each["type"] == "extra_forbidden":
-            known = (
-                RigFile if not table else Board if table[0] == "boards" else Servo
-            ).model_fields
+            kind = RigFile if not table else Board if table[0] == "boards" else Servo
+            known = kind.model_fields
             cure = _guess(key, known) or f"The keys here are {', '.join(known)}."
             return f"{'.'.join([*table, key])} is not a known key. {cure}"
     if error.errors()[0]["loc"] == ("servos",):

@@ -54,9 +54,8 @@ def _stored(name: str, values: NDArray[np.float32]) -> Iterator[tuple[str, NDArr
     if not (is_table or (".layer." in name and values.ndim == 2 and values.size > 10_000)):
         yield name, values
         return
-    scales = np.maximum(np.abs(values).max(axis=1), 1e-9) / (
-        TABLE_STEPS if is_table else MATRIX_STEPS
-    )
+    steps = TABLE_STEPS if is_table else MATRIX_STEPS
+    scales = np.maximum(np.abs(values).max(axis=1), 1e-9) / steps
     rounded = np.rint(values / scales[:, None]).astype(np.int8)
     # A layer's matrix is used transposed.
     yield name, rounded if is_table else np.asfortranarray(rounded)

@@ -20,7 +20,7 @@ M = TypeVar("M")
 
 class TextEmbedder:
     def __init__(self, weights: Path, threads: int) -> None:
-        self._encoder = _load(Encoder, weights, threads)
+        self._encoder = load_encoder(weights, threads)
         self.name = " ".join([weights.parent.name, *self._encoder.adapter])
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -31,7 +31,7 @@ class TextEmbedder:
 
 class IntentReader:
     def __init__(self, weights: Path, threads: int) -> None:
-        self._encoder = _load(Encoder, weights, threads)
+        self._encoder = load_encoder(weights, threads)
         self._intents = [Intent(label) for label in self._encoder.labels]
 
     def read(self, words: str) -> Reading:
@@ -43,7 +43,7 @@ class IntentReader:
 
 class PairScorer:
     def __init__(self, weights: Path, threads: int) -> None:
-        self._encoder = _load(Encoder, weights, threads)
+        self._encoder = load_encoder(weights, threads)
 
     def score(self, question: str, text: str) -> float:
         return float(self._encoder.run(question, text)[0])

@@ -48,9 +48,7 @@ class Weights:
         return Table(self._path, end - count * width, width, scales)
 
     def words(self, name: str) -> list[str]:
-        return (
-            [str(each) for each in np.atleast_1d(self._arrays[name])] if name in self.names else []
-        )
+        return list(map(str, np.atleast_1d(self._arrays[name]))) if name in self.names else []
 
     def close(self) -> None:
         self._arrays.close()

@@ -28,7 +28,7 @@ from pipecat.services.stt_service import SegmentedSTTService
 from pipecat.utils.time import time_now_iso8601
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.engines.recognisers import open_recogniser
+from firmware_app.engines.loading import open_recogniser
 from firmware_app.language import language
 
 HEARING_RATE = 16_000

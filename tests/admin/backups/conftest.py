@@ -13,7 +13,7 @@ def kiosk(tmp_path, settings):
 def stick(kiosk, tmp_path, monkeypatch):
     """A folder that passes for another disk for as long as it has its name."""
     monkeypatch.setattr(
-        "firmware_app.admin.backups.stick.is_plugged_in", lambda at, data: at.is_dir()
+        "firmware_app.admin.backups.stored.is_plugged_in", lambda at, data: at.is_dir()
     )
     (folder := tmp_path / "stick").mkdir()
     kiosk.use_stick(folder)

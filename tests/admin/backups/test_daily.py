@@ -2,7 +2,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from firmware_app.admin.backups import daily, stick, stored
+from firmware_app.admin.backups import daily, stored
 from firmware_app.admin.backups.making import back_up
 from firmware_app.admin.backups.restoring import restore, verify
 from tests.admin.backups.folder import Folder
@@ -27,7 +27,7 @@ def test_backing_up_again_and_restoring_push_out_no_other_day(kiosk, tmp_path):
     back_up(kiosk.data, tmp_path / "file", kiosk.clock)
     kiosk.run_for(days=1)
     for _ in range(4):
-        daily.back_up_now(kiosk.data, kiosk.settings, kiosk.clock, kiosk.troubles)
+        daily.back_up_today(kiosk.data, kiosk.settings, kiosk.clock)
         restore(kiosk.data, tmp_path / "file", kiosk.clock)
         kiosk.round()
     assert (days(kiosk), len(stored.kept(kiosk.data))) == ([15, 14], 5)
@@ -47,13 +47,13 @@ def test_an_empty_mount_point_is_reported_and_left_empty(kiosk, tmp_path):
 
 def test_memory_is_no_stick(kiosk):
     with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
-        assert not stick.is_plugged_in(Path(name), kiosk.data)
+        assert not stored.is_plugged_in(Path(name), kiosk.data)
 
 
 def test_another_disk_is_a_stick(kiosk, monkeypatch):
-    monkeypatch.setattr(stick, "NOT_DISKS", ())
+    monkeypatch.setattr(stored, "NOT_DISKS", ())
     with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
-        assert stick.is_plugged_in(Path(name), kiosk.data)
+        assert stored.is_plugged_in(Path(name), kiosk.data)
 
 
 def test_a_stick_that_comes_back_gets_the_newest(kiosk, stick, tmp_path):

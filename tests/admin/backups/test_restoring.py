@@ -14,11 +14,11 @@ from firmware_app import cli
 from firmware_app.admin.backups import archive, stored
 from firmware_app.admin.backups.making import back_up
 from firmware_app.admin.backups.restoring import put_back, restore, settings_in
+from firmware_app.admin.requests import serving
 from firmware_app.app.data_folder import lock_of
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.storage import Search
 from firmware_app.modules.storage import visitors
-from firmware_app.runtime.socket_server import serving
 from firmware_app.settings.loading import load_settings
 from tests.admin.backups.folder import Folder, contents, spoil
 

@@ -5,7 +5,7 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
-from firmware_app.admin.console import password
+from firmware_app.admin.console import credentials
 from firmware_app.admin.console.server import open_console
 from firmware_app.admin.knowledge import open_library
 from firmware_app.runtime.troubles import TroubleList
@@ -81,7 +81,7 @@ def api(usher):
 
 @pytest.fixture
 def cheap_hash(monkeypatch):
-    monkeypatch.setattr(password, "COST", 16)
+    monkeypatch.setattr(credentials, "COST", 16)
 
 
 @pytest.fixture

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-from firmware_app.admin.console.password import Password
+from firmware_app.admin.console.credentials import Password, read_token
 from firmware_app.admin.console.server import Console, open_console
-from firmware_app.admin.console.token import read_token
 from firmware_app.admin.requests import serve_requests
 from firmware_app.app.appliance import Appliance, Setup
 from firmware_app.app.startup import started
-from firmware_app.devices.replayed.screen import UnseenScreen
+from firmware_app.devices.replayed.recorded import UnseenScreen
 from firmware_app.devices.sound_card import SoundCard
 from firmware_app.modules.formation import speech_cache
 from firmware_app.runtime.clock import SystemClock
+from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.runtime.troubles import TroubleList
 from firmware_app.settings.loading import load_settings
 
@@ -52,7 +52,9 @@ def served(data):
         # Filling the speech cache after every change would take the cores from the console's jobs.
         stack.enter_context(patch.object(speech_cache, "MAX_BYTES", 0))
         absent = dict.fromkeys(("microphone", "speaker"), "no such device")
-        sound = SoundCard(settings.audio.model_copy(update=absent), clock, troubles)
+        sound = SoundCard(
+            settings.audio.model_copy(update=absent), clock, Supervisor(clock, troubles)
+        )
         appliance = stack.enter_context(started(Setup(data, settings, clock, troubles, sound)))
         serve_requests(appliance)
         parts = appliance.presenter(UnseenScreen(None)), lambda frame: not stopping.is_set()

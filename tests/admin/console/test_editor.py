@@ -4,8 +4,7 @@ import tomllib
 import pytest
 
 from firmware_app.admin.console import changes, editor
-from firmware_app.admin.console.editing_toml import edited
-from firmware_app.admin.console.editor import Editor
+from firmware_app.admin.console.editor import Editor, edited
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.contracts.errors import UsherError
 from firmware_app.settings.loading import load_settings

@@ -11,13 +11,11 @@ from cryptography import x509
 from starlette.routing import Mount
 from websockets.exceptions import InvalidStatus
 
-from firmware_app.admin.console import certificate, limits, listening, logins
-from firmware_app.admin.console.app import application
+from firmware_app.admin.console import certificate, credentials, limits, server
+from firmware_app.admin.console.credentials import Password, is_the_password, read_token
 from firmware_app.admin.console.mcp_routes import McpRoutes
-from firmware_app.admin.console.password import Password, is_the_password
 from firmware_app.admin.console.refusals import Refused
-from firmware_app.admin.console.server import open_console
-from firmware_app.admin.console.token import read_token
+from firmware_app.admin.console.server import application, open_console
 from firmware_app.cli import console as command
 from firmware_app.contracts.errors import UsherError
 from firmware_app.runtime.clock import SystemClock
@@ -131,7 +129,7 @@ def test_of_two_people_with_the_code_only_the_first_sets_the_password(tmp_path, 
 def test_wrong_tries_are_limited_and_then_even_the_right_one_waits(door, clock, path, field):
     right = door.code if field == "code" else logged_in(door) and PASSWORD
     client = Client(door.address)
-    for number in range(logins.TRIES_EACH):
+    for number in range(credentials.TRIES_EACH):
         claimed = {"X-Forwarded-For": f"192.0.2.{number}"}
         assert status_of(client, "POST", path, json={field: "wrong"}, headers=claimed) == 422
     refusal = client.post(path, json={field: right})
@@ -141,8 +139,8 @@ def test_wrong_tries_are_limited_and_then_even_the_right_one_waits(door, clock, 
 
 
 def test_many_addresses_share_a_limit(clock):
-    tries = logins.Logins(clock, lambda: "record", lambda: 1)
-    for number in range(logins.TRIES_IN_ALL):
+    tries = credentials.Logins(clock, lambda: "record", lambda: 1)
+    for number in range(credentials.TRIES_IN_ALL):
         tries.count_try(str(number))
     with pytest.raises(Refused, match="5 minutes"):
         tries.count_try("another")
@@ -190,26 +188,26 @@ def test_bodies_are_bounded_whether_or_not_they_say_their_length(door, tmp_path)
 
 
 def test_a_taken_port_is_an_error_only_if_it_was_asked_for(monkeypatch):
-    with listening.listen(0, lan=False) as first:
+    with server.listen(0, lan=False) as first:
         host, port = first.getsockname()
-        monkeypatch.setattr(listening, "USUAL_PORT", port)
-        with listening.listen(None, lan=False) as second:
+        monkeypatch.setattr(server, "USUAL_PORT", port)
+        with server.listen(None, lan=False) as second:
             assert host == "127.0.0.1" and second.getsockname()[1] != port
         with pytest.raises(UsherError, match=f"Port {port} cannot be used"):
-            listening.listen(port, lan=False)
+            server.listen(port, lan=False)
 
 
 def test_a_port_that_systemd_holds_is_taken_over(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as held:
         monkeypatch.setenv("LISTEN_PID", str(os.getpid()))
-        monkeypatch.setattr(listening, "FROM_SYSTEMD", os.dup(held.fileno()))
-        with listening.listen(0, lan=False) as listener:
+        monkeypatch.setattr(server, "FROM_SYSTEMD", os.dup(held.fileno()))
+        with server.listen(0, lan=False) as listener:
             assert listener.getsockname() == held.getsockname()
 
 
 def test_the_lan_gets_https_and_a_renewal_needs_no_restart(tmp_path, cheap_hash, monkeypatch):
-    bound = listening._bound
-    monkeypatch.setattr(listening, "_bound", lambda port, lan: bound(port, False))
+    bound = server._bound
+    monkeypatch.setattr(server, "_bound", lambda port, lan: bound(port, False))
     monkeypatch.setattr(certificate, "EARLIEST", datetime(2020, 1, 1, tzinfo=UTC))
 
     def shake_hands(name):

@@ -10,8 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from firmware_app.admin.doctor.board import check_power, check_temperature
-from firmware_app.admin.doctor.clock import check_clock
+from firmware_app.admin.doctor.board import check_clock, check_power, check_temperature
 from firmware_app.admin.doctor.engine_timing import Trial
 from firmware_app.admin.doctor.speed import check_memory, check_speed, recommend
 from firmware_app.modules.storage.calendar import Reading

@@ -12,7 +12,8 @@ import pytest
 from firmware_app.admin.backups.archive import DATABASES
 from firmware_app.admin.client import SOCKET
 from firmware_app.admin.doctor.examination import Examination
-from firmware_app.admin.doctor.models import check_models
+from firmware_app.admin.doctor.stores import check_models
+from firmware_app.admin.requests import serving
 from firmware_app.app.data_folder import lock_of
 from firmware_app.cli import doctor
 from firmware_app.contracts.errors import UsherError
@@ -20,7 +21,6 @@ from firmware_app.engines.preparation.manifest import read_profile
 from firmware_app.modules.storage.database import Database
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.folders import models_folder
-from firmware_app.runtime.socket_server import serving
 from scripts.bench.sound_server import sound_server
 from tests.admin.doctor.test_sound import Air
 from tests.devices.test_sound_card import PortAudio

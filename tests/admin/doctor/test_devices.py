@@ -12,8 +12,7 @@ from gpiozero import Device
 from gpiozero.pins.mock import MockFactory, MockPin
 
 from firmware_app import bundled
-from firmware_app.admin.doctor.camera_and_screen import check_camera, check_screen
-from firmware_app.admin.doctor.header import check_gpio, check_servos
+from firmware_app.admin.doctor.devices import check_camera, check_gpio, check_screen, check_servos
 from firmware_app.contracts.servos import Rig
 from firmware_app.devices import camera
 from firmware_app.devices.replayed.camera import empty_room

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from firmware_app.admin.backups import stick, stored
+from firmware_app.admin.backups import stored
 from firmware_app.admin.backups.archive import DATABASES
 from firmware_app.admin.backups.daily import back_up_if_due
 from firmware_app.admin.backups.recovery import check_at_start
@@ -80,7 +80,7 @@ def test_the_stick(monkeypatch, tmp_path, data, chosen, expect):
     settings, clock = chosen(backup={"folder": str(folder)}), ManualClock()
     back_up_if_due(data, settings, clock, TroubleList())
     expect(check_backups(data, settings.backup, clock), "backups", "warning", "no USB stick")
-    monkeypatch.setattr(stick, "is_plugged_in", lambda *_: True)
+    monkeypatch.setattr(stored, "is_plugged_in", lambda *_: True)
     expect(check_backups(data, settings.backup, clock), "backups", "warning", "lacks the newest")
     back_up_if_due(data, settings, clock, TroubleList())
     expect(check_backups(data, settings.backup, clock), "backups", "ok", "up to date")

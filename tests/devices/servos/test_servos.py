@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 
 from firmware_app.contracts.face import Pose
 from firmware_app.contracts.hardware_settings import ServoSettings
-from firmware_app.devices.replayed.servos import RecordedBoards
-from firmware_app.devices.servos.opening import open_servos
+from firmware_app.devices.replayed.recorded import RecordedBoards
+from firmware_app.devices.servos.driver import open_servos
 from firmware_app.runtime.clock import SystemClock
+from firmware_app.runtime.supervisor import Supervisor, supervising
 from tests.devices.servos.chip import Bench, Bus
 
 PAN = """
@@ -259,7 +260,8 @@ def test_however_it_ends_they_are_left_at_rest(bench, ending):
     clock = bench.chip._clock = bench.second._clock = HastyClock()
     with (
         pytest.raises(ending),
-        open_servos(ServoSettings(rig="rig.toml"), bench.folder, clock, bench.troubles) as servos,
+        supervising(clock, bench.troubles) as supervisor,
+        open_servos(ServoSettings(rig="rig.toml"), bench.folder, clock, supervisor) as servos,
     ):
         turn(servos, clock)
         bench.chip.errors.append(OSError(errno.EIO, "I/O error"))
@@ -279,9 +281,12 @@ def test_a_bus_that_hangs_does_not_hold_up_the_face(bench):
         freed.wait(30)
         return boards(board)
 
-    with open_servos(
-        ServoSettings(rig="rig.toml"), bench.folder, clock, bench.troubles, connect
-    ) as servos:
+    with (
+        supervising(clock, bench.troubles) as supervisor,
+        open_servos(
+            ServoSettings(rig="rig.toml"), bench.folder, clock, supervisor, connect
+        ) as servos,
+    ):
         assert hung.wait(30)
         assert (servos.follow(TURNED), servos.angles(clock.monotonic())) == (TURNED, (0, 0))
         assert not boards.sent
@@ -292,7 +297,9 @@ def test_a_bus_that_hangs_does_not_hold_up_the_face(bench):
 
 
 def test_without_a_rig_nothing_is_started_and_nothing_turns(bench, settings):
-    with open_servos(settings.body, bench.folder, bench.clock, bench.troubles) as servos:
+    with open_servos(
+        settings.body, bench.folder, bench.clock, Supervisor(bench.clock, bench.troubles)
+    ) as servos:
         assert "servos" not in [thread.name for thread in threading.enumerate()]
         assert (servos.follow(TURNED), servos.angles(1)) == (TURNED, (0, 0))
     assert not bench.chip.history

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from firmware_app.engines.preparation import receipts
+from firmware_app.engines.preparation import manifest
 from tests.engines.preparation.rig import flip_a_byte, refusal
 
 DAMAGE = {
@@ -20,9 +20,9 @@ DAMAGE = {
 
 @pytest.fixture
 def hashed(monkeypatch):
-    names, sha256_of = [], receipts.sha256_of
+    names, sha256_of = [], manifest.sha256_of
     monkeypatch.setattr(
-        receipts, "sha256_of", lambda path: names.append(path.name) or sha256_of(path)
+        manifest, "sha256_of", lambda path: names.append(path.name) or sha256_of(path)
     )
     return names
 

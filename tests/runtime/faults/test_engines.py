@@ -150,10 +150,10 @@ def test_a_job_of_an_essential_worker_that_never_ends_starves_the_watchdog(care,
     assert name in care.supervisor.stalled
 
 
-def test_a_benchmark_does_not_start_without_the_language_model(loaders, settings):
+def test_a_benchmark_does_not_start_without_the_language_model(care, loaders, settings):
     loaders.refused["talker"] = missing
     with ExitStack() as stack, pytest.raises(UsherError, match="missing"):
-        loading.load_engines(SimpleNamespace(talk=None), settings, False, stack)
+        loading.load_engines(SimpleNamespace(talk=None), settings, False, stack, care.supervisor)
 
 
 def test_a_language_model_that_fails_is_loaded_again(care, loaders, start):

@@ -17,8 +17,8 @@ from firmware_app.contracts.hardware_settings import ServoSettings
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
 from firmware_app.contracts.scene import CameraLost, Conversation, Utterance, Why
 from firmware_app.devices.replayed.camera import empty_room
-from firmware_app.devices.replayed.servos import RecordedBoards
-from firmware_app.devices.servos.opening import open_servos
+from firmware_app.devices.replayed.recorded import RecordedBoards
+from firmware_app.devices.servos.driver import open_servos
 from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.space.addressee import attend
 from firmware_app.modules.capture.space.locator import ArrayLocator
@@ -119,7 +119,7 @@ def test_servos_whose_bus_hangs_are_driven_by_a_new_thread(care, tmp_path):
             connects.pop()()
         return boards(board)
 
-    parts = ServoSettings(rig="rig.toml"), tmp_path, clock, care.troubles, connect, care.supervisor
+    parts = ServoSettings(rig="rig.toml"), tmp_path, clock, care.supervisor, connect
     with open_servos(*parts) as servos:
         care.until_hang_is_seen("servos thread")
         until(lambda: servos.follow(Pose(head_yaw=5)) and servos.angles(clock.monotonic())[0] > 1)
@@ -139,8 +139,8 @@ def watching(care, settings, monkeypatch):
     monkeypatch.setattr("firmware_app.modules.capture.sight.search.Search.faces", faces)
     monkeypatch.setattr(sight, "load_face_models", loads.append)
     monkeypatch.setattr(sight, "RETRIES", replace(sight.RETRIES, first_wait_s=0.01))
-    parts = camera, settings.camera, "models", SystemClock(), care.troubles, cues.append
-    with sight.seeing(*parts, supervisor=care.supervisor) as eyes:
+    parts = camera, settings.camera, "models", SystemClock(), care.supervisor, cues.append
+    with sight.seeing(*parts) as eyes:
         until(lambda: eyes.sighting)
         yield SimpleNamespace(eyes=eyes, camera=camera, cues=cues, faults=faults, loads=loads)
 

@@ -5,8 +5,7 @@ import tempfile
 import pytest
 
 from firmware_app.runtime.clock import SystemClock
-from firmware_app.runtime.notify import Watchdog, notify
-from firmware_app.runtime.supervisor import supervising
+from firmware_app.runtime.supervisor import Watchdog, notify, supervising
 from firmware_app.runtime.temperature import temperature_c
 from firmware_app.runtime.troubles import TroubleList
 

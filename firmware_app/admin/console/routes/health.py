@@ -14,7 +14,7 @@ from fastapi import APIRouter, Query, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import NaiveDatetime, field_validator
 
-from firmware_app.admin.console import health_history, metrics
+from firmware_app.admin.console import health_history
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, as_csv, body_of
 from firmware_app.admin.console.site import Site
@@ -46,9 +46,8 @@ async def health(site: At) -> Json:
     `temperature_c`, `memory`, `disk`, `frames`, `late_frames` and `gaps_ms`. Its `history` has a
     row a minute for the last day, and starts again with Usher.
     """
-    return site.health_history.now(site.appliance.health()) | {
-        "history": list(site.health_history.history)
-    }
+    now = site.health_history.now(site.appliance.health())
+    return now | {"history": list(site.health_history.history)}
 
 
 @router.get("/api/health.csv")
@@ -84,7 +83,7 @@ async def prometheus(site: At) -> Response:
     """Gives the kiosk's health and today's use in Prometheus's text format."""
     today, status = (await usage(site, 1))["total"], await site.ask(ReadStatus())
     now = site.health_history.now(site.appliance.health())
-    text = metrics.exposition(now, today, len(status["escalations"]))
+    text = health_history.prometheus_text(now, today, len(status["escalations"]))
     return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -28,13 +28,13 @@ async def talk(site: At, request: Request) -> Json:
     """
     if not (text := " ".join((await body_of(request, Talk)).text.split())):
         raise at_fault({"text": "Please fill this in."})
-    return (await site.result(site.appliance.type_in_try_it(text))).described()
+    return (await site.result(site.appliance.type(text, in_try_it=True))).described()
 
 
 @router.post("/api/talk/end")
 async def end_visit(site: At) -> Json:
     """Ends Try it's visit."""
-    await site.result(site.appliance.end_try_it_visit())
+    await site.result(site.appliance.end_visit(in_try_it=True))
     return {}
 
 

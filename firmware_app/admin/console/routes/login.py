@@ -10,10 +10,9 @@ from fastapi.responses import JSONResponse
 from pydantic import Field, ValidationError
 
 from firmware_app.admin.console.certificate import authority_to_trust
+from firmware_app.admin.console.credentials import Login, is_the_code, is_the_password
 from firmware_app.admin.console.files import own_folder, write_whole
 from firmware_app.admin.console.guard import cookie_name, cookie_of
-from firmware_app.admin.console.logins import Login
-from firmware_app.admin.console.password import is_the_code, is_the_password
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of, to_save
 from firmware_app.admin.console.site import Site

@@ -54,14 +54,14 @@ async def change(site: At, request: Request) -> Json:
     `restart`. It is 409, with the `current` settings, if one has changed since `version`.
     """
     given = await body_of(request, Change)
-    return await asyncio.to_thread(lambda: site.editor.change(given.version, given.changes))
+    return await asyncio.to_thread(site.editor.change, given.version, given.changes)
 
 
 @router.post("/api/settings/undo")
 async def undo(site: At, request: Request) -> Json:
     """Takes the `version`, undoes the last change, and gives the same as `PATCH /api/settings`."""
     given = await body_of(request, Versioned)
-    return await asyncio.to_thread(lambda: site.editor.undo(given.version))
+    return await asyncio.to_thread(site.editor.undo, given.version)
 
 
 @router.get("/api/persona")

@@ -3,8 +3,13 @@ import pytest
 from PIL import Image
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.devices.replayed.camera import ReplayedCamera, empty_room
-from firmware_app.devices.replayed.film import Loop, check_film, frames
+from firmware_app.devices.replayed.camera import (
+    Loop,
+    ReplayedCamera,
+    check_film,
+    empty_room,
+    film_frames,
+)
 from tests.clips import Clip, walks_past
 from tests.virtual import ManualClock
 
@@ -53,7 +58,7 @@ def test_a_film_cut_short_plays_as_far_as_it_goes(tmp_path):
     first, *rest = (Image.effect_noise((64, 48), 60) for _ in range(6))
     first.save(path := tmp_path / "a.gif", save_all=True, append_images=rest)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 5])
-    assert len(list(frames(path))) == 3
+    assert len(list(film_frames(path))) == 3
 
 
 def test_a_bad_file_is_refused_in_one_line(tmp_path):

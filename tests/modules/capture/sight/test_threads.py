@@ -12,10 +12,11 @@ from PIL import Image
 from firmware_app.app.sight_thread import seeing
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.scene import Arrived, CameraLost
-from firmware_app.devices import reopening_camera
-from firmware_app.devices.reopening_camera import CameraTimeouts, ReopeningCamera
+from firmware_app.devices import camera as cameras
+from firmware_app.devices.camera import CameraTimeouts, ReopeningCamera
 from firmware_app.devices.replayed.camera import ReplayedCamera, empty_room
 from firmware_app.runtime.clock import SystemClock
+from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.runtime.troubles import TroubleList
 from tests.clips import Clip, stands
 
@@ -73,7 +74,7 @@ def test_a_call_that_never_returns_is_abandoned_and_the_camera_reopened(call):
     camera = Flaky(empty_room())
     camera.trouble = call
     with closing(ReopeningCamera(camera, CLOCK, HASTY)) as watch:
-        assert outcome(watch) == reopening_camera.HUNG
+        assert outcome(watch) == cameras.HUNG
         camera.trouble = None
         until(lambda: outcome(watch) == "shot")
     camera.freed.set()
@@ -81,11 +82,11 @@ def test_a_call_that_never_returns_is_abandoned_and_the_camera_reopened(call):
 
 
 def test_abandoned_threads_are_bounded(monkeypatch):
-    monkeypatch.setattr(reopening_camera, "MAX_THREADS", 2)
+    monkeypatch.setattr(cameras, "MAX_THREADS", 2)
     camera = Flaky(empty_room())
     camera.trouble = "wait"
     with closing(ReopeningCamera(camera, CLOCK, HASTY)) as watch:
-        assert [outcome(watch) for _ in range(9)][2:] == [reopening_camera.HUNG_FOR_GOOD] * 7
+        assert [outcome(watch) for _ in range(9)][2:] == [cameras.HUNG_FOR_GOOD] * 7
         assert camera.opened <= 2
         camera.freed.set()
         until(lambda: outcome(watch) == "shot")
@@ -100,7 +101,9 @@ def test_a_camera_that_is_slow_to_open_is_given_longer():
 
 def test_an_unplugged_camera_blinds_and_comes_back(settings, paths, actor):
     camera, troubles, cues = Flaky(Clip([stands(actor)], 1).picture(0)), TroubleList(), []
-    with seeing(camera, settings.camera, paths.faces, CLOCK, troubles, cues.append) as eyes:
+    with seeing(
+        camera, settings.camera, paths.faces, CLOCK, Supervisor(CLOCK, troubles), cues.append
+    ) as eyes:
         until(lambda: cues)
         camera.trouble = OSError("No such\ndevice.")
         until(lambda: len(cues) == 2)
@@ -115,7 +118,9 @@ def test_an_unplugged_camera_blinds_and_comes_back(settings, paths, actor):
 def test_a_replayed_visitor_is_kept_while_sight_eases_off(settings, paths, actor, tmp_path):
     Image.fromarray(Clip([stands(actor, 15)], 1).picture(0)).save(tmp_path / "visitor.png")
     camera, cues = ReplayedCamera(CLOCK), []
-    with seeing(camera, settings.camera, paths.faces, CLOCK, TroubleList(), cues.append) as eyes:
+    with seeing(
+        camera, settings.camera, paths.faces, CLOCK, Supervisor(CLOCK, TroubleList()), cues.append
+    ) as eyes:
         camera.show(tmp_path / "visitor.png")
         until(lambda: cues)
         eyes.ease_off(True)
@@ -131,7 +136,7 @@ def test_a_replayed_visitor_is_kept_while_sight_eases_off(settings, paths, actor
 def test_a_damaged_model_is_reported_and_stops_only_sight(settings, tmp_path):
     (detector := tmp_path / "detector.tflite").write_bytes(b"damaged")
     camera, troubles, cues = ReplayedCamera(CLOCK), TroubleList(), []
-    with seeing(camera, settings.camera, detector, CLOCK, troubles, cues.append):
+    with seeing(camera, settings.camera, detector, CLOCK, Supervisor(CLOCK, troubles), cues.append):
         until(lambda: cues)
     assert cues == [CameraLost()] and "usher models" in troubles.current["camera"]
 
@@ -143,11 +148,13 @@ from pathlib import Path
 from firmware_app.devices import camera
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.app.sight_thread import seeing
+from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.settings.loading import load_settings
 
 camera.VIDEO_DEVICES = folder = Path(sys.argv[1])
 settings = load_settings(folder).camera
-with seeing(camera.RealCamera(settings), settings, folder, SystemClock(), print, print) as eyes:
+supervisor = Supervisor(clock := SystemClock(), print)
+with seeing(camera.RealCamera(settings), settings, folder, clock, supervisor, print) as eyes:
     eyes.has_looked.wait()
     print(eyes.sighting, {"cv2", "ai_edge_litert", "PIL", "av"} & set(sys.modules))
 """

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 import soundfile
 
-from firmware_app.bench import rooms
+from firmware_app.bench import hearing
 from firmware_app.bench.hearing import POCKETSPHINX
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.geometry import apart, geometry_of
@@ -35,8 +35,8 @@ def voices():
 def play(tmp_path, settings, paths, voices):
     def play(cues, stated=settings.array, talks=False, **options):
         soundfile.write(tmp_path / "voice.wav", voices[0][:32_000], 16_000)
-        echo = {"room": str(rooms.made_rooms(tmp_path)[1])}
-        noise = {"file": str(rooms.made_noise(tmp_path)), "snr_db": 15}
+        echo = {"room": str(hearing.made_rooms(tmp_path)[1])}
+        noise = {"file": str(hearing.made_noise(tmp_path)), "snr_db": 15}
         cues = [{"audio": "voice.wav"} | cue for cue in cues]
         script = {"seconds": cues[-1]["at"] + 2.3, "cues": cues, "echo": echo, "noise": noise}
         (tmp_path / "scene.json").write_text(json.dumps(script))
@@ -78,7 +78,7 @@ def test_a_stated_array_on_a_turned_head_is_simulated_as_it_stands(play):
 
 
 def test_the_benchmark_finds_voices_in_a_dry_room(voices, tmp_path):
-    alone, over = direction.measure_direction(voices, rooms.made_noise(tmp_path), 8, ["dry"])
+    alone, over = direction.measure_direction(voices, hearing.made_noise(tmp_path), 8, ["dry"])
     assert (alone["within_15_percent"], alone["face_by_sound_percent"]) == (100, 100)
     assert (over["over_usher"], over["sure_but_wrong"]) == (True, 0)
 
@@ -88,4 +88,4 @@ def test_the_benchmark_says_what_it_lacks(voices, tmp_path, monkeypatch):
         direction.read_voices(tmp_path)
     monkeypatch.setitem(sys.modules, "pyroomacoustics", None)
     with pytest.raises(UsherError, match=r"needs pyroomacoustics. Run scripts/setup test"):
-        next(direction.measure_direction(voices, rooms.made_noise(tmp_path)))
+        next(direction.measure_direction(voices, hearing.made_noise(tmp_path)))

@@ -6,7 +6,7 @@ import pytest
 from firmware_app.contracts.control_settings import Output
 from firmware_app.contracts.errors import UsherError
 from firmware_app.devices.gpio import open_outputs
-from firmware_app.devices.replayed.outputs import RecordedOutputs
+from firmware_app.devices.replayed.recorded import RecordedOutputs
 from firmware_app.language.en import questions
 from firmware_app.language.en.written.bans import banned_place
 from firmware_app.modules.domain.action_rules import ActionRules

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from firmware_app.app.appliance import no_events
+from firmware_app.app.events import no_events
 from firmware_app.contracts.goals import Speak
 from firmware_app.contracts.response import FinalResponse
 from firmware_app.language import language

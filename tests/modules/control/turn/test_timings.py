@@ -1,6 +1,6 @@
 import json
 
-from firmware_app.runtime import timings
+from firmware_app.app import events
 
 
 def test_the_timings_of_a_conversation_hold_none_of_its_words(rig, hall, tmp_path):
@@ -9,7 +9,7 @@ def test_the_timings_of_a_conversation_hold_none_of_its_words(rig, hall, tmp_pat
         await hall.say("Where is the helipad?")
 
     hall.play(visit)
-    with timings.timings_in(tmp_path / "timings.jsonl") as note:
+    with events.timings_in(tmp_path / "timings.jsonl") as note:
         for event in rig.events:
             fields = {name: value for name, value in event.items() if name not in ("t", "event")}
             note(event["event"], event["t"], **fields)

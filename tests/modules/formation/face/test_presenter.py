@@ -5,7 +5,7 @@ import pytest
 from firmware_app.contracts.face import FPS, Activity
 from firmware_app.contracts.screen import FocusLost, Lift, MuteKey, Quit, TalkKey, Touch
 from firmware_app.contracts.sound import EarState
-from firmware_app.devices.replayed.screen import UnseenScreen
+from firmware_app.devices.replayed.recorded import UnseenScreen
 from firmware_app.modules.formation.drawing.forms import lay_out
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.presenter import Presenter

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.face import FPS
 from firmware_app.contracts.screen import Lift
-from firmware_app.devices.replayed.screen import UnseenScreen
+from firmware_app.devices.replayed.recorded import UnseenScreen
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.presenter import Presenter
 from firmware_app.modules.formation.touch.panel import Panel

@@ -3,7 +3,7 @@
 import asyncio
 
 from firmware_app.contracts.panel import Page
-from firmware_app.devices.replayed.screen import UnseenScreen
+from firmware_app.devices.replayed.recorded import UnseenScreen
 from firmware_app.modules.formation.presenter import Presenter
 from firmware_app.modules.formation.touch.panel import Panel
 from tests import virtual

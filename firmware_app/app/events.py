@@ -1,15 +1,24 @@
-"""Passes each event to whoever is watching, and remembers the recent reply gaps."""
+"""Where events go: to whoever is watching, and to the file of `usher run --timings`."""
 
+import json
 import logging
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 from firmware_app.contracts.runtime import Events
+from firmware_app.runtime.worker import ThreadWorker
 
 log = logging.getLogger(__name__)
 
 RECENT_GAPS = 100
+
+_PRIVATE = ("text", "subject")
+
+
+def no_events(event: str, at: float, **fields: object) -> None:
+    pass
 
 
 class EventBus:
@@ -36,3 +45,18 @@ class EventBus:
             yield
         finally:
             self.watchers.remove(watcher)
+
+
+@contextmanager
+def timings_in(path: Path) -> Iterator[Events]:
+    """Writes when things happened, as JSON lines, without what anyone said."""
+    with path.open("w", buffering=1) as file, closing(ThreadWorker("timings")) as writer:
+
+        def note(event: str, at: float, **fields: object) -> None:
+            public = {name: value for name, value in fields.items() if name not in _PRIVATE}
+            writer.start(lambda: print(json.dumps({"t": at, "event": event, **public}), file=file))
+
+        try:
+            yield note
+        finally:
+            writer.submit(file.flush).result()  # after every line that is still queued

@@ -1,1 +1,0 @@
-"""MediaPipe's face detector and landmark mesh, through LiteRT."""
