@@ -122,7 +122,7 @@ class TryIt:
     async def _own_parts(self) -> Parts:
         parts, engines = self._parts, self._parts.engines
         if (sound := engines.sound) and (load := sound.load_listening):
-            detector, canceller = await sound.voice.worker.run(load)
+            detector, canceller = await asyncio.to_thread(load)
             engines = replace(engines, sound=replace(sound, detector=detector, canceller=canceller))
         return replace(
             parts,

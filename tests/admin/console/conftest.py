@@ -61,6 +61,7 @@ class Client(httpx.Client):
             additional_headers=headers,
             proxy=None,
             max_queue=None,
+            open_timeout=60,
         )
 
 

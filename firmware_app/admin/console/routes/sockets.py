@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from fastapi import APIRouter, WebSocket
+from fastapi.websockets import WebSocketState
 from pydantic_core import to_json
 
 from firmware_app.admin.console.guard import TRY_LATER
@@ -85,9 +86,8 @@ async def sound(site: At, socket: WebSocket, rate: int = HEARING_RATE) -> None:
     by default 16000), in blocks of 20 to 100 ms. Sends the voice as 4 bytes of sample rate and then
     16-bit mono samples, all little-endian.
     """
-    await socket.accept()
     if rate not in RATES:
-        return await socket.close(BAD_MESSAGE, "The rate must be from 8000 to 96000.")
+        return await _refuse(socket, BAD_MESSAGE, "The rate must be from 8000 to 96000.")
     voice: asyncio.Queue[bytes] = asyncio.Queue(BACKLOG)
     post = _poster(voice)
 
@@ -117,9 +117,18 @@ async def sound(site: At, socket: WebSocket, rate: int = HEARING_RATE) -> None:
 
     try:
         with (try_it := site.appliance.try_it).connected(on_sound) as hear:
+            await site.result(site.appliance.start_try_it())  # or their first words would be lost
+            await socket.accept()
             return await _until_one_ends(socket, keep_running(), speak(), listen())
     except UsherError as error:
-        return await socket.close(TAKEN, str(error)[:100])
+        return await _refuse(socket, TAKEN, str(error)[:100])
+
+
+async def _refuse(socket: WebSocket, code: int, reason: str) -> None:
+    """A browser is told the reason only on a socket that has been accepted."""
+    if socket.application_state is WebSocketState.CONNECTING:
+        await socket.accept()
+    await socket.close(code, reason)
 
 
 def _poster(queue: asyncio.Queue[T]) -> Callable[[T], None]:
