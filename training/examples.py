@@ -40,7 +40,7 @@ def venue(folder: Path, is_check: bool) -> dict[str, Any]:
     indexed, notes = [], []
     today = venue_time(folder).date() if is_check else TODAY
     for file in documents_of(folder):
-        read = read_document(file, today, "dmy")
+        read = read_document(file, today, "dmy").passages
         places = {passage.subject: passage.place for passage in read if passage.place}
         for before, passage in zip([None, *read], read, strict=False):
             indexed.append(model_text.indexed(passage, places.get(passage.subject)))

@@ -120,7 +120,7 @@ class KnowledgeEditor:
         readings = []
         for number, file in enumerate(files):
             tell(f"Reading {file.name}", READING_SHARE * number / len(files))
-            passages = read_document(file, self._today, date_order)
+            passages = read_document(file, self._today, date_order).passages
             passages = [pictures.beside_it(each) for each in passages] if uploaded else passages
             readings.append(ReadFile(file.name, passages, validity, file=file))
         self.store(readings, tell, replace)

@@ -44,3 +44,12 @@ class Table:
 
 
 Block = Heading | Paragraph | Item | Table
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A part of a file that gives no passage, which the operator is told about."""
+
+    at: str
+    what: str  # its words, or what kind of thing it is: "a picture"
+    why: str  # a clause with no capital and no stop: "it is struck out"

@@ -1,12 +1,13 @@
 """File in, passages out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from firmware_app.contracts.blocks import Block, Table
+from firmware_app.contracts.blocks import Block, LeftOut, Table
 from firmware_app.contracts.documents import DateOrder, Passage
 from firmware_app.contracts.errors import UsherError
 from firmware_app.language import language
@@ -33,16 +34,23 @@ _SAVE_AS = {
     **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx"),
     **dict.fromkeys((".ppt", ".pptx", ".odp"), ".pdf"),
 }
+_Part = TypeVar("_Part")
 
 
-def read_document(path: Path, today: date, date_order: DateOrder | None = None) -> list[Passage]:
+class Reading(NamedTuple):
+    passages: list[Passage]
+    left_out: list[LeftOut]
+
+
+def read_document(path: Path, today: date, date_order: DateOrder | None = None) -> Reading:
     """`today` gives a year to dates that have none; `date_order` says what 01/02/2030 means."""
     if not path.is_file():
         raise UsherError(f"There is no file {path}. Check the path.")
+    left_out: list[LeftOut] = []
     try:
-        passages = _distinct(
-            language.documents.passages(_blocks(path), path.name, today, date_order)
-        )
+        blocks = list(_kept(_blocks(path), left_out))
+        read = language.documents.passages(blocks, path.name, today, date_order)
+        passages = _distinct(_kept(read, left_out))
     except UsherError as error:
         raise UsherError(f"{path.name}: {error}") from error
     except OSError as error:
@@ -53,10 +61,18 @@ def read_document(path: Path, today: date, date_order: DateOrder | None = None) 
         raise UsherError(
             f"{path.name}: it has no sentences or table rows. Check that it is the right file."
         )
-    return passages
+    return Reading(passages, list(dict.fromkeys(left_out)))
 
 
-def _blocks(path: Path) -> list[Block]:
+def _kept(parts: Iterable[_Part | LeftOut], left_out: list[LeftOut]) -> Iterator[_Part]:
+    for part in parts:
+        if isinstance(part, LeftOut):
+            left_out.append(part)
+        else:
+            yield part
+
+
+def _blocks(path: Path) -> list[Block | LeftOut]:
     suffix = path.suffix.lower()
     if suffix not in _READERS:
         wanted = _SAVE_AS.get(suffix, ".md, .txt, .csv, .xlsx, .pdf, .docx or .html")
@@ -65,12 +81,13 @@ def _blocks(path: Path) -> list[Block]:
     if not path.stat().st_size:
         raise UsherError("it is empty. Check that it was saved.")
     limits.check_size(path.stat().st_size, limits.FILE_BYTES)
-    blocks: list[Block] = import_module(f"{formats.__name__}.{_READERS[suffix]}").read(path)
+    reader = import_module(f"{formats.__name__}.{_READERS[suffix]}")
+    blocks: list[Block | LeftOut] = reader.read(path)
     for block in blocks:
         if isinstance(block, Table):
             used = {n for row in block.rows for n, cell in enumerate(row.cells) if cell.strip()}
             limits.check(len(used), limits.COLUMNS, "columns")
-        else:
+        elif not isinstance(block, LeftOut):
             limits.check(len(block.text), limits.PARAGRAPH_CHARACTERS, "characters in a paragraph")
     return blocks
 

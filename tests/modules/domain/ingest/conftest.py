@@ -19,7 +19,7 @@ class Reader:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         else:
             path = content
-        return read_document(path, TODAY, order)
+        return read_document(path, TODAY, order).passages
 
     def texts(self, *args, **options):
         return [passage.text for passage in self.passages(*args, **options)]

@@ -59,7 +59,7 @@ def test_a_party_that_is_not_fully_counted_is_nobody(words):
 
 def test_any_party_pays_the_sum_of_its_tickets_or_gets_no_total(tmp_path):
     (path := tmp_path / "prices.csv").write_text(PRICES, "utf-8")
-    passages = read_document(path, virtual.EPOCH.date())
+    passages = read_document(path, virtual.EPOCH.date()).passages
     table, rng = tickets.table_of(passages[0], passages), random.Random(1)
     for _ in range(200):
         adults, seniors, age = rng.randint(2, 9), rng.randint(2, 4), rng.randint(1, 17)
