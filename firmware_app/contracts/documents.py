@@ -70,3 +70,4 @@ class Passage:
     when: tuple[When, ...] = ()  # for events, hours and affordances
     where: str = ""  # for an event
     place: Place | None = None  # for Kind.PLACE
+    corrected: bool = False  # the operator has reworded it, or typed it

@@ -37,6 +37,7 @@ class Card:
     degrees: float | None = None  # as in Showing: from the avatar's side
     picture: Picture | None = None
     qr_code: Picture | None = None  # one pixel to a module, with its quiet margin
+    to_copy: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,7 @@ class Showing:
     keypad: bool = False  # a code is wanted
     keyboard: bool = False  # a typed answer is wanted
     choices: tuple[str, ...] = ()  # the labels of what is offered
+    to_copy: tuple[str, ...] = ()  # the passwords, telephone numbers and addresses in the reply
 
     @property
     def occupies(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from firmware_app.contracts.language.speech import Stand
+from firmware_app.language.en.spoken import addresses, codes, times
 from firmware_app.language.en.spoken.clauses import clauses as clauses
 from firmware_app.language.en.spoken.pronouncer import Pronouncer
 from firmware_app.language.en.text import (
@@ -54,8 +55,7 @@ _POLAR = re.compile(
 _WANTS_MORE = re.compile(r"\b(?:or|anything|something else|help)\b|^(?:can|could|will) you ")
 
 MAX_LETTERS = 40
-_WORD = re.compile(r"[^\W_][\w@.'’/-]*[^\W_]")
-_SIGNS = {"@": "at", ".": "dot", "-": "dash", "_": "underscore", "/": "slash"}
+_WORD = re.compile(r"[^\W_][\w@.'’/#!$*-]*[^\W_]")
 _ASKING = frozenset({"spell", "spelled", "spelt", "spelling", "letter", "letters", "write", "word"})
 
 
@@ -116,12 +116,23 @@ def spelled(request: str, reply: str) -> str:
         return ""
     # Capitals are named only in a word that is not written as a name is, such as a password.
     has_case = word[1:] != word[1:].lower() and not word.isupper()
-    letters = (
-        _SIGNS.get(each) or f"{'capital ' * (has_case and each.isupper())}{each.upper()}"
-        for each in word
-        if each not in "'’"
-    )
+    letters = codes.spelled(re.sub("['’]", "", word), names_capitals=has_case)
     return f"{word} is spelled {', '.join(letters)}."
+
+
+def to_copy(reply: str) -> tuple[str, ...]:
+    """Its passwords, codes, telephone numbers, and web and email addresses, as they are written."""
+    found: dict[range, str] = {}
+    for rule in (times.numeric_date, addresses.postcode, codes.code, *addresses.RULES):
+        is_copied = rule in (codes.code, addresses.address, addresses.phone)
+        for match in rule.pattern.finditer(reply):
+            span = range(*match.span())
+            is_new = not any(span.start in other or other.start in span for other in found)
+            if is_new and rule.say(match):
+                text = codes.code_in(match) if rule is codes.code else match[0]
+                found[span] = text if is_copied else ""
+    in_order = (found[span] for span in sorted(found, key=lambda span: span.start))
+    return tuple(dict.fromkeys(filter(None, in_order)))
 
 
 def dictated(notice: str) -> str:

@@ -170,6 +170,8 @@ class Reasoning:
 
         self._begin(decided, response)
         response.showing = memory.shown(closing, scripted)
+        if told and told.sources:
+            response.showing = replace(response.showing, to_copy=language.speech.to_copy(told.text))
         if not off_record:
             say(style.welcome, response, Origin.PERSONAL)
         if told:

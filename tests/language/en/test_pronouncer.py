@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from piper.phonemize_espeak import EspeakPhonemizer
 
+from firmware_app.language import language
 from firmware_app.language.en.spoken.pronouncer import Pronouncer
 
 spoken = Pronouncer({}).spoken
@@ -59,6 +60,10 @@ rated 4/5 | rated four out of five
 15% | fifteen percent
 Level -1 | Level minus one
 1:50 scale | one to fifty scale
+a staff to pupil ratio on all visits of 1:12 | a staff to pupil ratio on all visits of one to twelve
+a 1:15 carer ratio | a one to fifteen carer ratio
+The ratios talk is at 1:15 | The ratios talk is at one fifteen
+U6s and U12s | under-sixes and under-twelves
 2 * 3 | two times three
 ٣ or ３ | three or three
 """
@@ -69,6 +74,7 @@ Rooms 101 and 214 | Rooms one oh one and two fourteen
 Room 210 holds 120 people | Room two ten holds one hundred and twenty people
 Platform 9¾ | Platform nine and three quarters
 service 365 days a year | service three hundred and sixty-five days a year
+on 3/F or G/F | on the third floor or the ground floor
 Gate 12B | Gate twelve B
 Flight BA2490 | Flight B-A two four nine zero
 Room 3 - 5 minutes away | Room three - five minutes away
@@ -85,10 +91,16 @@ TIMES = """
 00:00 | midnight
 09:05 | nine oh five A-M
 0900 hrs | nine A-M
+0845-1715 | eight forty-five A-M to five fifteen P-M
+shut at 1800. | shut at six P-M.
+built from 1730 | built from seventeen thirty
+at 1500 metres | at one thousand five hundred metres
+05/06/2031 | five, six, twenty thirty-one
 9am | nine A-M
 9.30 p.m. daily | nine thirty P-M daily
 at 9 a.m. Then go | at nine A-M. Then go
 at 10.15 | at ten fifteen
+at 10.15 in Room 101 in May | at ten fifteen in Room one oh one in May
 at 10.15 m | at ten point one five metres
 9–5 | nine to five
 10:00-17:30 | ten o'clock to five thirty P-M
@@ -108,6 +120,12 @@ MEASURES = """
 1 km | one kilometre
 a 5 km walk | a five kilometre walk
 a 10-15 min walk | a ten to fifteen minute walk
+4ft 2in | four feet two inches
+48 in tall | forty-eight inches tall
+1 in 10 | one in ten
+2 in high season | two in high season
+18 mths | eighteen months
+1/4 mile | a quarter of a mile
 30 mins | thirty minutes
 40 m² | forty square metres
 -5°C | minus five degrees Celsius
@@ -132,10 +150,26 @@ ext. 2204 | extension two two zero four
 SW1A 1AA | S-W one eigh, one A-A
 info@example.co.uk | info at example dot co dot U-K
 https://example.org/visit. | example dot org slash visit.
+the IT suite | the I-T suite
+TELL US IF IT IS IN THE US | TELL us IF it IS IN THE U-S
+Bend, OR 97701 | Bend, O-R nine seven seven zero one
 24/7 | twenty-four seven
 18+ | eighteen plus
 #3 @ noon | number three at noon
 tea/coffee w/ milk | tea or coffee with milk
+"""
+CODES = """
+password: Oak_7!b. | password: capital O, eigh, K, underscore, seven, exclamation mark, B.
+The password is fern. | The password is F, E, R, N, all in small letters.
+The password is Elm9! | The password is capital E, L, M, nine, exclamation mark
+The password is "my cat". | The password is M, Y, space, C, eigh, T, all in small letters.
+Use code SUN20! | Use code S, U, N, two, zero, all in capitals
+The code for the shed is 1984. | The code for the shed is one nine eight four.
+The PIN is 204#. | The PIN is two, zero, four, hash.
+Join with Owl#5x | Join with capital O, W, L, hash, five, X
+Fern42. | capital F, E, R, N, four, two.
+The dress code is 1920s. | The dress code is nineteen twenties.
+The QR code is 100 metres on. | The QR code is one hundred metres on.
 """
 
 
@@ -143,7 +177,7 @@ tea/coffee w/ milk | tea or coffee with milk
     ("written", "said"),
     [
         row
-        for table in (MONEY, NUMBERS, LABELS, TIMES, MEASURES, WORDS_AND_ADDRESSES)
+        for table in (MONEY, NUMBERS, LABELS, TIMES, MEASURES, WORDS_AND_ADDRESSES, CODES)
         for row in rows(table)
     ],
 )
@@ -157,6 +191,9 @@ def test_says_it_as_a_person_would(written, said):
         "MIX, DC, vitamin C and Malcolm X",
         "Thanks Mary I think that is the part I like.",
         "Tell Henry I said so.",
+        "The password is printed on the menu, and no password is needed.",
+        "The password is case-sensitive.",
+        "Our code of conduct is simple.",
         "Size XL, and an IV drip.",
         "The Sun is out, and Jan sat down.",
         "A well-known café — no less.",
@@ -219,3 +256,16 @@ def test_endless_figures_are_still_said(unit):
     said = spoken(unit * 5000)
     assert said
     assert not has_figures(said)
+
+
+@pytest.mark.parametrize(
+    ("reply", "copied"),
+    [
+        ("Ring 020 7946 0123, or see www.example.org/a.", ("020 7946 0123", "www.example.org/a")),
+        ("The password is Oak_7!b. Mail help@example.org.", ("Oak_7!b", "help@example.org")),
+        ("The door code is 0451.", ("0451",)),
+        ("Open 0845-1715 from 01-02-2031, for 1,250 people at £4.50.", ()),
+    ],
+)
+def test_finds_what_a_visitor_would_copy(reply, copied):
+    assert language.speech.to_copy(reply) == copied

@@ -15,7 +15,7 @@ from firmware_app.language.en.spoken.rule import (
     table,
     words,
 )
-from firmware_app.language.en.spoken.vocabulary import CALENDAR, DAYS, LABELS, STARTERS
+from firmware_app.language.en.spoken.vocabulary import CALENDAR, DAYS, DETERMINERS, LABELS, STARTERS
 
 _TITLES = table("""Mr=Mister, Mrs=Missus, Ms=Miz, Mx=Mix, Prof=Professor, Rev=Reverend,
     Revd=Reverend, Fr=Father, Capt=Captain, Cpt=Captain, Lt=Lieutenant, Col=Colonel, Gen=General,
@@ -131,4 +131,22 @@ def initialism(match: Match) -> str:
     return numbers.letters(match["short"]) + ("'s" if match["plural"] else "")
 
 
-RULES = (title, title_or_road, leading, before_number, trailing, with_, initialism)
+@rule(r"\b(?:IT|US|WHO)\b(?!['’$])")
+def word_or_initials(match: Match) -> str:
+    """Among other capitals, as on a sign, these are words unless they follow one like "the"."""
+    previous, following = last_word(before(match)), first_word(after(match))
+    neighbours = [each for each in (previous, following) if len(each) > 1 and each.isalpha()]
+    is_shouted = neighbours and all(map(str.isupper, neighbours))
+    is_word = is_shouted and previous.lower() not in DETERMINERS - {"this", "that", "those"}
+    return match[0].lower() if is_word else numbers.letters(match[0])
+
+
+@rule(r"(?<=[a-z],[ ])[A-Z]{2}(?=[ ]\d{5}\b)")
+def state(match: Match) -> str:
+    return numbers.letters(match[0])
+
+
+RULES = (
+    *(title, title_or_road, leading, before_number, trailing),
+    *(with_, initialism, word_or_initials, state),
+)

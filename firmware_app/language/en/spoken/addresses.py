@@ -5,13 +5,13 @@ import re
 from firmware_app.language.en.spoken import numbers
 from firmware_app.language.en.spoken.rule import Match, after, before, rule, table
 
-_MARKS = table(".=dot, @=at, /=slash, -=dash, _=underscore, +=plus")
+_MARKS = table(".=dot, @=at, /=slash, -=dash, _=underscore, +=plus, #=hash, ~=tilde")
 _SPELLED = re.compile(r"[a-z]|[^aeiouy]{2,4}|uk|us|eu|ac|io|ai|ie|au|ca|de|edu|faq", re.IGNORECASE)
 _DIAL = r"(?i)\b(?:call(?:ing)?|dial|ring|(?:tele)?phone|tel|fax|text|mobile|h(?:ot|elp)line|NHS)\b"
 _DIALLED = re.compile(rf"{_DIAL}(?:[.:]?|[a-z ]* on| \d+ or) $|(?:emergency|phone) number is $")
 _NEAR_DIALLING = re.compile(rf"{_DIAL}[a-z .:'’]*$")
 _CODE_CUE = re.compile(
-    r"""\b(?:ext|extension|pin|code|passcode|password|postcode|zip|ref|reference|isbn
+    r"""\b(?:ext|extension|postcode|zip|ref|reference|isbn
     |(?:booking|order|account|serial|confirmation|phone)[ ]number)[.:]?(?:[ ]is)?[ ]\#?$
     |,[ ](?-i:[A-Z]{2})[ ]$""",
     re.VERBOSE | re.IGNORECASE,
@@ -28,7 +28,7 @@ def _part(text: str) -> str:
     [\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}
     | (?: (?:https?://|www\.)[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}
         | (?:[\w-]{1,63}\.){1,5}(?:com|org|net|gov|edu|info|io|ai|uk|eu|ie|ca|au|nz|de|fr)\b )
-      (?:/(?:[\w./-]{0,200}\w)?)? )""")
+      (?:/(?:[\w./#~-]{0,200}\w)?)? )""")
 def address(match: Match) -> str:
     bare = re.sub(r"^https?://", "", match[0]).rstrip("/")
     return " ".join(map(_part, re.findall(r"\d+|[^\W\d_]+|.", bare)))
@@ -43,6 +43,8 @@ def phone(match: Match) -> str | None:
     certain = count >= 7 and re.fullmatch(
         r"[+(].*|0\d[\d ]*|0\d{2}[\d .-]*|(1[ -])?\d{3}[ .-]\d{3}[ .-]\d{4}|\d{3}-\d{3}[1-9]", text
     )
+    if re.fullmatch(r"0\d[0-5][05]-[012]\d[0-5][05]", text):
+        return None  # opening hours
     if not certain:
         direct = _DIALLED.search(before(match))
         cue = direct or _NEAR_DIALLING.search(before(match))
@@ -62,10 +64,10 @@ def postcode(match: Match) -> str:
 
 
 @rule(r"\b[A-Z]{0,4}\d[A-Z\d]{2,15}(?:-[A-Z\d]{1,8}){0,4}\b(?![.,:]\d)")
-def secret_or_reference(match: Match) -> str | None:
+def reference(match: Match) -> str | None:
     if not _CODE_CUE.search(before(match)):
         return None
     return ", ".join(numbers.code(group, by_digit=True) for group in match[0].split("-"))
 
 
-RULES = (address, postcode, secret_or_reference, phone)
+RULES = (address, reference, phone)

@@ -31,6 +31,10 @@ _RANGE_START = re.compile(
     rf"|{_MOMENT}) ?$"
 )
 _RANGE_END = re.compile(rf" ?(?:[£$€¥]?\d|{_MOMENT})")
+_PROPORTION = re.compile(
+    r"\b(?:ratios?|odds|gradient)\b|\bscale(?: of| is|:)? \||\| (?:scale|model|supervision)", re.I
+)
+_AT_A_TIME = re.compile(r"\b(?:at|from|until|till|by|before|after) \|(?! (?:scale|ratio))", re.I)
 
 
 def may_start_range(lead: str) -> bool:
@@ -54,6 +58,16 @@ def is_range(lead: str, rest: str) -> bool:
 @rule(rf"(?<![\w/]){any_of(_IDIOMS)}(?!\w|/\d\d\b)")
 def idiom(match: Match) -> str:
     return _IDIOMS[match[0]]
+
+
+@rule(rf"{START}(?P<left>\d{{1,3}}):(?P<right>[1-9]\d{{0,5}})(?!\d|[:.,]\d|[ ]?[apAP]\.?[mM]\b)")
+def ratio(match: Match) -> str | None:
+    """1:10 is a time of day, unless its sentence is about a proportion."""
+    lead = match.string[max(0, match.start() - 120) : match.start()].rpartition(". ")[2]
+    sentence = f"{lead}|{after(match).partition('. ')[0]}"  # the bar stands for the figures
+    if _AT_A_TIME.search(sentence) or not _PROPORTION.search(sentence):
+        return None
+    return f"{numbers.cardinal(match['left'])} to {numbers.cardinal(match['right'])}"
 
 
 @rule(rf"{START}(?P<place>\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,12}})(?i:st|nd|rd|th)\b")

@@ -20,7 +20,8 @@ from firmware_app.language.en.spoken.vocabulary import DETERMINERS, FUNCTION_WOR
 
 # `~` marks where the plural's s goes; one/many spells out an irregular one.
 _UNITS = table("""mm=millimetre~, cm=centimetre~, m=metre~, km=kilometre~, ft=foot/feet,
-    in.=inch/inches, yd=yard~, yds=yard~, mi=mile~, ha=hectare~, sqm=square metre~,
+    in.=inch/inches, in=inch/inches, ins=inch/inches, mo=month~, mos=month~, mth=month~,
+    mths=month~, yd=yard~, yds=yard~, mi=mile~, ha=hectare~, sqm=square metre~,
     mcg=microgram~, µg=microgram~, μg=microgram~, mg=milligram~, g=gram~, kg=kilogram~,
     kgs=kilogram~, t=tonne~, oz=ounce~, fl oz=fluid ounce~, lb=pound~, lbs=pound~, ml=millilitre~,
     mL=millilitre~, cl=centilitre~, l=litre~, L=litre~, gal=gallon~, tsp=teaspoon~,
@@ -44,7 +45,7 @@ _PRICED_THINGS = words("""coin note bill fee charge deposit fine voucher discoun
     walk drive ride run race route trail tour wait limit bag bottle pool track amounts coins
     notes vouchers""")
 
-UNIT = rf"{any_of(_UNITS)}(?![A-Za-z])"
+UNIT = rf"{any_of(frozenset(_UNITS) - {'in'})}(?![A-Za-z])"  # "in" is more often a word
 
 
 def counts_things(rest: str) -> bool:
@@ -78,6 +79,14 @@ def _unit(symbol: str, singular: bool) -> str:
     return one.replace("~", "") if singular else many or one.replace("~", "s")
 
 
+def _is_a_length(match: Match) -> bool:
+    extent = r" (?:tall|high|wide|long|deep|thick)(?:$|[.,;)]| (?:and|or|by|to)\b)"
+    return bool(
+        re.search(r"\d ?(?:ft\.?|feet|foot) $", before(match))
+        or re.match(rf"{extent}| ?[x×] ?\d", after(match))
+    )
+
+
 @rule(rf"""{START}(?<![A-Z])(?P<amount>{FRACTION}|{DECIMAL})(?P<gap>[ -]?)
     (?:(?P<area>sq|cu)\.?[ ]?)?(?P<unit>{any_of(_UNITS)})
     (?P<power>[²³]|(?<=m)[23])?(?![A-Za-z]|['’]\w|-shirt)(?:(?<=[a-z]{{2}})\.(?=[ ][a-z]))?""")
@@ -85,6 +94,8 @@ def measure(match: Match) -> str | None:
     amount, symbol = match["amount"], match["unit"]
     if symbol == "in." and not re.match(r" [a-z]", after(match)):
         return None
+    if symbol == "in" and match["gap"] and not _is_a_length(match):
+        return None  # 1 in 10
     if symbol in ("W", "M") and match["gap"] and re.match(r"\.? [A-Z\d]", after(match)):
         return None  # 350 W 42nd Street
     if (
@@ -117,11 +128,12 @@ def height(match: Match) -> str:
     return f"{numbers.cardinal(match['feet'])} foot {numbers.cardinal(match['inches'])}"
 
 
-@rule(r"\b1/2[ ](?P<unit>mile|hour|day|inch|pint|litre|kilo)\b")
-def half_of(match: Match) -> str | None:
+@rule(r"\b(?P<part>1/[234]|2/3|3/4)[ ](?P<unit>mile|hour|day|inch|pint|litre|kilo|acre)\b")
+def part_of(match: Match) -> str | None:
     if re.search(r"(?i)(\d|\ban?|\bthe)[ -]$", before(match)):
         return None
-    return f"half {_article(match['unit'])} {match['unit']}"
+    part = "half" if match["part"] == "1/2" else f"{numbers.number(match['part'])} of"
+    return f"{part} {_article(match['unit'])} {match['unit']}"
 
 
 @rule(r"\b(?:km|kg|cm|mm|ml|mins|hrs|mph|kWh)\b(?!-)(?![²³])|\b(?:m|km|ft)[²³]")
@@ -133,4 +145,4 @@ def bare_unit(match: Match) -> str | None:
     return f"{power} {_unit(symbol, singular)}" if power else _unit(symbol, singular)
 
 
-RULES = (height, measure, half_of, bare_unit)
+RULES = (height, measure, part_of, bare_unit)

@@ -89,6 +89,17 @@ def compass_point(match: Match) -> str | None:
     return _COMPASS[match[0][0]] if re.match(_ROAD, after(match)) else None
 
 
+@rule(r"(?<![\w/])(?P<floor>[1-9]\d?|G)/F\b(?!/)")
+def floor(match: Match) -> str:
+    which = "ground" if match["floor"] == "G" else numbers.ordinal(match["floor"])
+    return f"{'the ' * (last_word(before(match)).lower() != 'the')}{which} floor"
+
+
+@rule(r"\bU-?(?P<age>[5-9]|1\d|2[0-5])['’]?s\b")
+def age_group(match: Match) -> str:
+    return f"under-{numbers.plural(numbers.cardinal(match['age']))}"
+
+
 @rule(r"\bWW[ ]?(?P<which>II?|[12])\b")
 def world_war(match: Match) -> str:
     return "World War " + ("one" if match["which"] in ("I", "1") else "two")

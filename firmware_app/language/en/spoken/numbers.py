@@ -65,6 +65,10 @@ def year(text: str) -> str:
     return cardinal(text) if re.fullmatch(r"\d00\d", text) else in_pairs(text)
 
 
+def plural(said: str) -> str:
+    return re.sub(r"y$", "ie", re.sub(r"x$", "xe", said)) + "s"
+
+
 def roman(numeral: str) -> str:
     values = [_ROMAN[char] for char in numeral]
     following = [*values[1:], 0]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from firmware_app.language.en.spoken import (
     abbreviations,
     addresses,
+    codes,
     figures,
     measures,
     money,
@@ -19,11 +20,16 @@ from firmware_app.language.en.spoken.lexicon import Lexicon
 # To add a rule, write it in the file for its kind and list it here.
 _RULES = (
     times.numeric_date,
+    addresses.postcode,
+    codes.code,
     *addresses.RULES,
     figures.idiom,
+    figures.ratio,
     *money.RULES,
     *times.CLOCK_RULES,
     *times.CALENDAR_RULES,
+    names.floor,
+    names.age_group,
     names.label,
     money.small_change,
     figures.ordinal,

@@ -65,10 +65,6 @@ def _point_is_a_colon(match: Match) -> bool:
 def twenty_four_hour(match: Match) -> str | None:
     if match["mark"] == "." and not _point_is_a_colon(match):
         return None
-    if re.search(r"(?i)\b(scale|ratio)( of|:)? $", before(match)) or re.match(
-        r" (scale|ratio|model)", after(match)
-    ):
-        return None
     hour, minutes = int(match["hour"]), match["minutes"]
     if minutes == "00" and hour % 12 == 0:
         return "twelve noon" if hour == 12 and match["named"] != "midnight" else "midnight"
@@ -78,6 +74,22 @@ def twenty_four_hour(match: Match) -> str | None:
     if certain and not re.match(r" (in the (morn|aftern|even)|at night|tonight)", after(match)):
         return f"{said} {numbers.letters('pm' if 12 < hour < 24 else 'am')}"
     return f"{said} o'clock" if minutes == "00" else said
+
+
+@rule(rf"{START}(?<!\w)(?P<hour>[01]\d|2[0-3])(?P<minutes>[0-5][05])(?!\w|[.,:]\d)(?:[ ]hrs\b)?")
+def four_figures(match: Match) -> str | None:
+    """1730 is also a year and a number, so something beside it must show that it is a time."""
+    lead, rest, link = before(match), after(match), r" ?(?:[-–]|to|until|till|and) ?"
+    is_early = match[0][0] == "0"
+    is_time = (
+        re.search(rf"\b0\d[0-5][05]{link}$", lead)
+        or (is_early and (last_word(lead).lower() in _CLOCK_CUES or re.match(rf"{link}\d", rest)))
+        or (last_word(lead) == "at" and re.match(r"$|[.,;)]| (?:on|and|daily|every|sharp)\b", rest))
+    )
+    if not is_time:
+        return None
+    hour = int(match["hour"])
+    return f"{_clock(hour, match['minutes'])} {numbers.letters('pm' if hour > 11 else 'am')}"
 
 
 def _the(match: Match) -> str:
@@ -92,6 +104,10 @@ def numeric_date(match: Match) -> str | None:
         day, year = year, day
     elif int(month) > 12:
         day, month = month, day
+    elif 1 <= int(day) <= 12 and int(day) != int(month):
+        # Either may be the month. Where its document showed which, the month has been written in.
+        figures = (numbers.cardinal(str(int(each))) for each in (day, month))
+        return ", ".join([*figures, numbers.year(year)])
     if not (1 <= int(month) <= 12 and 1 <= int(day) <= 31):
         return None
     name = MONTH_NAMES[int(month) - 1]
@@ -144,7 +160,7 @@ def plural(match: Match) -> str:
     said = "noughty" if start == "00" else said
     if after(match).startswith(" of "):
         said = said.removeprefix("one ")
-    return re.sub(r"y$", "ie", re.sub(r"x$", "xe", said)) + "s"
+    return numbers.plural(said)
 
 
 _ERA = r"(?:AD|BCE?|CE|A\.D\.|B\.C\.)(?!\w)"
@@ -171,5 +187,5 @@ def year(match: Match) -> str | None:
     return f"{said} to {numbers.pair(match['end'])}" if match["end"] else said
 
 
-CLOCK_RULES = (twelve_hour, twenty_four_hour)
+CLOCK_RULES = (twelve_hour, twenty_four_hour, four_figures)
 CALENDAR_RULES = (day_first, month_first, short_name, era_first, era_last)

@@ -14,6 +14,7 @@ from firmware_app.language.en.written.dates import Calendar
 from firmware_app.language.en.written.grammar import first_word, has_stop, last_word, tokens
 from firmware_app.language.en.written.layout import tidy
 from firmware_app.language.en.written.lines import read_heading
+from firmware_app.language.en.written.numeric_dates import with_months_named
 from firmware_app.language.en.written.places import place_passages
 from firmware_app.language.en.written.sections import from_section
 from firmware_app.language.en.written.tables.shape import split_table
@@ -40,7 +41,8 @@ def passages(
     for number, (context, facts) in enumerate(_groups(blocks, start), 1):
         heading = " > ".join(context.headings)
         for fact in facts:
-            yield replace(fact, document=document, heading=heading, paragraph=number)
+            text = with_months_named(fact.text, order or calendar.hint)
+            yield replace(fact, text=text, document=document, heading=heading, paragraph=number)
 
 
 def _texts(block: Block) -> list[str]:

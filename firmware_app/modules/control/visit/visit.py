@@ -202,7 +202,7 @@ class Visit:
 
     def shown(self, showing: Showing, now: float) -> None:
         self.showing = showing
-        if showing.occupies or showing.picture or showing.link:
+        if showing.occupies or showing.picture or showing.link or showing.to_copy:
             self.leave_alone_until(now + (READING_S if showing.occupies else LOOKING_S))
 
     def exchanged(self, now: float) -> None:

@@ -1,14 +1,16 @@
-"""What is shown on paper: a place, a code to keep, or a notice. Each fills the box it is given."""
+"""What is shown on paper: a place, something to copy, a code to keep, or a notice."""
 
 from firmware_app.contracts.panel import Card
 from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box
-from firmware_app.modules.formation.drawing.parts import Arrow, Image, Paper, Part, Text
+from firmware_app.modules.formation.drawing.parts import Arrow, Image, Paper, Part, Text, Verbatim
 from firmware_app.modules.formation.drawing.targets import button
 
 PAD = 8
 SIGN = 56  # the height of a place's name and arrow
 LARGEST_QR = 260
+COPIED_LINE = 46
+MOST_COPIED = 3  # the captions have any others
 
 
 def way_to(degrees: float) -> str:
@@ -49,6 +51,16 @@ def _name_and_way(box: Box, card: Card) -> list[Part]:
     name, way = words.cut_bottom(22 if card.name else words.height)
     parts = [Arrow(arrow, card.degrees), Text(way, way_to(card.degrees), 17)]
     return [*parts, Text(name, card.name, 25)] if card.name else parts
+
+
+def to_copy(room: Box, texts: tuple[str, ...], spare: float) -> tuple[Box, list[Part]]:
+    """Takes what it needs from the bottom of the room, and gives back the rest."""
+    texts = texts[:MOST_COPIED]
+    left, box = room.cut_bottom(min(spare, COPIED_LINE * len(texts) + 2 * PAD), PAD)
+    inner = box.inset(2 * PAD, PAD)
+    height = inner.height / len(texts)
+    lines = (inner._replace(y=inner.y + n * height, height=height) for n in range(len(texts)))
+    return left, [Paper(box), *map(Verbatim, lines, texts)]
 
 
 def code(box: Box, digits: str, notice: str) -> list[Part]:

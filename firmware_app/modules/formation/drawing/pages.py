@@ -52,6 +52,12 @@ def fill_from_bottom(
     if view.yes_or_no or view.page in (Page.CODE, Page.NOTICE):
         left, parts = _answers(room, view.yes_or_no, row)
     spare -= room.height - left.height
+    card = view.card
+    has_art, has_sign = card.picture or card.qr_code, card.name or card.degrees is not None
+    if card.to_copy:
+        for_the_place = spare / 2 if has_art else (cards.SIGN + 3 * cards.PAD) * bool(has_sign)
+        above, copied = cards.to_copy(left, card.to_copy, max(LOW_ROW, spare - for_the_place))
+        left, parts, spare = above, parts + copied, spare - (left.height - above.height)
     match view.page:
         case Page.CODE:
             left, box = left.cut_bottom(min(spare, 320 if view.notice else 170), 8)
@@ -59,10 +65,10 @@ def fill_from_bottom(
         case Page.NOTICE:
             left, box = left.cut_bottom(min(spare, 130 + len(view.notice)), 8)
             parts += cards.notice(box, view.notice, 30 if view.preferences.large else 25)
-        case Page.PLACE if view.card.picture or view.card.qr_code:
+        case Page.PLACE if has_art:
             left, box = left.cut_bottom(min(spare, 640 if view.card.picture else 360), 8)
             parts += cards.place(box, view.card)
-        case Page.PLACE:
+        case Page.PLACE if has_sign:
             left, box = left.cut_bottom(cards.SIGN + 2 * cards.PAD, 8)
             parts += cards.sign(box, view.card)
         case Page.HOME if view.suggestions:

@@ -51,6 +51,23 @@ class Text(Part):
         fonts.write(pen, self.text, self.box, self.largest, ink_on(theme.paper), self.centred)
 
 
+class Verbatim(Part):
+    """On paper, to be copied character by character. It is broken only if it must be."""
+
+    text: str
+
+    def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
+        box = self.box
+        for font in fonts.fixed.values():
+            most = int(box.height / font.line_px)
+            lines = font.wrap(self.text, box.width, max(1, most))
+            if most and "".join(lines) == self.text:
+                break
+        top = box.y + (box.height - len(lines) * font.line_px) / 2
+        left = box.x + (box.width - max(map(font.width, lines), default=0)) / 2
+        font.draw(pen, lines, left, top, ink_on(theme.paper))
+
+
 class Arrow(Part):
     """Read like a sign by someone facing the screen: up is ahead of them, and down behind."""
 

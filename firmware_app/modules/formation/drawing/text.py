@@ -15,17 +15,19 @@ LINE_SPACING = 1.24
 COMMON = "".join(map(chr, [*range(32, 127), *range(161, 384)])) + "‘’“”–—…€"
 SIZES = (64, 44, 36, 30, 27, 25, 22, 19, 17, 15, 13, 11)  # in units
 PLAIN_SIZES = (30, 22)
+FIXED_FAMILY = "monospace"  # unlike Lato, such fonts tell 0 from O, and l from I
+FIXED_SIZES = (36, 27, 22, 17, 13)
 
 
 class Type:
-    def __init__(self, size_px: float, bold: bool = True) -> None:
+    def __init__(self, size_px: float, bold: bool = True, family: str = FAMILY) -> None:
         weight = cairo.FONT_WEIGHT_BOLD if bold else cairo.FONT_WEIGHT_NORMAL
         options = cairo.FontOptions()
         options.set_antialias(cairo.ANTIALIAS_GRAY)  # coloured fringes would be wrong once rotated
         options.set_hint_style(cairo.HINT_STYLE_SLIGHT)
         options.set_hint_metrics(cairo.HINT_METRICS_ON)
         self._font = cairo.ScaledFont(
-            cairo.ToyFontFace(FAMILY, cairo.FONT_SLANT_NORMAL, weight),
+            cairo.ToyFontFace(family, cairo.FONT_SLANT_NORMAL, weight),
             cairo.Matrix(xx=size_px, yy=size_px),
             cairo.Matrix(),
             options,
@@ -94,6 +96,7 @@ class Fonts:
         self.unit = unit
         self.bold = {size: Type(size * unit) for size in SIZES}
         self.plain = {size: Type(size * unit, bold=False) for size in PLAIN_SIZES}
+        self.fixed = {size: Type(size * unit, family=FIXED_FAMILY) for size in FIXED_SIZES}
 
     def for_labels(self, labels: Iterable[str], width_px: float, largest: float) -> Type:
         """A label is never cut short: the type is made smaller until the longest fits."""

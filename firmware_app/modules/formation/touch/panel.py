@@ -98,9 +98,10 @@ class Panel:
         return self._shown.showing
 
     def show(self, showing: Showing) -> None:
-        card, old = Card(showing.place, showing.degrees), self._shown
+        card, old = Card(showing.place, showing.degrees, to_copy=showing.to_copy), self._shown
         if (showing.picture, showing.link) == (old.showing.picture, old.showing.link):
-            card = replace(old.card, name=card.name, degrees=card.degrees)  # or it would blink
+            # The art stays up, or it would blink.
+            card = replace(card, picture=old.card.picture, qr_code=old.card.qr_code)
         self._shown = shown = _Shown(showing, card)
         if (room := self.picture_room) and (showing.picture or showing.link):
             self._worker.start(lambda: self._illustrate(shown, room))
@@ -266,10 +267,11 @@ class Panel:
 
 
 def _pages(showing: Showing) -> list[Page]:
+    is_placed = showing.place or showing.picture or showing.link or showing.degrees is not None
     wanted = {
         Page.CODE: showing.code,
         Page.NOTICE: showing.notice and (showing.yes_or_no or not showing.code),
         Page.KEYPAD: showing.keypad,
-        Page.PLACE: showing.place or showing.picture or showing.link or showing.degrees is not None,
+        Page.PLACE: is_placed or showing.to_copy,
     }
     return [page for page, shown in wanted.items() if shown]

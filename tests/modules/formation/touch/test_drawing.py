@@ -95,6 +95,9 @@ def test_every_page_has_the_ai_notice_the_captions_and_whole_words(
         assert language.line("screen.ai_notice") in words and "past four." in words, name
         assert all(whole for *_, whole in written), name
         assert name != "code" or "4071 9286" in words
+        assert all(
+            each in words or each in words.replace(" ", "") for each in frame.panel.card.to_copy
+        )
         if name == "notice":
             assert CONSENT in words
             assert min(px for line, px, *_ in written if line in CONSENT) >= 18

@@ -1,4 +1,4 @@
-"""Which questions are offered."""
+"""Which questions are offered, and what is shown with their answers."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -34,6 +34,17 @@ def test_each_one_is_answered_from_the_documents_even_in_the_middle_of_a_visit(v
     replies = visitor.play(visit)
     assert len(replies) >= 6
     assert all(reply.decision.move == "inform" and reply.decision.sources for reply in replies)
+
+
+def test_a_password_is_shown_as_it_is_written(visitor):
+    add(visitor.rig, written(visitor.rig, "The Wi-Fi password is Oak_7!b."))
+
+    async def visit():
+        await visitor.rig.type("What is the Wi-Fi password?")
+        await visitor.until(lambda: visitor.view.card.to_copy)
+        return visitor.view.card.to_copy
+
+    assert visitor.play(visit) == ("Oak_7!b",)
 
 
 def test_they_follow_the_documents_and_leave_out_what_would_be_refused(visitor):

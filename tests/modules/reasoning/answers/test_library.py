@@ -10,6 +10,7 @@ import pytest
 from firmware_app.admin.knowledge import open_library
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.knowledge import Validity
+from firmware_app.language import language
 
 PARKING = "How much is parking?"
 
@@ -26,6 +27,16 @@ def test_adding_a_file_again_replaces_it(kiosk):
     assert parking.text == "Parking costs £5 a day."
     assert wifi.decision.declined
     assert names(kiosk) == ["notes.md"]
+
+
+@pytest.mark.parametrize(
+    ("order", "said"), [("mdy", "June the seventh, twenty"), ("dmy", "the sixth of July twenty")]
+)
+def test_a_date_is_spoken_in_the_order_in_which_it_was_read(kiosk, order, said):
+    kiosk.add("notes.md", "The clock was last wound on 06/07/2019.", Validity(), order)
+    with kiosk.library() as library:
+        (passage,) = library.passages("notes.md")
+    assert said in language.speech.pronouncer({}).spoken(passage.text)
 
 
 def test_a_typed_answer_outlasts_and_overrules_the_file_until_it_is_removed(kiosk):
