@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Protocol
 
-from firmware_app.contracts.blocks import Block
+from firmware_app.contracts.blocks import Block, LeftOut
 from firmware_app.contracts.documents import DateOrder, Passage, Place
 
 
 class Documents(Protocol):
     def passages(
         self, blocks: list[Block], document: str, today: date, order: DateOrder | None
-    ) -> Iterator[Passage]:
+    ) -> Iterator[Passage | LeftOut]:
         """The facts of the file named `document`, in order. A fact may come more than once.
 
-        `today` gives a year to dates that have none. Raises `UsherError` for a date or a price
-        that is wrong or could be read in two ways.
+        `today` gives a year to dates that have none. A line or a row that gives no fact, or has a
+        wrong date or price, is `LeftOut`. Raises `UsherError` if day and month could be swapped.
         """
 
     def place_passages(self, place: Place) -> list[Passage]:

@@ -1,16 +1,16 @@
 """What the headings above a sentence or a table say about it."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.documents import Kind, Passage, When
 from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written import nouns
-from firmware_app.language.en.written.dates import Calendar, Dates, WrongDate
+from firmware_app.language.en.written.dates import Calendar, Dates, UnknownOrder, WrongDate
 from firmware_app.language.en.written.grammar import head_noun, sentence, singulars, tokens
 from firmware_app.language.en.written.schedule import Piece, Token, pieces_of, scan
 from firmware_app.language.en.written.subjects import is_command, is_sentence
@@ -43,15 +43,6 @@ def fact(
     return Passage("", "", sentence(text), kind, subject, when=tuple(when or ()))
 
 
-@contextmanager
-def errors_at(at: str) -> Iterator[None]:
-    """Adds the place in the file to the message of any error raised within."""
-    try:
-        yield
-    except UsherError as error:
-        raise UsherError(f"in {at}, {error}" if at else str(error)) from error
-
-
 def bare(heading: str) -> str:
     """Without its numbering, its brackets and its closing colon."""
     heading = re.sub(r"^\d+(?:\.\d+)*[.)] |^\d+(?:\.\d+)+ |\s*\(.*?\)", "", heading)
@@ -64,6 +55,20 @@ class Context:
     headings: tuple[str, ...] = ()  # outermost first
     title: str = ""  # the heading that the document opens with
     file_name: str = ""
+    left_out: list[LeftOut] = field(default_factory=list, compare=False)  # one for the whole file
+
+    def read(self, at: str, what: str, rule: Callable[[], list[Passage]]) -> list[Passage]:
+        """The facts of one line or row. If the rule finds a fault or no fact, that is noted."""
+        try:
+            if told := rule():
+                return told
+            why = "it gives no fact that can be said"
+        except UnknownOrder as error:
+            raise UsherError(f"in {at}, {error}" if at else str(error)) from error
+        except UsherError as error:
+            why = re.sub(r"\. ([A-Z])(?=[^.]*$)", lambda m: f"; {m[1].lower()}", str(error)[:-1])
+        self.left_out.append(LeftOut(at, what, why))
+        return []
 
     @property
     def heading(self) -> str:

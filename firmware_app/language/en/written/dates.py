@@ -44,6 +44,10 @@ class WrongDate(UsherError):
     """It is written like a date, but there is no such day."""
 
 
+class UnknownOrder(UsherError):
+    """Nothing shows whether the day or the month is first, so no date in the file is safe."""
+
+
 @dataclass(frozen=True)
 class Dates:
     first: date | None
@@ -134,7 +138,7 @@ class Calendar:
         if self.hint:
             return readings[self.hint]
         either = " or ".join(self._say(day, weekday=False, year=False) for day in readings.values())
-        raise UsherError(
+        raise UnknownOrder(
             f'"{text}" could be {either}. Add --dates dmy (day first) or --dates mdy (month first).'
         )
 

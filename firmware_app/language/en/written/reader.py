@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby
 from pathlib import PurePath
 
-from firmware_app.contracts.blocks import SHEET, Block, Heading, Table
+from firmware_app.contracts.blocks import SHEET, Block, Heading, LeftOut, Table
 from firmware_app.contracts.documents import DateOrder, Passage
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written.context import Context
@@ -28,7 +28,7 @@ _SECOND_HALVES = words("free friendly only old based round time up out off in on
 
 def passages(
     blocks: list[Block], document: str, today: date, order: DateOrder | None
-) -> Iterator[Passage]:
+) -> Iterator[Passage | LeftOut]:
     blocks = [
         part
         for block in tidy(blocks)
@@ -43,6 +43,7 @@ def passages(
         for fact in facts:
             text = with_months_named(fact.text, order or calendar.hint)
             yield replace(fact, text=text, document=document, heading=heading, paragraph=number)
+    yield from start.left_out
 
 
 def _texts(block: Block) -> list[str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from firmware_app.contracts.blocks import Block, Item, Paragraph, Row, Table
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.language.en.text import count_words, split_sentences
 from firmware_app.language.en.written import lists
 from firmware_app.language.en.written.columns import Role, role_of
-from firmware_app.language.en.written.context import Context, bare, errors_at, fact
+from firmware_app.language.en.written.context import Context, bare, fact
 from firmware_app.language.en.written.grammar import has_stop, sentence
 from firmware_app.language.en.written.labels import split_pair
 from firmware_app.language.en.written.prose import SHORT_WORDS, classified, from_answer, from_text
@@ -40,8 +41,9 @@ def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage
                 and not isinstance(runs[index + 1][0], Paragraph)
             ):
                 body, lead = [*body, lead], ""
-            with errors_at(block.at):
-                told = from_text(" ".join(body), context, before)
+            text = " ".join(body)
+            rule = partial(from_text, text, context, before)
+            told = context.read(block.at, text, rule) if text else []
             before = told[-1].text if told else ""
             yield told
             continue
@@ -93,8 +95,7 @@ def _list(items: list[Item], lead: str, context: Context) -> Iterator[list[Passa
             and len(split_sentences(text)) == 1
         ):
             text = text if is_sentence(text) and not context.is_rules else text.removesuffix(".")
-        with errors_at(item.at):
-            told += from_text(text, context, lead=", ".join(leads))
+        told += context.read(item.at, text, partial(from_text, text, context, "", ", ".join(leads)))
     yield told
 
 
@@ -103,9 +104,8 @@ def _answer(blocks: list[Block], context: Context) -> Iterator[list[Passage]]:
     outer = replace(context, headings=context.headings[:-1])
     prose = [run[0] for run in _runs(blocks) if isinstance(run[0], Paragraph)]
     if len(prose) == len(blocks):
-        with errors_at(prose[0].at):
-            answer = from_answer(question, " ".join(sentence(p.text) for p in prose), outer)
-        yield answer
+        answer = " ".join(sentence(p.text) for p in prose)
+        yield context.read(prose[0].at, answer, lambda: from_answer(question, answer, outer))
         return
     lead, *items = blocks
     texts = [item.text for item in items if isinstance(item, Item) and not is_sentence(item.text)]
@@ -138,8 +138,6 @@ def _record(blocks: list[Block], context: Context) -> tuple[list[list[Passage]],
     labels, values = zip(*fields.values(), strict=True)
     at = "" if isinstance(first, Table) else first.at
     told = from_record(Row(labels), Row(values, at), context)
-    return (
-        ([told], [b for index, b in enumerate(blocks) if index not in fields])
-        if told
-        else ([], blocks)
-    )
+    if told is None:
+        return [], blocks
+    return [told], [block for index, block in enumerate(blocks) if index not in fields]

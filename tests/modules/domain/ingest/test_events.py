@@ -125,13 +125,16 @@ def test_other_dates_or_a_weekday_settle_the_order(read, days, first):
 @pytest.mark.parametrize(
     ("day", "cause"),
     [
-        ("31 April 2027", 'in line 3, "31 April 2027" is not a real date.'),
+        ("31 April 2027", '"31 April 2027" is not a real date; correct it'),
         ("Monday 4 May 2027", "or not on that weekday"),
-        ("46511", 'in line 3, "46511" is a spreadsheet\'s own number'),
+        ("46511", '"46511" is a spreadsheet\'s own number'),
     ],
 )
-def test_a_faulty_date_is_named(read, day, cause):
-    assert cause in read.refusal(events("2027-05-04", day), "a.csv")
+def test_a_faulty_date_leaves_out_its_own_row(read, day, cause):
+    passages, (left_out,) = read.reading(events("2027-05-04", day), "a.csv")
+    assert first_days(passages) == [date(2027, 5, 4)]
+    assert (left_out.at, left_out.what) == ("line 3", f"Quiz, {day}")
+    assert cause in left_out.why
 
 
 def test_a_timeline_is_not_a_programme(read):

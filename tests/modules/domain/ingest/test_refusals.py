@@ -33,11 +33,6 @@ LOCKED_PDF = (
         ("a.csv", 'Item,Price\n"Tea,£2\nSoup,£4', "line 2 has a quotation mark that is not closed"),
         ("a.csv", "Item,Price\nTea,£2".encode("cp850"), "line 2 has garbled characters"),
         ("a.txt", "Tea is £2.\n".encode() + b"Caf\xe9", "line 1 has garbled characters"),
-        (
-            "a.csv",
-            "Event,Date,Time\nQuiz,4 May,7pm\n,5 May,8pm",
-            "in line 3, the event has no name",
-        ),
         ("a.html", "<div>" * 150 + "Deep.", "it is over the limit of 100 levels of nesting"),
     ],
 )

@@ -41,10 +41,17 @@ def test_prices(read, content, texts):
     assert {p.kind for p in found} == {Kind.PRICE}
 
 
-def test_a_price_that_could_be_thousands_is_refused(read):
-    assert 'in line 2, the price "1.250" could be' in read.refusal(
-        "Item,Price\nHall,€1.250", "a.csv"
-    )
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Item,Price\nTea,€2\nHall,€1.250", 'the price "1.250" could be in thousands'),
+        ("Event,Date,Time\nQuiz,4 May,7pm\n,5 May,8pm", "the event has no name; put one in"),
+    ],
+)
+def test_a_faulty_row_is_left_out_and_the_rest_is_read(read, content, cause):
+    passages, (left_out,) = read.reading(content, "a.csv")
+    assert (len(passages), left_out.at) == (1, "line 3")
+    assert left_out.why.startswith(cause)
 
 
 def test_a_row_of_a_places_table(read):

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from firmware_app.contracts.blocks import Row, Table
 from firmware_app.contracts.documents import Affordance, Kind, Passage, Place, Relation, When
 from firmware_app.language.en.text import count_words
 from firmware_app.language.en.written import places
 from firmware_app.language.en.written.columns import Role
-from firmware_app.language.en.written.context import Context, bare, errors_at, fact
+from firmware_app.language.en.written.context import Context, bare, fact
 from firmware_app.language.en.written.events import is_history, tell_history
 from firmware_app.language.en.written.grammar import sentence, unstopped
 from firmware_app.language.en.written.labels import row_name, tell_directory
@@ -36,21 +37,22 @@ def from_table(table: Table, context: Context) -> Iterator[list[Passage]]:
         # A programme names each day once, and leaves the cells below it empty.
         if record.roles[0] in DAY_ROLES:
             record.cells[0] = day = record.cells[0] or day
-        with errors_at(row.at):
-            told = _row(record, holds, survey, context)
-        yield told
+        yield context.read(row.at, _quoted(row), partial(_row, record, holds, survey, context))
 
 
-def from_record(labels: Row, values: Row, context: Context) -> list[Passage]:
+def _quoted(row: Row) -> str:
+    return ", ".join(filter(None, row.cells))
+
+
+def from_record(labels: Row, values: Row, context: Context) -> list[Passage] | None:
     """The event that a heading names and "Label: value" lines describe, if it is one."""
     record = Record(labels, values)
     named = bare(context.heading) if context.without_when(context.heading) else ""
     title = record.take(Role.EVENT, Role.NAME) or named
     days = loose_pieces(record.cells[record.roles.index(Role.DAY)], context)
     if not title or not days or is_history(days, context) or Role.HOURS in record.roles:
-        return []
-    with errors_at(values.at):
-        return event_row(record, context, title)
+        return None
+    return context.read(values.at, _quoted(values), lambda: event_row(record, context, title))
 
 
 def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list[Passage]:
