@@ -12,8 +12,10 @@ from typing import Literal, TypeAlias, TypeVar
 
 import filelock
 
+from firmware_app.admin.knowledge_check import Findings, findings
 from firmware_app.app.data_folder import open_for_operator
 from firmware_app.app.reindexing import reindex
+from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.errors import UsherError
@@ -41,6 +43,7 @@ ALWAYS = Validity()
 TYPED = "answer: "  # starts the name of an answer that the operator typed
 TYPED_PLACES = "Typed places"
 MAX_TYPED_WORDS, MAX_WORDINGS = 60, 50
+QUOTED_CHARACTERS = 160  # of a part that was left out, which is enough to find it by
 TOLD_EVERY = 25  # passages
 READING_SHARE = 0.3  # of the time that adding a file takes
 
@@ -52,6 +55,7 @@ class ReadFile:
     validity: Validity
     typed: bool = False
     file: Path = Path()  # the pictures' names start from its folder
+    left_out: Sequence[LeftOut] = ()
 
 
 def untold(step: str, share: float) -> None:
@@ -97,6 +101,12 @@ class KnowledgeEditor:
         document = self._find(name)
         return document, list(self._read(lambda tables: tables.passages_in(document)).values())
 
+    def left_out(self, document: Document) -> list[LeftOut]:
+        return self._read(lambda tables: tables.left_out(document))
+
+    def check(self) -> Findings:
+        return self._read(lambda tables: findings(tables, self._today))
+
     def unanswered(self) -> list[tuple[str, int]]:
         return asyncio.run(self._store.unanswered())
 
@@ -120,9 +130,9 @@ class KnowledgeEditor:
         readings = []
         for number, file in enumerate(files):
             tell(f"Reading {file.name}", READING_SHARE * number / len(files))
-            passages = read_document(file, self._today, date_order).passages
+            passages, left_out = read_document(file, self._today, date_order)
             passages = [pictures.beside_it(each) for each in passages] if uploaded else passages
-            readings.append(ReadFile(file.name, passages, validity, file=file))
+            readings.append(ReadFile(file.name, passages, validity, file=file, left_out=left_out))
         self.store(readings, tell, replace)
         self.refresh_vectors()
         return [document for document in self.documents() if document.name in names]
@@ -238,9 +248,10 @@ class KnowledgeEditor:
     def _draft(
         self, new: ReadFile, known: dict[str, Vectors], on_each: Callable[[], None] = lambda: None
     ) -> Draft:
-        return indexing.draft(
+        draft = indexing.draft(
             new.name, new.passages, self._embedder, new.validity, new.typed, known, on_each
         )
+        return dataclasses.replace(draft, left_out=list(map(_quotable, new.left_out)))
 
     def _with_pictures(self, draft: Draft, file: Path) -> Draft:
         passages = [pictures.with_own_picture(each, file, self._data) for each in draft.passages]
@@ -255,10 +266,11 @@ class KnowledgeEditor:
         draft = self._draft(new, known) if new.passages else None
 
         def swap(tables: KnowledgeTables, provenance: Provenance) -> None:
-            if old:
-                tables.remove(old.name)
+            # A typed answer that is changed is a new one.
             if draft:
-                tables.put(draft, provenance)
+                tables.put(draft, provenance, revising=None if new.typed else old)
+            if old and not (draft and draft.name == old.name):
+                tables.remove(old.name)
 
         asyncio.run(self._store.edit_knowledge(swap))
 
@@ -285,6 +297,13 @@ def _pictures_in_use(tables: KnowledgeTables) -> set[str]:
         for passage in tables.passages_in(document, [Kind.PLACE]).values()
         if passage.place
     }
+
+
+def _quotable(part: LeftOut) -> LeftOut:
+    texts = (one_line(text[: 2 * QUOTED_CHARACTERS]) for text in (part.at, part.what, part.why))
+    return LeftOut(
+        *(t if len(t) <= QUOTED_CHARACTERS else f"{t[:QUOTED_CHARACTERS]}…" for t in texts)
+    )
 
 
 def version_of(document: Document) -> int:

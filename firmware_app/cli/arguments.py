@@ -157,6 +157,7 @@ def _add_knowledge(knowledge: argparse.ArgumentParser) -> None:
     action("list", help="list the documents and typed answers, with their valid days")
     show = action("show", help="print each passage of a document as it would be spoken")
     show.add_argument("name", metavar="NAME", help="the document's file name")
+    action("check", help="list what was left out of the documents, and the facts that disagree")
     option = action("answer", help="save a typed answer to a question").add_argument
     option("question", metavar="QUESTION", help="the question, in up to 60 words")
     option("answer", metavar="ANSWER", help="what Usher is to say, in up to 60 words")

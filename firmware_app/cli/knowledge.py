@@ -3,11 +3,13 @@
 import os
 from argparse import Namespace
 
-from firmware_app.admin.knowledge import open_library
+from firmware_app.admin.knowledge import one_line, open_library
+from firmware_app.admin.knowledge_check import Clash, Findings, Omission, source_of
 from firmware_app.contracts.knowledge import Document, Validity
 from firmware_app.runtime.folders import data_folder
 
 NICENESS = 19  # an appliance that is talking on the same machine comes first
+BRIEFLY = 5  # reasons for a document, parts for a reason, and disagreements, that `add` prints
 
 
 def main(arguments: Namespace) -> None:
@@ -16,8 +18,17 @@ def main(arguments: Namespace) -> None:
         match arguments.action:
             case "add":
                 validity = Validity(arguments.first_day, arguments.last_day)
-                for document in library.add(arguments.files, validity, arguments.dates):
-                    print(f"Added {_described(document)}")
+                _print_added(
+                    library.add(arguments.files, validity, arguments.dates), library.check()
+                )
+            case "check":
+                found = library.check()
+                for omission in found.left_out:
+                    _print_omission(omission, f"{omission.document}: left out", None)
+                for clash in found.disagreements:
+                    _print_clash(clash)
+                if not (found.left_out or found.disagreements):
+                    print("Nothing was left out, and no prices, hours or floors disagree.")
             case "list":
                 for document in library.documents():
                     print(f"{_described(document)}, added {document.added[:10]}")
@@ -33,6 +44,46 @@ def main(arguments: Namespace) -> None:
             case "unanswered":
                 for question, times in library.unanswered():
                     print(f"{times:>5}  {question}")
+
+
+def _print_added(added: list[Document], found: Findings) -> None:
+    is_cut = False
+    for document in added:
+        print(f"Added {_described(document)}")
+        omissions = [each for each in found.left_out if each.document == document.name]
+        for omission in omissions[:BRIEFLY]:
+            _print_omission(omission, "  Left out", BRIEFLY)
+        if others := sum(len(each.parts) for each in omissions[BRIEFLY:]):
+            print(f"  Left out {others:,} more, for other reasons")
+        is_cut |= bool(others) or any(each.parts[BRIEFLY:] for each in omissions)
+    names = {document.name for document in added}
+    clashes = [c for c in found.disagreements if names & {c.first.document, c.second.document}]
+    for clash in clashes[:BRIEFLY]:
+        _print_clash(clash)
+    if clashes[BRIEFLY:]:
+        print(f"{len(clashes):,} facts disagree in all.")
+    if is_cut or clashes[BRIEFLY:]:
+        print("`usher knowledge check` lists them all.")
+
+
+def _print_omission(omission: Omission, lead: str, most: int | None) -> None:
+    count = len(omission.parts)
+    print(f"{lead} {count:,} part{'' if count == 1 else 's'}, because {omission.why}:")
+    for part in omission.parts[:most]:
+        print(f"    {': '.join(filter(None, (part.at, part.what)))}")
+    if most and count > most:
+        print(f"    and {count - most:,} more")
+
+
+def _print_clash(clash: Clash) -> None:
+    outcome = {
+        "corrected": "Visitors hear the first, which is your correction",
+        "newer": "Visitors hear the first, which is newer",
+        None: "Visitors may hear either, so correct or remove one",
+    }
+    print(f"These disagree. {outcome[clash.settled_by]}:")
+    for passage in (clash.first, clash.second):
+        print(f"    {one_line(passage.text)}  [{one_line(source_of(passage))}]")
 
 
 def _described(document: Document) -> str:

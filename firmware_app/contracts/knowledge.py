@@ -8,6 +8,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.conduct import ConcernModel
 from firmware_app.contracts.documents import Kind, Passage, Relation
 from firmware_app.contracts.intents import IntentModel
@@ -109,6 +110,9 @@ class Document:
     validity: Validity
     typed: bool  # an answer that the operator typed
     embedder: str  # the model that made its vectors
+    sequence: (
+        int  # higher for one that was added later; a correction changes neither this nor `added`
+    )
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,7 @@ class Draft:
     embedder: str
     validity: Validity = Validity()
     typed: bool = False
+    left_out: Sequence[LeftOut] = ()
 
 
 class KnowledgeReader(Protocol):

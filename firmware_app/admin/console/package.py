@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from firmware_app.admin.console import changes, limits
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.knowledge import ReadFile, Tell, check_name, open_library
+from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.knowledge import Validity
@@ -40,6 +41,7 @@ class Packed(BaseModel):
     validity: Validity
     typed: bool
     passages: Annotated[list[Passage], Field(min_length=1, max_length=PASSAGES)]
+    left_out: list[LeftOut] = []
 
 
 class Contents(Stamp):
@@ -54,8 +56,15 @@ def write(data: Path, file: Path) -> None:
         del settings["models.voice"]  # a file on this kiosk
     with open_library(data) as library, library.editing():
         documents = [
-            Packed(name=d.name, validity=d.validity, typed=d.typed, passages=passages)
-            for d, passages in library.contents()
+            Packed(
+                name=d.name,
+                validity=d.validity,
+                typed=d.typed,
+                passages=passages,
+                left_out=library.left_out(d),
+            )
+            # Oldest first, so that the same facts win on the next kiosk.
+            for d, passages in sorted(library.contents(), key=lambda each: each[0].sequence)
         ]
         contents = Contents(format=FORMAT, settings=settings, documents=documents)
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
@@ -83,7 +92,12 @@ def take_in(data: Path, file: Path, tell: Tell) -> dict[str, Any]:
     settings = preset | {name: value for name, value in settings.items() if value != anyway[name]}
     readings = [
         ReadFile(
-            d.name, [replace(p, document=d.name) for p in d.passages], d.validity, d.typed, file
+            d.name,
+            [replace(p, document=d.name) for p in d.passages],
+            d.validity,
+            d.typed,
+            file,
+            d.left_out,
         )
         for d in contents.documents
     ]

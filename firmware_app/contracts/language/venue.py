@@ -1,6 +1,6 @@
 """What the operator's names, passages and goals say, as it is read while Usher runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
@@ -19,6 +19,17 @@ class Ticket:
     ages: range | None
     written: str  # the price as the operator wrote it; "" if it is free
     amount: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Two of one kind on one topic disagree if their values do."""
+
+    kind: Kind  # PRICE, PLACE or HOURS
+    topic: frozenset[str]
+    value: str  # the price or the floor; hours have theirs in the passage
+    venue: frozenset[str]  # from the document's title, if that names one
+    currency: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,7 @@ class Venue(Protocol):
     def question_for(self, passage: Passage) -> tuple[Kind, str]: ...
     def has_main_clause(self, text: str) -> bool: ...
     def tickets_in(self, prices: Sequence[Passage]) -> list[Ticket]: ...
+    def claims_in(self, passages: Sequence[Passage]) -> Iterator[tuple[int, Claim]]: ...
     def banned_key(self, rule: str) -> frozenset[str]: ...
     def names_of(self, day: date) -> list[str]: ...
     def what_opens(self, sentence: str, day: date) -> frozenset[str] | None: ...

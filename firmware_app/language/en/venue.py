@@ -10,6 +10,7 @@ from firmware_app.contracts.language.venue import BUTTON_CHARACTERS, Aim, Ticket
 from firmware_app.language.en.asking.days import MONTHS, WEEKDAYS, without_days
 from firmware_app.language.en.asking.forms import PRONOUN
 from firmware_app.language.en.asking.parties import ages_of, group_of
+from firmware_app.language.en.claims import claims_in as claims_in
 from firmware_app.language.en.spoken.rule import words as word_set
 from firmware_app.language.en.spoken.vocabulary import CALENDAR, STARTERS, UNITS
 from firmware_app.language.en.text import (

@@ -27,7 +27,7 @@ def reworded(passages: Sequence[Passage], index: int, text: str | None) -> list[
         raise Missing("That document has no such passage. Please load it again.")
     if text and not can_be_reworded(passages[index]):
         raise Conflict("Times and places cannot be reworded. Edit the place, or the document.")
-    new = [replace(passages[index], text=text)] if text else []
+    new = [replace(passages[index], text=text, corrected=True)] if text else []
     return [*passages[:index], *new, *passages[index + 1 :]]
 
 
@@ -69,6 +69,12 @@ def _find(passages: Sequence[Passage], name: str) -> tuple[Passage, Place]:
 
 def _passages(place: Place, like: Passage) -> list[Passage]:
     return [
-        replace(each, document=like.document, heading=like.heading, paragraph=like.paragraph)
+        replace(
+            each,
+            document=like.document,
+            heading=like.heading,
+            paragraph=like.paragraph,
+            corrected=True,
+        )
         for each in language.documents.place_passages(place)
     ]

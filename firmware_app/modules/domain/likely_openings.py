@@ -15,7 +15,9 @@ def foremost(catalogue: Catalogue, reader: KnowledgeReader) -> list[Passage]:
     """A short document is taken to be more for visitors than a long one."""
     passages: list[Passage] = []
     for shelf in sorted(catalogue.shelves, key=lambda shelf: len(shelf.document.ids)):
-        passages += reader.passages(shelf.document.ids[: MAX_SAYINGS - len(passages)]).values()
+        passages += catalogue.passages(
+            reader, shelf.document.ids[: MAX_SAYINGS - len(passages)]
+        ).values()
     return passages
 
 

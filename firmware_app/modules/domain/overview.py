@@ -33,7 +33,7 @@ def what_follows(told: Sequence[str], catalogue: Catalogue, reader: KnowledgeRea
     )
     for number, last in holders.items():
         if last.text == told[-1] and catalogue.shelf_of(number):
-            following = reader.passages(range(number + 1, number + 1 + LOOK_AHEAD))
+            following = catalogue.passages(reader, range(number + 1, number + 1 + LOOK_AHEAD))
             for _, each in sorted(following.items()):
                 is_new = not any(each.text in text or text in each.text for text in told)
                 if _place_of(each) == _place_of(last) and is_new:

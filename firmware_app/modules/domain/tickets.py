@@ -27,14 +27,13 @@ def worked_out(query: Query, ranked: Sequence[Candidate], catalogue: Catalogue) 
     if not (is_total or (query.sought.form is Form.PRICE and any(person.age for person in party))):
         return None
     for candidate in ranked[: LOOKED_AT if is_total else 1]:
-        if table := table_of(candidate.passage, catalogue.of_kind(Kind.PRICE)):
+        if table := table_of(candidate.passage, catalogue.prices_beside(candidate.passage)):
             return price_for(party, table, 1.0 if is_total else candidate.chance)
     return None
 
 
-def table_of(passage: Passage, prices: Sequence[Passage]) -> list[Ticket]:
+def table_of(passage: Passage, listed: Sequence[Passage]) -> list[Ticket]:
     """The tickets listed with this one."""
-    listed = [p for p in prices if (p.document, p.heading) == (passage.document, passage.heading)]
     tickets = language.venue.tickets_in(listed)
     return tickets if any(each.passage == passage for each in tickets) else []
 

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import TypeAdapter
 from sqlite_utils import Database
 
+from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Document, Draft, Validity, Vectors
 from firmware_app.modules.storage.database import Provenance
@@ -16,6 +17,7 @@ from firmware_app.modules.storage.database import Provenance
 IDS_PER_DOCUMENT = 1 << 20
 STORED_FLOAT = "<f2"
 _PASSAGE = TypeAdapter(Passage)
+_LEFT_OUT = TypeAdapter(list[LeftOut])
 
 
 class KnowledgeTables:
@@ -27,14 +29,20 @@ class KnowledgeTables:
 
     def documents(self) -> list[Document]:
         rows = self._db.execute(
-            "SELECT name, number * ?, passages, written_at, first_day, last_day, typed, embedder "
-            "FROM documents ORDER BY typed, name",
+            "SELECT name, number * ?, passages, written_at, first_day, last_day, typed, embedder, "
+            "coalesce(sequence, number) FROM documents LEFT JOIN origins ON document = number "
+            "ORDER BY typed, name",
             [IDS_PER_DOCUMENT],
         )
         return [
-            Document(name, range(n, n + count), at, _validity(first, last), bool(typed), embedder)
-            for name, n, count, at, first, last, typed, embedder in rows
+            Document(name, range(n, n + count), at, _validity(first, last), bool(typed), *rest)
+            for name, n, count, at, first, last, typed, *rest in rows
         ]
+
+    def left_out(self, document: Document) -> list[LeftOut]:
+        query = "SELECT left_out FROM origins WHERE document = ?"
+        row = self._db.execute(query, [_number(document)]).fetchone()
+        return _LEFT_OUT.validate_json(row[0]) if row else []
 
     def vectors(self, document: Document) -> Vectors:
         (stored,) = self._db.execute(
@@ -70,8 +78,9 @@ class KnowledgeTables:
         query = "SELECT count(*) FROM (SELECT 1 FROM passages_fts(?) LIMIT ?)"
         return int(self._db.execute(query, [_phrase(term), at_most]).fetchone()[0])
 
-    def put(self, draft: Draft, provenance: Provenance) -> None:
-        """Replaces any document of the same name."""
+    def put(self, draft: Draft, provenance: Provenance, revising: Document | None = None) -> None:
+        """Replaces any document of the same name. A revision keeps the age of what it revises."""
+        left_out = self.left_out(revising) if revising else list(draft.left_out)
         self.remove(draft.name)
         number = self._db.execute(
             "INSERT INTO documents VALUES (NULL, :name, :passages, :first, :last, :typed, "
@@ -84,8 +93,13 @@ class KnowledgeTables:
                 "typed": draft.typed,
                 "embedder": draft.embedder,
                 **provenance,
+                **({"written_at": revising.added} if revising else {}),
             },
         ).fetchone()[0]
+        self._db.execute(
+            "INSERT INTO origins VALUES (?, ?, ?)",
+            [number, revising.sequence if revising else number, _LEFT_OUT.dump_json(left_out)],
+        )
         first_id = number * IDS_PER_DOCUMENT
         self._db.conn.executemany(
             "INSERT INTO passages VALUES (?, ?, ?)",
@@ -117,6 +131,7 @@ class KnowledgeTables:
             self._db.execute("DELETE FROM passages WHERE id >= ? AND id < ?", span)
             self._db.execute("DELETE FROM passages_fts WHERE rowid >= ? AND rowid < ?", span)
             self._db.execute("DELETE FROM vectors WHERE document = ?", [number])
+            self._db.execute("DELETE FROM origins WHERE document = ?", [number])
             self._changed()
             return True
         return False

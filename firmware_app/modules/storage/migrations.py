@@ -64,6 +64,14 @@ def m005_alerts_say_what_happened(db: Database) -> None:
         db.execute(f"ALTER TABLE escalations ADD COLUMN {column} TEXT")
 
 
+@migrations()
+def m006_what_was_left_out(db: Database) -> None:
+    """A document from before this has no row."""
+    db.execute(
+        "CREATE TABLE origins (document INTEGER PRIMARY KEY, sequence INTEGER, left_out BLOB)"
+    )
+
+
 @visitor_migrations()
 def v001_visitors(db: Database) -> None:
     texts = dict.fromkeys(("id", "name", "consent", "consented_at", "seen_at", "body"), str)

@@ -19,6 +19,7 @@ from firmware_app.admin.console.routes.common import (
     body_of,
 )
 from firmware_app.admin.knowledge import MAX_TYPED_WORDS, MAX_WORDINGS, one_line, version_of
+from firmware_app.admin.knowledge_check import source_of
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.knowledge import Document
@@ -27,6 +28,7 @@ from firmware_app.modules.domain import editing
 from firmware_app.modules.domain.ingest.read import SUFFIXES
 
 router = APIRouter()
+PARTS_SHOWN, DISAGREEMENTS_SHOWN = 10, 100
 
 
 def _worded(text: str) -> str:
@@ -83,6 +85,28 @@ def documents(site: At) -> Json:
     """
     listed = [_listed(each) for each in site.library.documents() if not each.typed]
     return {"documents": listed, "endings": sorted(SUFFIXES)}
+
+
+@router.get("/api/documents/check")
+def check(site: At) -> Json:
+    """Gives what was `left_out`, as groups with a `document`, `why`, a `count` and the first few
+    `parts` (`at` and `what`). Also gives the number of facts `disagreeing`, and the first 100
+    `disagreements`. Each has a `first` and a `second` (`document`, `source` and `text`), and is
+    `settled_by` the first being `corrected` or `newer`, or null if either may be said.
+    """
+    found = site.library.check()
+    return {
+        "left_out": [
+            {"document": each.document, "why": each.why, "count": len(each.parts)}
+            | {"parts": [{"at": part.at, "what": part.what} for part in each.parts[:PARTS_SHOWN]]}
+            for each in found.left_out
+        ],
+        "disagreeing": len(found.disagreements),
+        "disagreements": [
+            {"first": _cited(e.first), "second": _cited(e.second), "settled_by": e.settled_by}
+            for e in found.disagreements[:DISAGREEMENTS_SHOWN]
+        ],
+    }
 
 
 @router.get("/api/document")
@@ -229,6 +253,10 @@ def _listed(document: Document) -> Json:
         "passages": len(document.ids),
         "added": document.added,
     }
+
+
+def _cited(passage: Passage) -> Json:
+    return {"document": passage.document, "source": source_of(passage), "text": passage.text}
 
 
 def _answer(document: Document, passages: list[Passage]) -> Json:

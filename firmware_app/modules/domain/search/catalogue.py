@@ -1,8 +1,8 @@
 """What Domain Access keeps in memory: the vectors, and the passages that have a structure."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -11,6 +11,7 @@ from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.knowledge import Document, KnowledgeReader, Vectors
 from firmware_app.language import language
 from firmware_app.modules.domain.names import Names
+from firmware_app.modules.domain.search import disagreements
 
 _STRUCTURED = (
     Kind.EVENT,
@@ -30,22 +31,38 @@ class ValidDocuments:
     structured: dict[int, Passage]
     title: str
     names: Names
+    statements: list[disagreements.Statement]
 
 
 class Catalogue:
-    """The documents that are valid on one day, at one revision. Never changed once made."""
+    """The documents that are valid on one day, at one revision. Never changed once made.
+
+    A passage that a correction or a newer document overrules is not in it."""
 
     def __init__(self, revision: int, day: date, shelves: Sequence[ValidDocuments]) -> None:
         self.revision, self.day, self.shelves = revision, day, shelves
         self.names = Names.joined(shelf.names for shelf in shelves)
+        found = disagreements.among((shelf.document, shelf.statements) for shelf in shelves)
+        self._winners = {one.second.number: one.first.passage for one in found if one.is_settled}
+        # The way to a place is wrong too, once the place has moved.
+        moved = {
+            _row(one.second.passage) for one in found if one.is_settled and one.second.passage.place
+        }
+        self._overruled = set(self._winners) | {
+            number
+            for shelf in shelves
+            for number, passage in shelf.structured.items()
+            if passage.kind is Kind.ROUTE and _row(passage) in moved
+        }
         self._by_kind: defaultdict[Kind, dict[int, Passage]] = defaultdict(dict)
         self._by_subject: defaultdict[tuple[Kind, str], dict[int, Passage]] = defaultdict(dict)
         self._event_rows: dict[tuple[str, int, str], Passage] = {}
         self.typed: dict[int, Passage] = {}
         for shelf in shelves:
+            standing = {n: p for n, p in shelf.structured.items() if n not in self._overruled}
             if shelf.document.typed:
-                self.typed |= shelf.structured
-            for number, passage in shelf.structured.items():
+                self.typed |= standing
+            for number, passage in standing.items():
                 self._by_kind[passage.kind][number] = passage
                 self._by_subject[passage.kind, passage.subject.lower()][number] = passage
                 if passage.kind is Kind.EVENT:
@@ -71,7 +88,26 @@ class Catalogue:
         """The event that a passage announces, or gives the price or a detail of."""
         return passage if passage.kind is Kind.EVENT else self._event_rows.get(_row(passage))
 
+    def prices_beside(self, passage: Passage) -> list[Passage]:
+        """Those under its heading. One that is overruled gives its place to what overrules it."""
+        return [
+            replace(self._winners[number], subject=each.subject)
+            if number in self._winners
+            else each
+            for shelf in self.shelves
+            if shelf.document.name == passage.document
+            for number, each in shelf.structured.items()
+            if each.kind is Kind.PRICE and each.heading == passage.heading
+        ]
+
+    def passages(self, reader: KnowledgeReader, numbers: Collection[int]) -> dict[int, Passage]:
+        """Those of them that may be said."""
+        return reader.passages([number for number in numbers if self.shelf_of(number)])
+
     def shelf_of(self, number: int) -> ValidDocuments | None:
+        """None for a passage that may not be said today."""
+        if number in self._overruled:
+            return None
         return next((shelf for shelf in self.shelves if number in shelf.document.ids), None)
 
     def nearest(self, vector: Vectors, count: int) -> list[int]:
@@ -80,8 +116,10 @@ class Catalogue:
             if shelf.vectors is not None:
                 # Not `@`, whose library starts threads that spin.
                 likeness = np.einsum("ij,j->i", shelf.vectors, vector)
+                ids = shelf.document.ids
+                likeness[[n - ids.start for n in self._overruled if n in ids]] = -np.inf
                 rows = np.argpartition(-likeness, min(count, len(likeness) - 1))[:count]
-                found += [(-likeness[row], shelf.document.ids[row]) for row in rows]
+                found += [(-likeness[row], ids[row]) for row in rows if likeness[row] > -np.inf]
         return [number for _, number in sorted(found)[:count]]
 
 
@@ -97,12 +135,14 @@ def refreshed(old: Catalogue | None, reader: KnowledgeReader, day: date, model: 
 
 def _shelf(document: Document, reader: KnowledgeReader, model: str) -> ValidDocuments:
     vectors = reader.vectors(document) if document.embedder == model else None
-    sample = list(reader.passages(_spread(document.ids, Names.SAMPLE)).values())
+    passages = reader.passages_in(document)
+    sample = [passages[number] for number in _spread(document.ids, Names.SAMPLE)]
     title = sample[0].heading.partition(" > ")[0] if sample else ""
     if any(not passage.heading.startswith(title) for passage in sample):
         title = ""  # only the first of several sections
-    structured = reader.passages_in(document, () if document.typed else _STRUCTURED)
-    return ValidDocuments(document, vectors, structured, title, Names.found_in(sample))
+    structured = {n: p for n, p in passages.items() if document.typed or p.kind in _STRUCTURED}
+    stated = disagreements.statements_in(passages)
+    return ValidDocuments(document, vectors, structured, title, Names.found_in(sample), stated)
 
 
 def _spread(ids: range, count: int) -> range:

@@ -131,7 +131,9 @@ def _gather(
     current = _current(untold, query, catalogue, now)
     distinct = {(each.question, each.text): number for number, each in reversed(current.items())}
     chosen = [number for number in current if number in distinct.values()][:RANKED]
-    around = reader.passages({n + step for n in chosen for step in range(-1, FOLLOWING + 1)})
+    around = catalogue.passages(
+        reader, {n + step for n in chosen for step in range(-1, FOLLOWING + 1)}
+    )
 
     def candidate(number: int) -> Candidate:
         passage, before = current[number], around.get(number - 1)

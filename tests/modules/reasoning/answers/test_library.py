@@ -1,16 +1,20 @@
 """What the operator changes, and what visitors then hear."""
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from types import SimpleNamespace
 
 import pytest
 
-from firmware_app.admin.knowledge import open_library
+from firmware_app.admin.knowledge import open_library, version_of
+from firmware_app.contracts import goals
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.knowledge import Validity
 from firmware_app.language import language
+from firmware_app.modules.domain import editing
+from tests import virtual
 
 PARKING = "How much is parking?"
 
@@ -146,3 +150,47 @@ def test_passages_that_another_model_indexed_are_found_by_keywords_until_they_ar
     with kiosk.library() as library:
         library.refresh_vectors()
     assert kiosk.ask(by_meaning).text == "Parking costs £3 a day."
+
+
+TICKETS = "Ticket,Price\nAdult,£8\nChild (under 16),£4\n"
+ADULT = "How much is an adult ticket?"
+
+
+def reword(kiosk, name, index, text):
+    with kiosk.library() as library:
+        version = version_of(library.opened(name)[0])
+        library.revise(name, version, lambda old: editing.reworded(old, index, text))
+
+
+def test_of_two_prices_a_visitor_hears_the_correction_or_else_the_newer(kiosk):
+    kiosk.add("tickets.csv", TICKETS)
+    kiosk.add("news.md", "An adult ticket costs £11.")
+    assert kiosk.ask(ADULT).text == "An adult ticket costs £11."
+    assert "£26" in kiosk.ask("How much for two adults and a child?").text
+
+    reword(kiosk, "tickets.csv", 1, "A child ticket (under 16) costs £5.")
+    assert kiosk.ask(ADULT).text == "An adult ticket costs £11.", "the file is no newer for it"
+
+    reword(kiosk, "tickets.csv", 0, "An adult ticket costs £10.")
+    kiosk.add("news.md", "An adult ticket costs £12.")
+    assert kiosk.ask(ADULT).text == "An adult ticket costs £10."
+
+    kiosk.type_answer(ADULT, "It costs £13.")
+    assert "£31" in kiosk.ask("How much for two adults and a child?").text
+
+
+def test_what_is_overruled_is_on_no_path_until_the_newer_goes(kiosk):
+    places = "Place,Where,Step-free route,Hours\nCafé,On the {} floor,Take the {},{} daily\n"
+    kiosk.add("old.csv", places.format("first", "hoist", "9am-3pm"))
+    kiosk.add("new.csv", places.format("second", "lift", "10am-4pm"))
+    asked = ("Where is the café?", "When is the café open?", "Is the café step-free?")
+    replies = kiosk.rig.replies(*asked, "Tell me more")
+    assert "second floor" in replies[0].text and "4 pm" in replies[1].text
+    with kiosk.domain() as domain:
+        openings = virtual.run(kiosk.rig.clock, domain.pursue(goals.ListLikelyOpenings()))
+    said = " ".join([*(reply.text for reply in replies), *openings])
+    assert "lift" in said and not re.search("first floor|hoist|3 pm", said)
+
+    with kiosk.library() as library:
+        library.remove("new.csv")
+    assert "first floor" in kiosk.ask(asked[0]).text

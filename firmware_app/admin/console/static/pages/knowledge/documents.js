@@ -7,12 +7,14 @@ import { count, date } from "../../kit/format.js";
 import { icon } from "../../kit/icons.js";
 import { button, card, empty } from "../../kit/parts.js";
 import { toast } from "../../kit/toast.js";
+import { checkCard } from "./check.js";
 import { showUnderstood } from "./understood.js";
 import { uploadCard } from "./upload.js";
 
 export function documentsPage() {
   const list = h("");
   const shelf = card("What it knows", {}, list);
+  const check = checkCard();
 
   async function refresh() {
     const { documents } = await get("/api/documents");
@@ -26,6 +28,7 @@ export function documentsPage() {
             "Until you add one, it can chat but knows nothing about your venue.",
           ),
     );
+    return check.refresh();
   }
 
   function row({ name, version, passages, added, first_day: from, last_day: until }) {
@@ -65,5 +68,6 @@ export function documentsPage() {
       ),
     );
   }
-  return { node: h(".split.documents", uploadCard(refresh), shelf), enter: refresh };
+  const node = h(".stack", h(".split.documents", uploadCard(refresh), shelf), check.node);
+  return { node, enter: refresh };
 }

@@ -7,6 +7,7 @@ import { explain } from "../../kit/form.js";
 import { icon } from "../../kit/icons.js";
 import { filePicker, jobBar } from "../../kit/job.js";
 import { busy, button, card } from "../../kit/parts.js";
+import { aboutNew } from "./check.js";
 
 export function uploadCard(onAdded) {
   const job = jobBar();
@@ -64,8 +65,9 @@ export function uploadCard(onAdded) {
     try {
       const { documents } = await job.run("/api/documents", body);
       options.forEach((each) => each.set(""));
-      await onAdded();
-      job.say("good", `Added ${documents.join(", ")}. Visitors can ask about it now.`);
+      const news = aboutNew(documents, await onAdded());
+      const added = `Added ${documents.join(", ")}. Visitors can ask about it now.`;
+      job.say("good", h("p", added), news && h("p", news));
     } catch (error) {
       if (error.existing) {
         const words = `The kiosk already has ${error.existing.join(", ")}. Replacing it also drops any corrections made to it here.`;
