@@ -21,6 +21,20 @@ class Documents(Protocol):
     def place_passages(self, place: Place) -> list[Passage]:
         """Where a place is and the step-free way to it, as a table of places would give them."""
 
+    # What the readers of formats must know about words.
+
+    def is_web_talk(self, text: str) -> bool:
+        """Whether any sentence in it only makes sense on a web page: "Click here"."""
+
+    def calls_off(self, text: str) -> bool:
+        """Whether it is a remark such as "Cancelled", beside an entry that is struck out."""
+
+    def is_value(self, cell: str) -> bool:
+        """Whether it is unlike the name of a column."""
+
+    def event_header(self) -> tuple[str, ...]:
+        """Names for the columns of an event, its first and last day, start, end, place and note."""
+
     # A PDF records only lines. The rest is what it takes to make paragraphs of them again.
 
     def has_stop(self, text: str) -> bool:

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from firmware_app.contracts.blocks import SHEET, Block, Heading, LeftOut, Table
 from firmware_app.contracts.documents import DateOrder, Passage
 from firmware_app.language.en.spoken.rule import words
+from firmware_app.language.en.written.columns import is_value
 from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.dates import Calendar
 from firmware_app.language.en.written.grammar import first_word, has_stop, last_word, tokens
@@ -16,11 +17,23 @@ from firmware_app.language.en.written.layout import tidy
 from firmware_app.language.en.written.lines import read_heading
 from firmware_app.language.en.written.numeric_dates import with_months_named
 from firmware_app.language.en.written.places import place_passages
+from firmware_app.language.en.written.remarks import calls_off, is_web_talk
 from firmware_app.language.en.written.sections import from_section
 from firmware_app.language.en.written.tables.shape import split_table
 from firmware_app.language.en.written.wrapping import BULLET
 
-__all__ = ["has_bullet", "has_stop", "passages", "place_passages", "rejoin", "vocabulary"]
+__all__ = [
+    "calls_off",
+    "event_header",
+    "has_bullet",
+    "has_stop",
+    "is_value",
+    "is_web_talk",
+    "passages",
+    "place_passages",
+    "rejoin",
+    "vocabulary",
+]
 
 _FIRST_HALVES = words("non self well half all off step check drop pick wi one two three first")
 _SECOND_HALVES = words("free friendly only old based round time up out off in on day hour minute")
@@ -69,6 +82,10 @@ def _groups(blocks: list[Block], context: Context) -> Iterator[tuple[Context, li
             above = [outer for outer in above if outer.text]
             context = replace(context, headings=tuple(outer.text for outer in above))
             yield context, read_heading(heading.text)
+
+
+def event_header() -> tuple[str, ...]:
+    return "Event", "Date", "End date", "Start", "End", "Place", "Notes"
 
 
 def has_bullet(line: str) -> bool:

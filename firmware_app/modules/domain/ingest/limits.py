@@ -2,7 +2,7 @@
 
 from firmware_app.contracts.errors import UsherError
 
-TEXT_BYTES = 5_000_000  # Markdown, text, CSV and HTML
+TEXT_BYTES = 5_000_000  # Markdown, text, CSV, HTML and calendars
 FILE_BYTES = 100_000_000  # PDF, DOCX and XLSX, which hold pictures
 UNZIPPED_BYTES = 200_000_000
 MARKUP_BYTES = 40_000_000  # the XML among them, which is parsed in memory
@@ -12,6 +12,9 @@ COLUMNS = 200
 NESTING = 100
 PARAGRAPH_CHARACTERS = 200_000
 PASSAGES = 50_000
+CALENDAR_DAYS = 366  # how far ahead a calendar is read
+CALENDAR_EVENTS = 10_000  # in that time, counting each repeat
+CALENDAR_STEPS = 500_000  # the repeats before that time must be worked out too
 
 
 def check(count: int, limit: int, what: str) -> None:

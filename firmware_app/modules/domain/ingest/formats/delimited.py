@@ -25,12 +25,16 @@ def read(path: Path) -> list[Block]:
     # Strict, because one unclosed quote would swallow every row after it.
     text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.M)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = [], 1
+    rows: list[Row] = []
+    line, count = 1, 0
     try:
         for cells in reader:
             if any(map(str.strip, cells)) and not cells[0].startswith("# "):
                 rows.append(Row(tuple(cells), f"line {line}"))
-                limits.check(len(rows), limits.ROWS, "rows")
+                count += 1
+                limits.check(count, limits.ROWS, "rows")
+            elif rows and rows[-1].cells:
+                rows.append(Row(()))  # an empty row may part two tables
             line = reader.line_num + 1
     except csv.Error as error:
         raise UsherError(

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.element import NavigableString, PreformattedString
@@ -12,85 +14,55 @@ from firmware_app.contracts.blocks import (
     Block,
     Heading,
     Item,
+    LeftOut,
     Paragraph,
     Row,
     Table,
 )
 from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats import page_source
+from firmware_app.modules.domain.ingest.formats.page_content import HEADING, Content
 from firmware_app.modules.domain.ingest.formats.source import text_of
 
-_UNREAD = re.compile(
-    "head|title|script|style|noscript|template|nav|svg|canvas|iframe|object|video|audio|dialog"
-    "|select|textarea|label|del|s|strike"
-)
-_UNREAD_ROLES = {"navigation", "search", "menu", "menubar", "dialog", "alertdialog"}
-_UNREAD_CLASS = re.compile(
-    r"(?:(?:main|site|top)[-_])?nav(?:bar|igation)?|breadcrumbs?|hidden|d-none|sr-only"
-    r"|visually-?hidden|screen-reader-text|skip-link|cookies?[-_](?:banner|notice|consent|bar)"
-)
-_INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _INLINE = re.compile(
     "a|abbr|b|bdi|big|cite|code|data|dfn|em|font|i|img|ins|kbd|mark|nobr|q|samp|small|span|strong"
-    "|sub|sup|time|tt|u|var|wbr|o:p"
+    "|sub|sup|time|tt|u|var|wbr|o:p|del|s|strike"
 )
-_HEADING = re.compile("^h[1-6]$")
+_LINK_WORDS = 8  # a longer link is a sentence
 
 
-def read(path: Path) -> list[Block]:
+class _Piece(NamedTuple):
+    text: str
+    bold: bool = False
+    link: str | None = None  # where it leads, if that is another page
+
+
+def read(path: Path) -> list[Block | LeftOut]:
     title, markup = page_source.split(text_of(path))
     return page_source.titled(title, blocks_of(markup))
 
 
-def blocks_of(markup: str, typed: bool = False) -> list[Block]:
+def blocks_of(markup: str, typed: bool = False) -> list[Block | LeftOut]:
     """If `typed`, the markup was made from plain text, whose spacing and links are meant."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UnusualUsageWarning)
         soup = BeautifulSoup(markup, "lxml")
-    _prune(soup, typed, 0)
+    content = Content(soup)
+    content.prune()
     page = _Page(typed)
     page.visit(soup)
-    return page.blocks
-
-
-def _prune(parent: Tag, typed: bool, depth: int) -> None:
-    limits.check(depth, limits.NESTING, "levels of nesting")
-    for tag in [child for child in parent.children if isinstance(child, Tag)]:
-        if _is_unread(tag) or (not typed and _is_menu(tag)):
-            tag.clear()
-        else:
-            _prune(tag, typed, depth + 1)
-
-
-def _is_unread(tag: Tag) -> bool:
-    names = [*tag.get_attribute_list("class"), *tag.get_attribute_list("id")]
-    return bool(
-        _UNREAD.fullmatch(tag.name)
-        or tag.get("role") in _UNREAD_ROLES
-        or tag.has_attr("hidden")
-        or tag.get("aria-hidden") == "true"
-        or _INVISIBLE.search(str(tag.get("style", "")))
-        or any(_UNREAD_CLASS.fullmatch(name.lower()) for name in names if name)
-        # An accordion's button is its question.
-        or (tag.name == "button" and "?" not in tag.text and not tag.find_parent(_HEADING))
-    )
-
-
-def _is_menu(tag: Tag) -> bool:
-    """Nothing but links to other pages."""
-    if tag.name not in ("ul", "ol", "p", "header", "footer") or tag.find(_HEADING):
-        return False
-    links = tag.find_all("a", href=re.compile("^(?!tel:|mailto:)"))
-    linked = sum(sum(map(str.isalnum, link.text)) for link in links)
-    return bool(links) and linked >= sum(map(str.isalnum, tag.text))
+    return [*page.blocks, *content.left_out]
 
 
 class _Page:
-    def __init__(self, typed: bool) -> None:
+    def __init__(self, typed: bool, keeps_links: bool = False) -> None:
         self.blocks: list[Block] = []
-        self._typed = typed
-        self._pending: list[tuple[str, bool]] = []  # text, and whether it is bold
+        self._typed, self._keeps_links = typed, keeps_links
+        self._pending: list[_Piece] = []
         self._lists: list[bool] = []  # whether each open list is numbered
+        self._is_led = False  # by a line such as "The nearest car parks are:"
+        self._link: str | None = None
+        self._heading = Heading("", 1)
         self._at = ""
 
     def visit(self, parent: Tag) -> None:
@@ -104,13 +76,20 @@ class _Page:
             elif isinstance(child, NavigableString) and not isinstance(child, PreformattedString):
                 spaces = r"\s*\n\s*" if self._typed else r"\s+"
                 text = str(child) if parent.name == "pre" else re.sub(spaces, " ", child)
-                self._pending.append((text, bold))
+                self._pending.append(_Piece(text, bold, self._link))
 
     def _tag(self, tag: Tag, bold: bool) -> None:
         if tag.name == "br":
-            self._pending.append(("\n", bold))
+            self._pending.append(_Piece("\n", bold))
         elif _INLINE.fullmatch(tag.name) or not (tag.contents or tag.name == "hr"):
+            if _is_set_apart(tag):
+                self._pending.append(_Piece(" ", bold))
+            outer, address = self._link, str(tag.get("href", ""))
+            is_link = tag.name == "a" and (address or not tag.attrs.keys() & {"name", "id"})
+            if is_link and not address.startswith(("tel:", "mailto:")):
+                self._link = address
             self._children(tag, bold or tag.name in ("b", "strong"))
+            self._link = outer
         else:
             self._flush()
             if line := tag.get("data-line"):
@@ -118,8 +97,11 @@ class _Page:
             self._block(tag)
 
     def _block(self, tag: Tag) -> None:
-        if _HEADING.match(tag.name):
-            self.blocks.append(Heading(self._text(tag), int(tag.name[1]), self._at))
+        if HEADING.match(tag.name):
+            self._heading = Heading(self._text(tag), int(tag.name[1]), self._at)
+            self.blocks.append(self._heading)
+        elif tag.name == "div" and self._heading.text.endswith("?") and _is_question(tag):
+            self.blocks.append(Heading(self._text(tag), self._heading.level, self._at))
         elif tag.name == "summary":
             self.blocks.append(Heading(self._text(tag), MINOR + 1, self._at))
         elif tag.name == "details":
@@ -127,13 +109,25 @@ class _Page:
             self.blocks.append(Heading("", MINOR + 1))
         elif tag.name == "dt":
             self._term(tag)
-        elif tag.name == "table" and not tag.find(["table", _HEADING]):
+        elif tag.name == "table" and not tag.find(["table", HEADING]):
             self._table(tag)
         elif tag.name in ("ul", "ol"):
+            if not self._lists:
+                last = self.blocks[-1] if self.blocks else None
+                self._is_led = isinstance(last, Paragraph | Heading) and last.text.endswith(
+                    (":", "?")
+                )
             self._lists.append(tag.name == "ol")
             self.visit(tag)
             self._lists.pop()
         else:
+            is_footer = (
+                tag.name == "footer"
+                or tag.get("role") == "contentinfo"
+                or tag.get("id") == "footer"
+            )
+            if is_footer and not tag.find_parent(["article", "section", "blockquote", "main"]):
+                self.blocks.append(Heading("", 1))  # it is about the site, not the last section
             self.visit(tag)
             if tag.name == "dl":
                 self.blocks.append(Heading("", MINOR + 1))
@@ -175,19 +169,49 @@ class _Page:
             self.blocks.append(Heading("", MINOR + 1))
 
     def _text(self, tag: Tag) -> str:
-        inner = _Page(self._typed)
+        inner = _Page(self._typed, keeps_links=True)
         inner.visit(tag)
         return "\n".join(block.text for block in inner.blocks if not isinstance(block, Table))
 
     def _flush(self) -> None:
         pending, self._pending = self._pending, []
-        text = "".join(piece for piece, _ in pending).strip()
-        if text and self._lists:
+        text = "".join(piece.text for piece in pending).strip()
+        if not text or self._is_menu(pending, text):
+            return
+        if self._lists:
             self.blocks.append(Item(text, self._at, len(self._lists) - 1, self._lists[-1]))
-        elif text:
-            strong = "".join(piece for piece, bold in pending if bold).strip()
+        else:
+            strong = "".join(piece.text for piece in pending if piece.bold).strip()
             bold = strong.startswith(text.split("\n")[0].strip(" :"))
             self.blocks.append(Paragraph(text, self._at, bold))
+
+    def _is_menu(self, pieces: list[_Piece], text: str) -> bool:
+        """Nothing but links, whose words only say where they lead."""
+        worded = [piece for piece in pieces if any(map(str.isalnum, piece.text))]
+        if self._keeps_links or not worded or any(piece.link is None for piece in worded):
+            return False
+        address = worded[0].link or ""
+        if self._lists and (self._is_led or (self._typed and "//" in address)):
+            return False
+        if text.endswith("?"):  # an accordion's question leads nowhere, unlike one in an index
+            return bool(self._lists) and len(address) > 1
+        says_more = re.search(r"\d\W+\w*[^\W\d]|[^\W\d]\W+\d|\d[ap]m|\w\.[a-z]{2}", text)
+        return not says_more and all(len(piece.text.split()) <= _LINK_WORDS for piece in worded)
+
+
+def _is_question(tag: Tag) -> bool:
+    first, *more = list(islice(tag.stripped_strings, 2)) or [""]
+    return not more and first.endswith("?") and ". " not in first
+
+
+def _is_set_apart(tag: Tag) -> bool:
+    """Neighbours of different classes are parted by a style sheet, with no space in the markup."""
+    before = tag.previous_sibling
+    if not isinstance(before, Tag) or not tag.name == before.name in ("span", "a"):
+        return False
+    seam = before.get_text()[-1:] + tag.get_text()[:1]
+    is_styled = tag.name == "a" or tag.get("class") != before.get("class")
+    return is_styled and bool(re.fullmatch(r"\d\d|[a-z\d][A-Z£$€]|[a-z]\d", seam))
 
 
 def _span(cell: Tag, name: str) -> int:

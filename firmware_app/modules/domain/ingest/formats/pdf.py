@@ -1,11 +1,11 @@
 """PDF: lines of text with their sizes and positions, and ruled tables, page by page."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
-from typing import Any
 
 import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
@@ -15,27 +15,38 @@ from pdfplumber.utils.clustering import cluster_objects
 from pdfplumber.utils.exceptions import PdfminerException
 from pdfplumber.utils.text import extract_text, extract_words
 
-from firmware_app.contracts.blocks import Block, Row, Table
+from firmware_app.contracts.blocks import Block, LeftOut, Row, Table
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats.pdf_flow import Line, blocks_of
-from firmware_app.modules.domain.ingest.formats.source import parsing
+from firmware_app.modules.domain.ingest.formats.pdf_print import (
+    Mark,
+    mark_raised,
+    mark_struck,
+    printed_once,
+)
+from firmware_app.modules.domain.ingest.formats.source import parsing, unread_pictures
+from firmware_app.modules.domain.ingest.grids import tables_in
+from firmware_app.modules.domain.ingest.marks import joined, plain
 
-Mark = dict[str, Any]  # a character or a word, as pdfplumber describes it
 _SPACE = 0.15  # of the font size: a wider gap parts two words
 _TAB = 1.2  # and a gap wider than this parts two columns
 _SCAN_CHARACTERS = 40  # a scanner may stamp a few on each page
 _COLUMN_LINES = 4
+_PICTURE = 0.1  # of the page: a smaller one is a logo or an ornament
+_GUTTER = 1.5  # times as wide as any other gap between columns, to part two tables
 
 
-def read(path: Path) -> list[Block]:
+def read(path: Path) -> list[Block | LeftOut]:
+    left_out: list[LeftOut] = []
     with parsing("a PDF"):
         try:
-            with pdfplumber.open(path) as pdf:
+            with pdfplumber.open(path, raise_unicode_errors=False) as pdf:
                 limits.check(len(pdf.pages), limits.PAGES, "pages")
                 pages, scans = [], 0
                 for page in pdf.pages:
                     scans += len(page.chars) < _SCAN_CHARACTERS and bool(page.images)
+                    left_out += _unread(page)
                     pages.append(list(_page(page)))
                     page.close()  # or every page's characters stay in memory
         except PdfminerException as error:
@@ -50,25 +61,103 @@ def read(path: Path) -> list[Block]:
         )
     if 20 * len(re.findall(r"\(cid:\d+\)|\ufffd", text)) > len(text):
         raise UsherError("its fonts do not say which letters they show. Add the original document.")
-    return blocks_of(pages)
+    return [*blocks_of(pages), *left_out]
+
+
+def _unread(page: Page) -> Iterator[LeftOut]:
+    at = f"page {page.page_number}"
+    if len(page.chars) < _SCAN_CHARACTERS and (page.images or len(page.curves) > 100):
+        yield LeftOut(at, "a picture of a page", "it has no text, as with a scan")
+    else:
+        least = _PICTURE * page.width * page.height
+        yield from unread_pictures(sum(i["width"] * i["height"] > least for i in page.images), at)
+    if turned := "".join(char["text"] for char in page.chars if not char["upright"]).strip():
+        yield LeftOut(at, turned, "it is printed sideways")
 
 
 def _page(page: Page) -> Iterator[Line | Table]:
-    chars = [char for char in page.chars if char["upright"]]
-    tables = [t for t in page.find_tables() if len(t.rows) > 1 and len(t.columns) > 1]
-    placed: list[tuple[float, Table]] = []
-    for table in tables:
+    at = f"page {page.page_number}"
+    chars = printed_once([dict(char) for char in page.chars if char["upright"]])
+    strokes = set(map(id, mark_struck(chars, page)))
+    mark_raised(chars)
+    ruled = page.filter(lambda shape: id(shape) not in strokes) if strokes else page
+    tables = [t for t in ruled.find_tables() if len(t.rows) > 1 and len(t.columns) > 1]
+    placed: list[tuple[RuledTable, Table]] = []
+    for table in sorted(tables, key=lambda table: table.bbox[1]):
         inside = [char for char in chars if _within(char, table.bbox)]
         chars = [char for char in chars if not _within(char, table.bbox)]
-        placed.append((table.bbox[1], _table(table, inside, f"page {page.page_number}")))
-    placed.sort(key=lambda pair: pair[0])
+        placed.append((table, _table(table, inside, at)))
     words = extract_words(chars, x_tolerance_ratio=_SPACE, return_chars=True)
     rows = [sorted(row, key=lambda w: w["x0"]) for row in cluster_objects(words, "bottom", 3)]
-    for row in _reading_order(rows, page.width):
-        while placed and placed[0][0] < row[0]["top"]:
-            yield placed.pop(0)[1]
-        yield _line(row, page)
+    for is_tabbed, run in groupby(_reading_order(rows, page.width), lambda r: len(_cells(r)) > 1):
+        band = list(run)
+        apart = _side_by_side(band, at) if is_tabbed else []
+        for row in band[:1] if apart else band:
+            while placed and placed[0][0].bbox[1] < row[0]["top"]:
+                yield placed.pop(0)[1]
+            if apart:
+                yield from apart
+            elif titled := _titled(row, placed):
+                del placed[: len(titled)]
+                yield from titled
+            else:
+                yield _line(row, page)
     yield from (table for _, table in placed)
+
+
+def _cells(row: list[Mark]) -> list[list[Mark]]:
+    cells = [[row[0]]]
+    for before, word in pairwise(row):
+        if word["x0"] - before["x1"] > _TAB * word["height"]:
+            cells.append([])
+        cells[-1].append(word)
+    return cells
+
+
+def _words(cell: list[Mark]) -> str:
+    return joined(" ".join(word["text"] for word in cell))
+
+
+def _titled(row: list[Mark], placed: list[tuple[RuledTable, Table]]) -> list[Table]:
+    """The next ruled tables, if they stand side by side and this line has a title for each."""
+    cells = _cells(row)
+    tables = sorted(placed[: len(cells)], key=lambda pair: pair[0].bbox[0])
+    if not len(tables) == len(cells) > 1:
+        return []
+    titled = []
+    for cell, (ruled, table) in zip(cells, tables, strict=True):
+        left, top, right, _ = ruled.bbox
+        if not _within(cell[0], (left, top - 3 * cell[0]["height"], right, top)):
+            return []
+        titled.append(Table((Row((_words(cell),), table.rows[0].at), *table.rows)))
+    return titled
+
+
+def _side_by_side(band: list[list[Mark]], at: str) -> list[Table]:
+    """The tables in lines that have no rules between them, if there are several."""
+    cells = [_cells(row) for row in band]
+    columns: list[list[float]] = []
+    for left, right in sorted((c[0]["x0"], c[-1]["x1"]) for row in cells for c in row):
+        if columns and left < columns[-1][1]:
+            columns[-1][1] = max(right, columns[-1][1])
+        else:
+            columns.append([left, right])
+    if len(columns) < 4:
+        return []
+    gaps = [after[0] - before[1] for before, after in pairwise(columns)]
+    starts = [left for left, _ in columns]
+    if max(gaps) > _GUTTER * sorted(gaps)[-2]:
+        starts.append(columns[gaps.index(max(gaps))][1] + 1)  # an empty column
+    starts.sort()
+    rows = []
+    for row in cells:
+        texts = [""] * len(starts)
+        for cell in row:
+            column = bisect_right(starts, cell[0]["x0"]) - 1
+            texts[column] = f"{texts[column]} {_words(cell)}".strip()
+        rows.append(Row(tuple(texts), at))
+    tables = tables_in(rows)
+    return [Table(tuple(table)) for table in tables] if len(tables) > 1 else []
 
 
 def _within(mark: Mark, box: tuple[float, float, float, float]) -> bool:
@@ -138,8 +227,12 @@ def _line(row: list[Mark], page: Page) -> Line:
         for gap, word in zip(gaps, row[1:], strict=True)
     )
     bold = all(
-        re.search("bold|black|heavy", c["fontname"], re.I) for c in chars if c["text"].isalnum()
+        re.search("bold|black|heavy", c["fontname"], re.I)
+        for c in chars
+        if plain(c["text"]).isalnum()
     )
     top = row[0]["bottom"] - size
     in_margin = not 0.1 < (top - page.bbox[1]) / page.height < 0.88
-    return Line(text, size, bold, row[0]["x0"], row[-1]["x1"], top, page.page_number, in_margin)
+    return Line(
+        joined(text), size, bold, row[0]["x0"], row[-1]["x1"], top, page.page_number, in_margin
+    )

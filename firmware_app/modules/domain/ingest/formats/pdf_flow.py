@@ -5,11 +5,13 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from firmware_app.contracts.blocks import Block, Heading, Paragraph, Table
+from firmware_app.contracts.blocks import Block, Heading, Paragraph, Row, Table
 from firmware_app.language import language
+from firmware_app.modules.domain.ingest.marks import RAISED
 
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d+(?: ?(?:of|/) ?\d+)?\W*", re.I)
 _CONTENTS_ENTRY = re.compile(r".*(?:\. ?){5,}\s*\d{1,3}")
+_NOTE_MARKS = f"{RAISED}*†‡¹²³"
 _LARGER = 1.12  # than the body text, for a heading
 _HEADING_WORDS = 20
 
@@ -63,7 +65,8 @@ def _without_margins(pages: list[list[Line | Table]]) -> list[Line | Table]:
 
     def outermost(page: list[Line | Table]) -> list[Line]:
         lines = sorted((p for p in page if isinstance(p, Line)), key=lambda line: line.top)
-        return [line for line in {*lines[:2], *lines[-2:]} if line.in_margin]
+        ends = {*lines[:2], *lines[-2:]}
+        return [line for line in ends if line.in_margin and line.text[0] not in _NOTE_MARKS]
 
     edges = [line for page in pages for line in outermost(page)]
     repeats = Counter(map(key, edges))
@@ -142,6 +145,6 @@ def _add_table(blocks: list[Block], table: Table) -> None:
         and last.rows[-1].at != table.rows[0].at
         and len(last.rows[0].cells) == len(table.rows[0].cells)
     ):
-        blocks[-1] = Table(last.rows + table.rows)
+        blocks[-1] = Table((*last.rows, Row(()), *table.rows))  # a new header still parts them
     else:
         blocks.append(table)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import docx
 from docx.document import Document
+from docx.oxml.ns import qn
+from docx.oxml.parser import parse_xml
 from docx.oxml.table import CT_Tbl
 from docx.oxml.text.paragraph import CT_P
 from docx.oxml.xmlchemy import BaseOxmlElement
@@ -13,28 +15,47 @@ from docx.table import Table as WordTable
 from docx.text.paragraph import Paragraph as WordParagraph
 from docx.text.run import Run
 
-from firmware_app.contracts.blocks import Block, Heading, Item, Paragraph, Row, Table
+from firmware_app.contracts.blocks import Block, Heading, Item, LeftOut, Paragraph, Row, Table
 from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.formats.source import check_archive, parsing
+from firmware_app.modules.domain.ingest.formats.source import (
+    office_archive,
+    parsing,
+    unread_pictures,
+)
+from firmware_app.modules.domain.ingest.marks import marked, plain
 
 # Runs in links, insertions and fields, but not those of a text box anchored in the paragraph.
 _RUNS = "./w:r | ./*[not(self::w:del or self::w:moveFrom or self::w:r)]//w:r"
 _BLOCKS = "./w:p | ./w:tbl | ./w:sdt/w:sdtContent/w:p | ./w:sdt/w:sdtContent/w:tbl"
 # Word stores each text box twice, the second time for older readers.
 _BOXED = ".//w:txbxContent[not(ancestor::*[local-name()='Fallback'])]/w:p"
+_LOOKS = {
+    qn(f"w:{name}"): name for name in ("strike", "dstrike", "vanish", "vertAlign", "position")
+}
+_NOTE_KINDS = ("footnote", "endnote")
+_PICTURES = ".//wp:extent[@cx > 1800000][..//pic:pic]"  # wider than 5 cm, unlike a logo
 
 
-def read(path: Path) -> list[Block]:
+def read(path: Path) -> list[Block | LeftOut]:
     with parsing("a Word document"):
-        check_archive(path)
-        document = docx.Document(str(path))
-        return list(_Body(document).blocks(document.element.body))
+        document = docx.Document(office_archive(path))
+        body = _Body(document)
+        pictures = unread_pictures(len(document.element.xpath(_PICTURES)))
+        return [*body.blocks(document.element.body), *body.other_parts(), *pictures]
+
+
+def _looks(element: BaseOxmlElement) -> dict[str, str]:
+    """What a run or a style itself says about how its text is shown."""
+    settings = element.iterfind(f"{qn('w:rPr')}/*")
+    return {_LOOKS[s.tag]: s.get(qn("w:val"), "1") for s in settings if s.tag in _LOOKS}
 
 
 class _Body:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._styles = {style.style_id: (style.name or "").lower() for style in document.styles}
+        self._style_elements = {style.style_id: style.element for style in document.styles}
+        self._style_looks: dict[str | None, dict[str, str]] = {}
         self._tables = self._paragraphs = 0
         self._numbered: dict[int, bool] = {}
 
@@ -46,11 +67,50 @@ class _Body:
                 for paragraph in (element, *element.xpath(_BOXED)):
                     yield from self._paragraph(paragraph)
 
-    def _paragraph(self, element: CT_P) -> Iterator[Block]:
+    def other_parts(self) -> Iterator[Block | LeftOut]:
+        """Footnotes and endnotes, as Markdown writes them. Headers and footers are only named."""
+        for link in self._document.part.rels.values():
+            kind = link.reltype.rpartition("/")[2]
+            if kind.removesuffix("s") in _NOTE_KINDS:
+                for note in parse_xml(link.target_part.blob):
+                    if text := self._words(note):
+                        yield Paragraph(f"[^{kind[:-1]}{note.get(qn('w:id'))}]: {text}", kind)
+            elif kind in ("header", "footer"):
+                text = self._words(parse_xml(link.target_part.blob))
+                if len(text.split()) > 4:
+                    yield LeftOut("", plain(text), f"it is in the page's {kind}")
+
+    def _words(self, parent: BaseOxmlElement) -> str:
+        paragraphs = parent.iter(qn("w:p"))
+        return " ".join("".join(text for _, text in self._runs(p)) for p in paragraphs).strip()
+
+    def _runs(self, element: CT_P) -> Iterator[tuple[Run, str]]:
         paragraph = WordParagraph(element, self._document)
-        runs = [Run(run, paragraph) for run in element.xpath(_RUNS)]
-        runs = [run for run in runs if not (run.font.hidden or run.font.strike)]
-        text = "".join(run.text for run in runs).strip()
+        for run in element.xpath(_RUNS):
+            looks = self._inherited(element.style) | self._inherited(run.style) | _looks(run)
+            on = {name for name, value in looks.items() if value not in ("0", "false", "off")}
+            text = run.text
+            raised = looks.get("vertAlign") == "superscript" or (
+                "position" in on and looks["position"][0] != "-" and len(text.strip()) <= 2
+            )
+            for kind in _NOTE_KINDS:
+                if (note := run.find(qn(f"w:{kind}Reference"))) is not None:
+                    before = "" if note.get(qn("w:customMarkFollows")) or raised else text
+                    text, raised = f"{before}[^{kind}{note.get(qn('w:id'))}]", False
+            if "vanish" not in on:
+                struck = bool(on & {"strike", "dstrike"})
+                yield Run(run, paragraph), marked(text, struck=struck, raised=raised)
+
+    def _inherited(self, style_id: str | None) -> dict[str, str]:
+        if style_id not in self._style_looks:
+            self._style_looks[style_id] = {}  # a style may be based on itself
+            if (style := self._style_elements.get(style_id or "")) is not None:
+                self._style_looks[style_id] = self._inherited(style.basedOn_val) | _looks(style)
+        return self._style_looks[style_id]
+
+    def _paragraph(self, element: CT_P) -> Iterator[Block]:
+        runs = list(self._runs(element))
+        text = "".join(piece for _, piece in runs).strip()
         style = self._styles.get(element.style or "", "")
         if not text or style.startswith("toc"):
             return
@@ -65,7 +125,7 @@ class _Body:
         elif depths:
             yield Item(text, at, int(depths[0]), self._is_numbered(element))
         else:
-            strong = "".join(run.text for run in runs if run.bold or run.underline).strip()
+            strong = "".join(piece for run, piece in runs if run.bold or run.underline).strip()
             yield Paragraph(text, at, strong.startswith(text.split("\n")[0].strip(" :")))
 
     def _is_numbered(self, element: CT_P) -> bool:

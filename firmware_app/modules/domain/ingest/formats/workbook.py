@@ -2,41 +2,60 @@
 
 import re
 import warnings
+import zipfile
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 from openpyxl import load_workbook
+from openpyxl.cell.cell import Cell, MergedCell
+from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.worksheet.worksheet import Worksheet
 
-from firmware_app.contracts.blocks import SHEET, Block, Heading, Row, Table
+from firmware_app.contracts.blocks import SHEET, Block, Heading, LeftOut, Row, Table
 from firmware_app.modules.domain.ingest import limits
-from firmware_app.modules.domain.ingest.formats.source import check_archive, parsing
+from firmware_app.modules.domain.ingest.formats.source import (
+    office_archive,
+    parsing,
+    unread_pictures,
+)
+from firmware_app.modules.domain.ingest.marks import UNFILLED, marked
 
 _UNNAMED = re.compile(r"(?:sheet|table|tabelle|feuil|hoja) ?\d*", re.I)
 _CURRENCY = re.compile(r'\[\$([^\]-]+)|"\s?([A-Z]{3}|kr)\s?"|(?<!\[)([£$€¥₹])')
 
 
-def read(path: Path) -> list[Block]:
+def read(path: Path) -> list[Block | LeftOut]:
     with parsing("an Excel workbook"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-        check_archive(path)
-        book = load_workbook(path, data_only=True, keep_links=False)
-    blocks: list[Block] = []
+        archive = office_archive(path)
+        book = written = load_workbook(archive, data_only=True, keep_links=False, rich_text=True)
+        # The library gives either values or formulas, and an unsaved value looks like no value.
+        if re.search(rb"<(?:\w+:)?f[ >]", archive.getbuffer()):
+            written = load_workbook(archive, keep_links=False)
+        pictures = sum("/media/" in name for name in zipfile.ZipFile(archive).namelist())
+    blocks: list[Block | LeftOut] = []
     count = 0
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
-            rows = _rows(sheet)
-            count += len(rows)
+            rows = _rows(sheet, written[sheet.title])
+            count += sum(bool(row.cells) for row in rows)
             limits.check(count, limits.ROWS, "rows")
             name = "" if _UNNAMED.fullmatch(sheet.title) else sheet.title
             blocks += [Heading(name, SHEET), Table(rows)]
-    return blocks
+        else:
+            blocks.append(LeftOut("", f'the sheet "{sheet.title}"', "it is hidden"))
+    return [*blocks, *unread_pictures(pictures)]
 
 
-def _rows(sheet: Worksheet) -> tuple[Row, ...]:
+def _rows(sheet: Worksheet, written: Worksheet) -> tuple[Row, ...]:
     # One stray format in the last cell would make `iter_rows` create billions of empty ones.
-    cells = sheet._cells
-    texts = {at: _text(c.value, c.number_format) for at, c in cells.items() if c.value is not None}
+    texts = {}
+    for at, cell in sheet._cells.items():
+        if cell.value is not None:
+            texts[at] = _marked(cell)
+        elif cell.data_type == "n" and written._cells[at].data_type == "f":
+            texts[at] = UNFILLED
     for merged in sheet.merged_cells.ranges:
         if text := texts.get((merged.min_row, merged.min_col)):
             texts.update(dict.fromkeys(merged.cells, text))
@@ -48,11 +67,36 @@ def _rows(sheet: Worksheet) -> tuple[Row, ...]:
     }
     columns = sorted({column for _, column in texts} - hidden)
     limits.check(len(columns), limits.COLUMNS, "columns")
+    rows = [
+        row for row in sorted({row for row, _ in texts}) if not sheet.row_dimensions[row].hidden
+    ]
+    places = _with_gaps(columns, hidden)
     return tuple(
-        Row(tuple(texts.get((row, n), "") for n in columns), f'row {row} of sheet "{sheet.title}"')
-        for row in sorted({row for row, _ in texts})
-        if not sheet.row_dimensions[row].hidden
+        Row(tuple(texts.get((row, n), "") for n in places), f'row {row} of sheet "{sheet.title}"')
+        if row
+        else Row(())
+        for row in _with_gaps(rows, {n for n, row in sheet.row_dimensions.items() if row.hidden})
     )
+
+
+def _with_gaps(used: list[int], hidden: set[int]) -> list[int]:
+    """A zero stands for each run of empty rows or columns, which may part two tables."""
+    result = used[:1]
+    for before, number in pairwise(used):
+        result += [0, number] if set(range(before + 1, number)) - hidden else [number]
+    return result
+
+
+def _marked(cell: Cell | MergedCell) -> str:
+    is_rich = isinstance(cell.value, CellRichText)
+    pieces = []
+    for part in cell.value if isinstance(cell.value, CellRichText) else [cell.value]:
+        font = part.font if isinstance(part, TextBlock) else cell.font
+        raised = is_rich and font.vertAlign == "superscript"
+        pieces.append(
+            marked(_text(part, cell.number_format), struck=bool(font.strike), raised=raised)
+        )
+    return "".join(pieces)
 
 
 def _text(value: object, number_format: str) -> str:

@@ -37,7 +37,7 @@ export function uploadCard(onAdded) {
     h("strong", "A guide, price list, FAQ or what’s-on"),
     h(
       "p.quiet",
-      "Word, PDF, Excel, CSV, web page or text, in English. Add any maps that they name at the same time.",
+      "Word, PDF, Excel, CSV, calendar (.ics), web page or text, in English. Add any maps that they name at the same time.",
     ),
     picker.node,
   );
