@@ -32,6 +32,9 @@ class Documents(Protocol):
     def is_value(self, cell: str) -> bool:
         """Whether it is unlike the name of a column."""
 
+    def stand_apart(self, left: list[str], right: list[str]) -> bool:
+        """Whether the columns with these names, either side of a gap, are two tables."""
+
     def event_header(self) -> tuple[str, ...]:
         """Names for the columns of an event, its first and last day, start, end, place and note."""
 

@@ -19,6 +19,7 @@ from firmware_app.language.en.written.numeric_dates import with_months_named
 from firmware_app.language.en.written.places import place_passages
 from firmware_app.language.en.written.remarks import calls_off, is_web_talk
 from firmware_app.language.en.written.sections import from_section
+from firmware_app.language.en.written.tables.neighbours import stand_apart
 from firmware_app.language.en.written.tables.shape import split_table
 from firmware_app.language.en.written.wrapping import BULLET
 
@@ -32,6 +33,7 @@ __all__ = [
     "passages",
     "place_passages",
     "rejoin",
+    "stand_apart",
     "vocabulary",
 ]
 

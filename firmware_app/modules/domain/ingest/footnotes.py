@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.blocks import Block, Heading, Item, LeftOut, Paragraph, Row, Table
 from firmware_app.language import language
-from firmware_app.modules.domain.ingest.marks import END_RAISED, RAISED, plain
+from firmware_app.modules.domain.ingest.marks import END_RAISED, RAISED, marked, plain
 
 _MARK = (
     rf"{RAISED}[^{END_RAISED}]*{END_RAISED}|[⁰¹²³⁴-⁹]+|\[\^[\w-]{{1,40}}\]|\[\d{{1,2}}\]"
@@ -20,6 +20,7 @@ _REFERENCE = re.compile(
     rf"(?<=\S)(?: ?(?!\*)|{_RATING}| (?=\*+(?:[.,)]|$)))({_MARK})(?<!\*(?=\w))", re.M
 )
 _NOTE = re.compile(rf"\(?({_MARK}|\*{{1,3}})[ \t:=.)–-]*(?=\S)")
+_NEXT_NOTE = re.compile(rf"(?<=[.;]) (?=(?:{_MARK}) ?[A-Z])")
 _NUMBERED = re.compile(r"(\d{1,2})[.)]?[ \t]+(?=[A-Z])")
 _KEY = re.compile(r"\^[\w-]+|\d{1,3}|[a-z]|\*+|[†‡§]+")
 _UNIT = re.compile(r"(?:(?<![^\W\d])(?:[ckm]?m|ft|in|yd|mi)|\bmet(?:re|er)s?)$")
@@ -62,7 +63,9 @@ class _Notes:
 
     def _closing_numbers(self, blocks: list[Block | LeftOut]) -> dict[int, str]:
         """Notes may be typed as a numbered list, which then ends the page or the document."""
-        heads = (_NOTE.match(line) for b in blocks for t in _texts(b) for line in t.split("\n"))
+        heads = (
+            _NOTE.match(line.strip()) for b in blocks for t in _texts(b) for line in t.split("\n")
+        )
         wanted = self._used - {key for head in heads if head for key in _keys(head[1])}
         numbers: dict[int, str] = {}
         count = 0
@@ -70,7 +73,7 @@ class _Notes:
             count = count + 1 if isinstance(block, Item) and block.numbered else 0
             typed = isinstance(block, Paragraph) and _NUMBERED.match(block.text)
             if (number := typed[1] if typed else str(count)) in wanted:
-                numbers[index] = "" if typed else f"{number} "
+                numbers[index] = "" if typed else marked(number, raised=True)
         closes, page = True, ""
         for index, block in reversed(list(enumerate(blocks))):
             at = "" if isinstance(block, Table) else block.at
@@ -100,7 +103,13 @@ class _Notes:
         return replace(block, text=text) if text else None
 
     def _take(self, index: int, text: str, at: str) -> str:
-        lines = text.split("\n")
+        lines = [
+            part
+            for line in map(str.strip, text.split("\n"))
+            for part in (_NEXT_NOTE.split(line) if _NOTE.match(line) else [line])
+        ]
+        if not any(map(_NOTE.match, lines)) and index not in self._numbered:
+            return text
         is_list = sum(line.startswith("* ") for line in lines) > 1
         entries: list[tuple[str, list[str]]] = []  # a note's mark, or none, and its lines
         for line in lines:
@@ -143,8 +152,8 @@ class _Notes:
                     cell, above[n] = self.apart(index, cell, row.at)
                 else:
                     cell = self.inline(index, cell, row.at)
-                    if cell and above and len(set(row.cells) - {""}) > 1:
-                        cell += _bracketed(above.get(n, []))
+                    if cell and above and above.get(n) and len(set(row.cells) - {""}) > 1:
+                        cell = (cell + _bracketed(above[n])).replace(") (", "; ")
                 cells.append(cell)
             rows.append(Row(tuple(cells), row.at))
         return replace(table, rows=tuple(rows))
@@ -180,7 +189,9 @@ class _Notes:
                 what = " ".join(plain(text[max(start, found.start() - 40) : found.start()]).split())
                 why = "the note that it refers to was not found"
                 self.left_out.append(LeftOut(at, f'the footnote mark after "{what}"', why))
-            yield text[start : found.start()] + (meant or ""), [note for note in notes if note]
+            # The words or figures on either side of a mark must not run together.
+            gap = " " if not meant and text[found.end() : found.end() + 1].isalnum() else ""
+            yield text[start : found.start()] + (meant or gap), [note for note in notes if note]
             start = found.end()
         yield text[start:], []
 

@@ -21,17 +21,13 @@ def with_tables_apart(blocks: Iterable[Block | LeftOut]) -> Iterator[Block | Lef
             if _starts_table(typed, above):
                 yield _BOUNDARY
         above = typed
-        if isinstance(block, Table) and (parts := tables_in(block.rows))[1:]:
-            yield from (Table(tuple(rows), block.headed) for rows in parts)
-        else:
-            yield block
+        yield from (isinstance(block, Table) and several_tables(block.rows)) or [block]
 
 
-def tables_in(rows: Sequence[Row]) -> list[list[Row]]:
-    """Empty rows and columns must still be there, since they are what parts the tables."""
-    return [
-        table for side in _across(list(rows)) for band in _down(side) for table in _across(band)
-    ]
+def several_tables(rows: Sequence[Row]) -> list[Table]:
+    """Nothing, if they are one table. The empty rows and columns must still be there."""
+    parts = [part for side in _across(list(rows)) for band in _down(side) for part in _across(band)]
+    return [Table(tuple(part), _is_headed(part)) for part in parts] if parts[1:] else []
 
 
 def _across(rows: list[Row]) -> list[list[Row]]:
@@ -45,7 +41,7 @@ def _across(rows: list[Row]) -> list[list[Row]]:
         if sum(n >= cuts[-1] for n in used[:place]) < 2 or place == len(used) - 1:
             continue
         is_repeat = names[place : place + 2] == names[:2] and all(names[:2]) and len(set(names)) > 1
-        if is_repeat or (column > before + 1 and _names_rows(full, column, cuts[-1])):
+        if is_repeat or (column > before + 1 and _begins_table(full, column, cuts[-1])):
             cuts.append(column)
     if len(cuts) == 1:
         return [rows]
@@ -55,7 +51,7 @@ def _across(rows: list[Row]) -> list[list[Row]]:
     ]
 
 
-def _names_rows(rows: list[Row], column: int, left: int) -> bool:
+def _begins_table(rows: list[Row], column: int, left: int) -> bool:
     """Whether a table begins at this column, so that the gap before it is not only for looks."""
     own = [row for row in rows if _is_full(Row(row.cells[column:]))]
     beside = [row for row in rows if _is_full(Row(row.cells[left:column]))]
@@ -63,9 +59,8 @@ def _names_rows(rows: list[Row], column: int, left: int) -> bool:
         return False
     if not any(own[0].cells[left:column]) or not any(own[-1].cells[left:column]):
         return True
-    labels = [row.cells[column] for row in own[:_SAMPLE_ROWS]]
-    is_named = all(re.search(r"[^\W\d]{3}", label) for label in labels)
-    return is_named and len(set(labels)) == len(labels)
+    sides = (beside[0].cells[left:column], own[0].cells[column:])
+    return language.documents.stand_apart(*([plain(c) for c in side if c] for side in sides))
 
 
 def _down(rows: list[Row]) -> list[list[Row]]:
@@ -97,20 +92,26 @@ def _starts_table(band: list[Row], above: list[Row]) -> bool:
     own, before = ([row for row in rows if _is_full(row)] for rows in (band, above))
     if len(own) < 2 or len(before) < 2:
         return False
-    first, *body = own[:_SAMPLE_ROWS]
-    names = [plain(cell).strip() for cell in first.cells if cell.strip()]
-    known = {plain(cell).strip() for row in (*before[1:], *body) for cell in row.cells}
-    is_value = language.documents.is_value
-    if len(set(names)) == len(names) and not any(is_value(n) or n in known for n in names):
-        return any(
-            all(re.search(r"\d", _cell(row, n)) for row in rows)
-            for n, name in enumerate(first.cells)
-            for rows in (body[:1], before[-2:])
-            if name.strip()
-        )
-    return any(
-        {_kind(before[-2:], n), _kind(own[:2], n)} == {"money", "time"}
-        for n in range(len(first.cells))
+    known = {cell for row in before[1:] for cell in row.cells if cell}
+    if _is_headed(own, before[-2:]) and known.isdisjoint(own[0].cells):
+        return True
+    kinds = [{_kind(before[-2:], n), _kind(own[:2], n)} for n in range(len(own[0].cells))]
+    is_titled = not _is_full(band[0])
+    return {"money", "time"} in kinds or (is_titled and {"", "time"} in kinds[1:2])
+
+
+def _is_headed(rows: list[Row], above: Sequence[Row] = ()) -> bool:
+    """Whether the first row has only names, one of them in a column of figures."""
+    first, *body = [row for row in rows[:_SAMPLE_ROWS] if _is_full(row)] or [Row(())]
+    names = {n: plain(cell).strip() for n, cell in enumerate(first.cells) if cell.strip()}
+    below = {plain(cell).strip() for row in body for cell in row.cells}
+    if any(language.documents.is_value(name) or name in below for name in names.values()):
+        return False
+    return len(set(names.values())) == len(names) and any(
+        all(re.search(r"\d", _cell(row, n)) for row in sample)
+        for n in names
+        for sample in (body[:1], above)
+        if sample
     )
 
 

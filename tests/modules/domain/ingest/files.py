@@ -59,18 +59,29 @@ class Pdf:
         self.pen.move_to(x, y)
         self.pen.show_text(text)
 
+    @property
+    def x(self):
+        """Where the last text ended."""
+        return self.pen.get_current_point()[0]
+
+    def rule(self, left, right, y):
+        self.pen.set_line_width(0.6)
+        self.pen.move_to(left, y)
+        self.pen.line_to(right, y)
+        self.pen.stroke()
+
     def lines(self, *lines, size=10, bold=False, x=LEFT):
         for line in lines:
             self.y += size * 1.3
             self.put(line, x, self.y, size, bold)
         self.y += 10
 
-    def table(self, rows, ruled=True):
+    def table(self, rows, ruled=True, x=LEFT, column=COLUMN):
         for cells in rows:
             for index, cell in enumerate(cells):
-                self.put(cell, LEFT + index * COLUMN + 4, self.y + 15)
+                self.put(cell, x + index * column + 4, self.y + 15)
                 if ruled:
-                    self.pen.rectangle(LEFT + index * COLUMN, self.y, COLUMN, ROW)
+                    self.pen.rectangle(x + index * column, self.y, column, ROW)
                     self.pen.stroke()
             self.y += ROW
         self.y += 10

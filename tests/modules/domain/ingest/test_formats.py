@@ -1,4 +1,5 @@
 import textwrap
+import zipfile
 from datetime import datetime, time
 
 import docx
@@ -172,3 +173,31 @@ def test_a_pdf_table_runs_over_the_page(read, tmp_path, ruled):
 def test_front_matter_gives_the_title_and_template_tags_are_left_out(read, name, page, line_end):
     (passage,) = read.passages(page.replace("\n", line_end), name)
     assert (passage.heading, passage.text) == ("Parking", "Spaces are free.")
+
+
+def test_pdf_letters_that_are_printed_twice_are_read_once(read, tmp_path):
+    with Pdf(tmp_path / "a.pdf") as pdf:
+        for shift in (0, 0.4):
+            pdf.put("Full pool hire costs £110.", 60 + shift, 200)
+    assert read.texts(tmp_path / "a.pdf") == ["Full pool hire costs £110."]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda folder: write_docx(folder / "a.docx", [TABLE]),
+        lambda folder: write_xlsx(folder / "a.xlsx", {"Sheet1": TABLE}),
+    ],
+)
+def test_strict_open_xml_is_read(read, tmp_path, write):
+    usual = write(tmp_path)
+    strict = usual.with_stem("strict")
+    with zipfile.ZipFile(usual) as source, zipfile.ZipFile(strict, "w") as copy:
+        for name in source.namelist():
+            content = source.read(name)
+            for kind in (b"wordprocessingml", b"spreadsheetml", b"officeDocument"):
+                content = content.replace(
+                    b"schemas.openxmlformats.org/%s/2006" % kind, b"purl.oclc.org/ooxml/" + kind
+                )
+            copy.writestr(name, content)
+    assert read.texts(strict) == ["An adult ticket costs £8.", "A child ticket is free."]

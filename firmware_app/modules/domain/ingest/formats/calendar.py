@@ -123,7 +123,8 @@ def _is_private(event: Any) -> bool:
 
 
 def _name(event: Any) -> str:
-    return "" if _is_private(event) else str(event.get("SUMMARY", "")).strip() or "an event"
+    name = "" if _is_private(event) else str(event.get("SUMMARY", "")).strip()
+    return name or "an event"
 
 
 def _local(moment: date) -> date:

@@ -16,6 +16,7 @@ _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[A-Z][a-z]+\b)", re.M)
 # Markdown would take these for a link's address and for a list of one item.
 _NOTE = re.compile(r"^(?=\[\^[\w-]+\]:|\[\d\d?\]: (?!<|\w+:|[/#]))", re.M)
 _LONE_STAR = re.compile(r"^\* .*(?:\n+(?:\* | ).*)*", re.M)
+_INNER_STAR = re.compile(r"(?<=[^\W_])\*(?=[^\W_])")  # in a code or a sum, and never emphasis
 _STARRED = re.compile(r"^[^*\n]*[^*\s]\*(?![*\w])", re.M)
 _LONG_LINE = re.compile(rf"^.{{{limits.PARAGRAPH_CHARACTERS + 1}}}", re.M)
 
@@ -29,7 +30,7 @@ def read(path: Path) -> list[Block | LeftOut]:
     is_plain = path.suffix.lower() in (".txt", ".text")
     if is_plain:
         text = _UNDERLINE.sub("---", text)
-    text = _NOTE.sub(r"\\", text)
+    text = _INNER_STAR.sub(r"\\*", _NOTE.sub(r"\\", text))
     if _STARRED.search(text):
         text = _LONE_STAR.sub(lambda run: run[0] if "\n* " in run[0] else "\\" + run[0], text)
     options = {"breaks": True, "html": not is_plain, "maxNesting": limits.NESTING + 2}

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from pathlib import Path
+from statistics import median
 
 import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
@@ -26,7 +27,7 @@ from firmware_app.modules.domain.ingest.formats.pdf_print import (
     printed_once,
 )
 from firmware_app.modules.domain.ingest.formats.source import parsing, unread_pictures
-from firmware_app.modules.domain.ingest.grids import tables_in
+from firmware_app.modules.domain.ingest.grids import several_tables
 from firmware_app.modules.domain.ingest.marks import joined, plain
 
 _SPACE = 0.15  # of the font size: a wider gap parts two words
@@ -34,7 +35,7 @@ _TAB = 1.2  # and a gap wider than this parts two columns
 _SCAN_CHARACTERS = 40  # a scanner may stamp a few on each page
 _COLUMN_LINES = 4
 _PICTURE = 0.1  # of the page: a smaller one is a logo or an ornament
-_GUTTER = 1.5  # times as wide as any other gap between columns, to part two tables
+_GUTTER = 1.5  # times as wide as the other gaps, to part two tables
 
 
 def read(path: Path) -> list[Block | LeftOut]:
@@ -91,7 +92,7 @@ def _page(page: Page) -> Iterator[Line | Table]:
     rows = [sorted(row, key=lambda w: w["x0"]) for row in cluster_objects(words, "bottom", 3)]
     for is_tabbed, run in groupby(_reading_order(rows, page.width), lambda r: len(_cells(r)) > 1):
         band = list(run)
-        apart = _side_by_side(band, at) if is_tabbed else []
+        apart = (_side_by_side(band, at) or _stacked(band, at)) if is_tabbed else []
         for row in band[:1] if apart else band:
             while placed and placed[0][0].bbox[1] < row[0]["top"]:
                 yield placed.pop(0)[1]
@@ -133,6 +134,17 @@ def _titled(row: list[Mark], placed: list[tuple[RuledTable, Table]]) -> list[Tab
     return titled
 
 
+def _stacked(band: list[list[Mark]], at: str) -> list[Table]:
+    """The tables in lines that have no rules, if a wider space and a new header part them."""
+    steps = [0, *(after[0]["top"] - row[0]["top"] for row, after in pairwise(band))]
+    usual = median(steps)
+    rows = []
+    for step, row in zip(steps, band, strict=True):
+        rows += [Row(())] * (step > _GUTTER * usual)
+        rows.append(Row(tuple(map(_words, _cells(row))), at))
+    return several_tables(rows) if len(rows) > len(band) else []
+
+
 def _side_by_side(band: list[list[Mark]], at: str) -> list[Table]:
     """The tables in lines that have no rules between them, if there are several."""
     cells = [_cells(row) for row in band]
@@ -156,8 +168,7 @@ def _side_by_side(band: list[list[Mark]], at: str) -> list[Table]:
             column = bisect_right(starts, cell[0]["x0"]) - 1
             texts[column] = f"{texts[column]} {_words(cell)}".strip()
         rows.append(Row(tuple(texts), at))
-    tables = tables_in(rows)
-    return [Table(tuple(table)) for table in tables] if len(tables) > 1 else []
+    return several_tables(rows)
 
 
 def _within(mark: Mark, box: tuple[float, float, float, float]) -> bool:
