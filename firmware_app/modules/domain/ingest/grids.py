@@ -21,7 +21,10 @@ def with_tables_apart(blocks: Iterable[Block | LeftOut]) -> Iterator[Block | Lef
             if _starts_table(typed, above):
                 yield _BOUNDARY
         above = typed
-        yield from (isinstance(block, Table) and several_tables(block.rows)) or [block]
+        tables = several_tables(block.rows) if isinstance(block, Table) else []
+        yield from tables
+        if not tables:
+            yield block
 
 
 def several_tables(rows: Sequence[Row]) -> list[Table]:

@@ -94,7 +94,7 @@ def _text(text: str, at: str, is_cell: bool = False) -> tuple[str, list[LeftOut]
             why = gone = ""
         if not why:
             kept += [gap, rest]
-            left_out += [LeftOut(at, span, _IS_STRUCK) for span in _SPAN.findall(sentence)]
+            left_out += [LeftOut(at, plain(span), _IS_STRUCK) for span in _SPAN.findall(sentence)]
         elif any(map(str.isalnum, sentence)):
             kept += ["\n"] * (gap == "\n")
             left_out.append(LeftOut(at, _shown(sentence), why))

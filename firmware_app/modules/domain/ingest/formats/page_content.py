@@ -108,11 +108,16 @@ class Content:
 
     def _prune(self, parent: Tag, depth: int, struck: bool, raised: bool) -> None:
         limits.check(depth, limits.NESTING, "levels of nesting")
-        for child in list(parent.children):
-            if type(child) is NavigableString and (struck or raised):
-                child.replace_with(marked(re.sub(r"\s+", " ", child), struck=struck, raised=raised))
-            if not isinstance(child, Tag):
-                continue
+        if struck or raised:  # all at once, since replacing one child searches through them all
+            children = [
+                marked(re.sub(r"\s+", " ", child), struck=struck, raised=raised)
+                if type(child) is NavigableString
+                else child
+                for child in parent.children
+            ]
+            parent.clear()
+            parent.extend(children)
+        for child in [child for child in parent.children if isinstance(child, Tag)]:
             names, style = _names(child), str(child.get("style", ""))
             if _is_unread(child, names) or _is_furniture(child, names):
                 child.clear()
@@ -176,7 +181,8 @@ def _is_furniture(tag: Tag, names: set[str]) -> bool:
 def _is_caption(tag: Tag) -> bool:
     """Markdown has no captions, so people put a line in italics under the picture."""
     if tag.name == "figcaption":
-        return not (tag.parent and tag.parent.table)
+        beside = (tag.find_previous_sibling(), tag.find_next_sibling())
+        return not any(other and (other.name == "table" or other.table) for other in beside)
     line = tag.parent
     if tag.name != "em" or not line or line.name != "p" or len(line.contents) > 4:
         return False
