@@ -2,7 +2,8 @@
 
 Start at `reader`. The folder goes from whole documents down to single words:
 
-- `layout` and `wrapping` find the headings, lists and tables that were typed by hand.
+- `layout` and `wrapping` find the headings, lists and tables that were typed by hand. `cards`
+  puts a web page's cards together again, and `remarks` knows its links and small print.
 - `sections` reads what stands under a heading, through `prose`, `lists`, `lines` and `tables`.
   `context` is what the headings above say about it.
 - `events`, `hours`, `prices`, `places`, `labels`, `questions` and `bans` each know one kind of

@@ -91,11 +91,14 @@ def role_of(header: str) -> Role:
     if header.strip() == "#":
         return Role.SERIAL
     key = " ".join(singular(word) for word in tokens(name.replace("-", " ")))
-    return _ROLES.get(key, Role.OTHER)
+    is_note = key.rpartition(" ")[2] in ("note", "detail", "comment", "information")
+    return _ROLES.get(key, Role.NOTE if is_note and len(key.split()) == 2 else Role.OTHER)
 
 
 def names_a_price(header: str) -> bool:
-    found = {_ROLES.get(singular(word)) for word in tokens(plain_name(header))}
+    """A bare figure under "Amount" or "Heart rate" need not be money."""
+    names = set(map(singular, tokens(plain_name(header)))) - {"amount", "rate"}
+    found = {_ROLES.get(name) for name in names}
     return Role.PRICE in found or bool(currency_in(header))
 
 

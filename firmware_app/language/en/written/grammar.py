@@ -8,8 +8,8 @@ from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.verbs import COMMANDS, VERBS
 
 PREPOSITIONS = words("""in on at by near beside behind opposite next inside outside under above
-    below between past through across along around beyond down up off to from for with without
-    within over of after before during until via per""")
+    below beneath between past through across along around beyond down up off to from for with
+    without within over of after before during until via per""")
 _SMALL_WORDS = FUNCTION_WORDS | PREPOSITIONS | VERBS | COMMANDS | words("not no all any included")
 _MODIFIER = re.compile(rf" (?:{'|'.join(sorted(PREPOSITIONS))}|aged) .*| ?[(,].*", re.I)
 _COMMON_ENDING = re.compile(r"\w{4}(?:ment|tion|sion|ness|ship|ing|ive|ity|ies|ble|bles)$")
@@ -127,10 +127,6 @@ def a(phrase: str) -> str:
         return said
     vowel = re.match(r"(?!uni|use|eu|one)[aeiou]|hour|8|1[18]\b", said, re.I)
     return f"{'an' if vowel else 'a'} {said}"
-
-
-def possessive(phrase: str) -> str:
-    return phrase + ("'" if phrase.endswith("s") and is_plural(phrase) else "'s")
 
 
 def listed(parts: list[str], last: str = "and") -> str:

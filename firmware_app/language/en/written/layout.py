@@ -5,9 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from firmware_app.contracts.blocks import MINOR, Block, Heading, Item, Paragraph, Row, Table
+from firmware_app.contracts.blocks import (
+    MINOR,
+    Block,
+    Heading,
+    Item,
+    LeftOut,
+    Paragraph,
+    Row,
+    Table,
+)
+from firmware_app.language.en.written.cards import is_bare_price, with_cards
 from firmware_app.language.en.written.grammar import has_stop, ordinary_case
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
+from firmware_app.language.en.written.remarks import IS_SMALL_PRINT, is_small_print
 from firmware_app.language.en.written.subjects import is_sentence
 from firmware_app.language.en.written.wrapping import (
     BULLET,
@@ -25,7 +36,7 @@ _GAP = re.compile(r" *(?:\t|(?:\. ?){4,}|…{2,}|(?<![.!?:,;]) {2,}| {3,}| \| )[
 _RULED = re.compile(r"[-=_*~+|:\s]+")
 
 
-def tidy(blocks: list[Block]) -> list[Block]:
+def tidy(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
     """Afterwards each text is one line, with single spaces."""
     result: list[Block] = []
     for block in blocks:
@@ -38,7 +49,17 @@ def tidy(blocks: list[Block]) -> list[Block]:
             result += _heading(block)
         else:
             result += _item(block)
-    return _with_answers_ended(list(_with_tables(list(_with_headings(result)))))
+    result = list(_with_headings(list(_without_small_print(result, left_out))))
+    result = with_cards(result, left_out)
+    return _with_answers_ended(list(_with_tables(result)))
+
+
+def _without_small_print(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Paragraph | Item) and is_small_print(block.text):
+            left_out.append(LeftOut(block.at, block.text, IS_SMALL_PRINT))
+        else:
+            yield block
 
 
 def _heading(heading: Heading) -> Iterator[Block]:
@@ -47,7 +68,8 @@ def _heading(heading: Heading) -> Iterator[Block]:
         yield from _paragraph(Paragraph("\n".join(before), heading.at))
         before = []
     text = _unmarked(one_line(" ".join([*before, last])))
-    if text.endswith(".") and is_sentence(text) and len(text.split()) > HEADING_WORDS:
+    is_prose = text.endswith(".") and is_sentence(text) and len(text.split()) > HEADING_WORDS
+    if is_prose or is_bare_price(text):
         yield Paragraph(text, heading.at)
     else:
         yield replace(heading, text=ordinary_case(text).rstrip(":"))
@@ -95,7 +117,7 @@ def _entry(text: str, at: str) -> Iterator[Block]:
         yield Paragraph(ordinary_case(one_line(text[answered.end() :])), at)
     elif bullet:
         yield Item(_without_tabs(body), at, numbered=bool(bullet["number"]))
-    elif text.isupper() and could_head(text):
+    elif text.isupper() and could_head(text) and not re.search(r"[A-Z]\d|\d[A-Z]", text):
         yield Heading(ordinary_case(text.rstrip(":")), MINOR, at)
     else:
         yield Paragraph(ordinary_case(text), at)
@@ -131,7 +153,9 @@ def _with_headings(blocks: list[Block]) -> Iterator[Block]:
                 or (isinstance(after, Paragraph) and is_title(after.text))
             ):
                 block = Heading(block.text, 0, block.at)
-            elif not (listed or answers or (isinstance(after, Heading) and after.level < QUESTION)):
+            elif (
+                isinstance(after, Paragraph) and is_bare_price(after.text) and not answers
+            ) or not (listed or answers or (isinstance(after, Heading) and after.level < QUESTION)):
                 block = Heading(block.text, MINOR + 1, block.at)
         yield block
 

@@ -1,18 +1,23 @@
 """Facts from lines that are not sentences: "Adult £8", "Mon-Fri: 9-5", "4 May - Quiz, 7pm"."""
 
 import re
+from dataclasses import replace
 
 from firmware_app.contracts.documents import Kind, Passage, Place
+from firmware_app.language.en.spoken.vocabulary import DANGLING
 from firmware_app.language.en.written import nouns
+from firmware_app.language.en.written.cards import is_bare_price
 from firmware_app.language.en.written.columns import Role, role_of
 from firmware_app.language.en.written.context import CAVEATS, LIMITING, Context, bare, fact
 from firmware_app.language.en.written.dates import Dates
 from firmware_app.language.en.written.events import event_name, is_history, tell_event
 from firmware_app.language.en.written.grammar import (
-    be,
+    PREPOSITIONS,
     head_noun,
+    inline,
+    last_word,
+    sentence,
     singulars,
-    the,
     tokens,
     unstopped,
 )
@@ -29,6 +34,7 @@ from firmware_app.language.en.written.schedule import (
     scan,
 )
 from firmware_app.language.en.written.subjects import is_command, is_sentence
+from firmware_app.language.en.written.verbs import THIRD_PERSON
 from firmware_app.language.en.written.weekdays import DAY, Days
 
 _ENDS_IN_PRICE = re.compile(
@@ -41,17 +47,14 @@ _ENTANGLED = re.compile(
     r"\b(?:first|second|third|fourth|last|1st|2nd|3rd|4th|next|no|not|other|alternate|for|by|before|after)\W*$",
     re.I,
 )
-_SMALL_PRINT = re.compile(
-    r"©|^copyright \W*\d|all rights reserved|^(?:back to top|skip to )"
-    r"|^\W*(?:exported|generated|last (?:updated|modified))\b|^# \w+:",
-    re.I,
-)
 _ENTRY = re.compile(
-    rf"[£$€\t@]|\d[:.]\d\d|\d ?[ap]m|\d{{3}} ?\d{{3}}|: \S|^no |{DAY}\W+(?:closed|\d+ ?[-–] ?\d+$)"
+    rf"[£$€\t@]|\d[:.]\d\d|\d ?[ap]m|\d{{3}}[ -]?\d{{3}}|: \S|^no "
+    rf"|{DAY}\W+(?:closed|\d+ ?[-–] ?\d+$)"
     rf"|^(?:closed|open) (?:on )?(?:{DAY}|daily)|\w (?:{FREE})$",
     re.I,
 )
-_LONGEST = 30
+_HEDGES = ("about", "only", "approx", "around", "extra", "additional", "plus", "minus", "cost")
+_LONGEST, _NAME_WORDS = 30, 8
 
 
 def read_line(line: str, context: Context) -> list[Passage]:
@@ -71,41 +74,66 @@ def read_line(line: str, context: Context) -> list[Passage]:
 
 
 def _price(line: str, item: str, value: str, context: Context) -> list[Passage]:
+    if is_bare_price(unstopped(line)):
+        name = context.heading if context.topic else ""
+        price = read_price(line)
+        return [fact(f"{name}: {price}", Kind.PRICE, context.topic)] if name else []
     parts = re.split(r"[,;] | / ", line)
     if not item and parts[1:] and all(map(_ENDS_IN_PRICE.fullmatch, parts)):
         each = [_price(part, "", "", context) for part in parts]
-        return [told[0] for told in each] if all(each) else []
+        return [told[0] for told in each if told] if all(each) else []
     if not item and (found := _ENDS_IN_PRICE.fullmatch(line)):
         item, value = found["item"], found["price"]
-        if (
-            is_command(item)
-            or re.search(AMOUNT, item)
-            or (value[0].isalpha() and not context.is_prices)
-        ):
+        is_named = _is_name(item) and not is_command(item) and last_word(item) not in _HEDGES
+        if not is_named or (value[0].isalpha() and not context.is_prices):
             return []
     price = read_price(value)
     if not price or Slot(pieces_of(scan(item, context.calendar))).spans:
         return []
-    if role_of(item) is Role.PRICE and (topic := context.owner or context.topic):
-        return [fact(costs(the(topic), price), Kind.PRICE, topic)]
-    if head_noun(item) in ("fee", "charge", "price", "cost", "rate", "deposit", "fine"):
-        said = the(item)
-        return [fact(f"{said} {be(said)} {price}", Kind.PRICE, item)]
+    if role_of(item) is Role.PRICE and context.topic:
+        return [fact(f"{context.heading}, {inline(item)}: {price}", Kind.PRICE, context.topic)]
     return [tell_price(item, price, context)]
+
+
+def _is_name(text: str) -> bool:
+    """Whether it could be what something is called, and is not the remains of a sentence."""
+    found = tokens(text)
+    if not 0 < len(found) <= _NAME_WORDS or is_sentence(text) or re.search(AMOUNT, text):
+        return False
+    is_broken = found[-1] in DANGLING | PREPOSITIONS | THIRD_PERSON and text[-1].islower()
+    return not is_broken and found[0] not in PREPOSITIONS - {"under", "over", "up"} | {"s", "only"}
 
 
 def _hours(line: str, label: str, value: str, context: Context) -> list[Passage]:
     pieces, note = _pieces_and_note(line, context)
     if not pieces and label:
-        return _labelled_hours(label, value, context)
+        return _unless_open(_labelled_hours(label, value, context), line, context)
     slot = Slot(pieces)
     says_hours = context.is_hours or "open" in singulars(line)
     if not slot.has_time or not (slot.has_day or says_hours):
         return []
-    is_hours = says_hours or slot.closed or head_noun(context.owner) in nouns.PLACES
-    if not is_hours and context.topic and (context.is_events or not slot.has_ends):
-        return tell_event(context.topic, pieces, "", context, note)
-    return tell_hours("", pieces, context, note)
+    is_place = head_noun(context.owner) in nouns.PLACES
+    is_venue = not (context.owner or context.is_events) and slot.has_ends
+    if says_hours or slot.closed or is_place or is_venue:
+        return _unless_open(tell_hours("", pieces, context, note), line, context)
+    told = tell_event(context.topic, pieces, "", context, note) if context.topic else []
+    is_event = head_noun(context.topic) in nouns.EVENTS
+    return told if is_event else _as_written(told, f"{context.heading}: {line}")
+
+
+def _unless_open(told: list[Passage], line: str, context: Context) -> list[Passage]:
+    """Only a place is said to be open, unless the operator says so: quiet hours are not."""
+    name = told[0].subject if told else ""
+    is_said = singulars(f"{line} {context.heading}") & {"open", "opening", "closed", "visiting"}
+    if not name or is_said or head_noun(name) in nouns.PLACES | nouns.UNCOUNTED:
+        return told
+    return _as_written(told, line if name in line else f"{context.heading}: {line}")
+
+
+def _as_written(told: list[Passage], text: str) -> list[Passage]:
+    """The operator's own line, with the days and times that were read from it."""
+    when = tuple(when for passage in told for when in passage.when)
+    return [replace(told[0], text=sentence(text), when=when)] if when else []
 
 
 def _pieces_and_note(text: str, context: Context) -> tuple[list[Piece], str]:
@@ -173,12 +201,18 @@ def _event(line: str, label: str, context: Context) -> list[Passage]:
     placed = re.fullmatch(r"(.+) (?:in|at) (.+)", title)
     if placed and is_place(placed[2]) and not (any(map(is_place, others)) or is_sentence(title)):
         title, others = placed[1], [placed[2], *others]
+    is_venue = head_noun(title) in nouns.PLACES and not context.is_events
+    if is_venue or not _is_name(title) or title not in line or f"({title})" in line:
+        return []
     where = next((text for text in others if is_place(text)), "")
     rest = [text for text in others if text != where]
     prices = [text for text in rest if read_price(text)]
     notes = ", ".join(text for text in rest if text not in prices)
     caveat = notes if singulars(notes) & CAVEATS else ""
     told = tell_event(title, pieces, re.sub(r"^(?:in|at) (?:the )?", "", where), context, caveat)
+    is_timetable = context.is_events or "\t" in line  # a grid gives its cell and edges so
+    if not (is_timetable or head_noun(title) in nouns.EVENTS):
+        return _as_written(told, f"{context.heading}: {line}" if context.when else line)
     if told:
         name = event_name(title)
         told += [fact(costs(name, read_price(text)), Kind.PRICE, title) for text in prices]
@@ -194,7 +228,11 @@ def _parts(line: str, context: Context) -> tuple[list[Piece], list[str]]:
     found = [token for token in scan(line, context.calendar) if not isinstance(token.value, str)]
     for token, piece in zip(found, pieces_of(found), strict=True):
         before, after = masked[: token.start], line[token.end :]
-        if _ENTANGLED.search(before):
+        is_inside = re.search(r"\b(?:the|an?|of|our|this) $", before, re.I) or after[:1] in (
+            "'",
+            "’",
+        )
+        if is_inside or _ENTANGLED.search(before):
             return [], []
         # In "Sunday Stories, 14 March" the weekday is part of the name.
         has_date = any(isinstance(t.value, Dates | Days) for t in found if t.start > token.end + 1)
@@ -223,13 +261,9 @@ def read_heading(heading: str) -> list[Passage]:
     name, where = bare(found[1]), found[2] or found[3]
     if is_address(name) and not is_address(where):
         name, where = where, name
-    if not is_address(where) or is_sentence(name) or re.search(r"\d:\d", heading):
+    if not is_address(where) or not _is_name(name) or re.search(r"\d:\d", heading):
         return []
     return [tell_place(Place(name, where=where))]
-
-
-def is_small_print(line: str) -> bool:
-    return len(line.split()) <= _LONGEST and bool(_SMALL_PRINT.search(line))
 
 
 def _closure(line: str, context: Context) -> list[Passage]:

@@ -59,7 +59,8 @@ def located(where: str) -> str:
     where = unstopped(where)
     first, comma, rest = where.partition(",")
     found = tokens(first)
-    if not found or found[0] in _PLACING:
+    is_phrase = found[1:2] and found[1] in DETERMINERS | {"of"} and found[0] not in nouns.PLACES
+    if not found or found[0] in _PLACING or is_phrase:  # "facing the door", "north of the lake"
         return where[:1].lower() + where[1:]
     noun = found[0] if _NUMBERED.match(first) else head_noun(first)
     word = "on" if noun in _ON else "at" if noun in _AT else "in"

@@ -7,15 +7,17 @@ from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.spoken.rule import table, words
 from firmware_app.language.en.written import grammar, nouns
-from firmware_app.language.en.written.context import LIMITING, Context, fact
+from firmware_app.language.en.written.context import Context, fact
 from firmware_app.language.en.written.grammar import (
     a,
+    first_word,
     head_noun,
     inline,
     is_plural,
     singulars,
     tokens,
 )
+from firmware_app.language.en.written.subjects import is_sentence
 from firmware_app.language.en.written.weekdays import DAY
 
 _SIGNS = table("gbp=£, pound=£, pounds=£, usd=$, dollar=$, dollars=$, eur=€, euro=€, euros=€")
@@ -45,7 +47,10 @@ _FIXED = re.compile(
 _AFTER_FREE = grammar.PREPOSITIONS | words("if when but and all")
 _PRICE_WORDS = r"\b(?:prices?|costs?|fees?|charges?|rates?|amount|tariff)\b"
 _PERIODS = table("hourly=an hour, daily=a day, weekly=a week, monthly=a month, annual=a year")
-_SOLD = ("ticket", "pass", "membership", "fare", "permit", "subscription", "admission", "entry")
+_SOLD = words("ticket pass membership fare permit subscription admission entry")
+_ON_SALE = nouns.PURCHASES | nouns.EVENTS | nouns.UNCOUNTED - {"time"}
+_SUMS = words("discount supplement surcharge fine total refund saving spend minimum maximum")
+_FLOAT_ERROR = Decimal("0.00001")
 _SIZES = words("""small medium large regular single double twin standard deluxe superior family
     annual monthly weekly daily day return full half premium basic life individual joint""")
 _AGES = re.compile(r"(?:under|over|aged?s?)[ -]\d+s?\b|\d+ ?(?:\+|and (?:over|under))", re.I)
@@ -75,8 +80,12 @@ def read_price(cell: str, currency: str | None = None) -> str:
         is_price = not tail[1:2].isalpha() or tail[0] != " " or tokens(tail)[0] in _AFTER_FREE
         return f"free{tail}" if is_price else ""
     amount = found["amount"]
-    if sign := currency_in(amount):
+    # In "£2.5m" and "£5 100 tokens", the figure alone is not the price.
+    is_whole = not (found["tail"][:1].isalpha() or (re.search(r"\d \d", amount) and tail))
+    if is_whole and (sign := currency_in(amount)):
         amount = _amount(amount.replace(sign, "").strip(), sign)
+    if amount == "free" and (found["lead"] or re.match(r" to ", tail)):
+        amount = found["amount"]
     return (found["lead"] or "").lower() + amount + tail
 
 
@@ -91,7 +100,9 @@ def _amount(figure: str, currency: str) -> str:
     value = Decimal(re.sub(r"\D", "", parts[1]) + "." + (parts[2] or "0").replace("-", "0"))
     if not value:
         return "free"
-    said = (f"{value:,.2f}" if value >= Decimal("0.01") else str(value)).removesuffix(".00")
+    # A spreadsheet's 12.4999999 is 12.50, but a rate of 0.125 is not to be rounded.
+    is_pence = abs(value - Decimal(f"{value:.2f}")) < _FLOAT_ERROR
+    said = f"{value:,.2f}".removesuffix(".00") if is_pence else str(value)
     sign = _SIGNS.get(currency.lower(), currency)
     return f"{said} {sign}" if sign.isalpha() else sign + said
 
@@ -99,15 +110,27 @@ def _amount(figure: str, currency: str) -> str:
 def tell_price(
     item: str, price: str, context: Context, sort: str = "", column: str = "", note: str = ""
 ) -> Passage:
-    """`sort` heads the column of items, and `column` heads the column of this price."""
-    name = item_name(item, sort, context)
-    text = " ".join(filter(None, (costs(name, price), price_condition(column))))
-    if context.owner and not (singulars(context.owner) - {"the"}) & singulars(f"{text} {sort}"):
-        word = "at" if head_noun(context.owner) in nouns.PLACES - nouns.UNCOUNTED else "for"
-        text = f"{word} {grammar.the(context.owner)}, {text}"
+    """`sort` heads the column of items, and `column` heads the column of this price.
+
+    A sum of money may be a prize, a limit or a discount, so only what is surely sold "costs" it.
+    """
+    name, condition = item_name(item, sort, context), price_condition(column)
+    noun = head_noun(item)
+    is_listed = re.search(_PRICE_WORDS, column, re.I) or is_tariff(column) or context.is_prices
+    is_known = noun in _ON_SALE or name != inline(item)
+    is_thing = noun not in nouns.ATTRIBUTES | _SUMS and item[0].isalpha() and not is_sentence(item)
+    is_thing &= first_word(item) not in grammar.PREPOSITIONS
+    is_sold = is_listed and (is_known or is_thing) if column else is_known
+    if is_people(item) or (is_sold and "," not in item):
+        text = f"{costs(name, price)} {condition}".strip()
+    else:
+        text = f"{item}: {price} {condition}".strip()
+    owner = context.owner
+    if owner and not (singulars(owner) - {"the"}) <= singulars(text):
+        text = f"{owner}: {text}"
     if context.limit:
         text += f" ({inline(context.limit)})"
-    elif context.when and not context.is_events:
+    elif context.when and not context.is_events and context.heading not in text:
         text += f" ({context.heading})"
     note = grammar.unstopped(inline(note))
     return fact(f"{text} ({note})" if note else text, Kind.PRICE, item)
@@ -125,12 +148,12 @@ def costs(name: str, price: str) -> str:
         return f"{name} is {price}"
     if re.match(rf"(?:from |up to |about |only )?(?:{AMOUNT}|[\d,.]+$)", price, re.I):
         return f"{name} {'cost' if is_plural(name) else 'costs'} {price}"
-    if re.match(r"free|included|not |sold |by |on |available", price, re.I):
+    if re.match(r"free|included", price, re.I):
         return f"{name} {grammar.be(name)} {price[0].lower()}{price[1:]}"
-    return f"the price of {name} is: {inline(price)}"
+    return f"{name}, price: {inline(price)}"
 
 
-def _is_people(item: str) -> bool:
+def is_people(item: str) -> bool:
     return bool(_AGES.match(item)) or head_noun(_core(item)) in nouns.PEOPLE
 
 
@@ -150,40 +173,30 @@ def _people(item: str) -> str:
 def item_name(item: str, sort: str, context: Context) -> str:
     """What is bought: "Adult" under "Tickets" is "an adult ticket"."""
     nearest_first = [*map(singulars, (sort, *reversed(context.headings))), context.words]
-    noun = next((sold for found in nearest_first for sold in _SOLD if sold in found), "")
-    owner = (
-        grammar.the(context.owner)
-        if context.owner and not singulars(context.owner) & {noun}
-        else ""
-    )
+    sold = next((found & _SOLD for found in nearest_first if found & _SOLD), set())
+    sold = sold - {"admission", "entry"} or sold
+    noun = min(sold) if len(sold) == 1 else ""
     core = item.partition("(")[0].rstrip()
     brackets = item.removeprefix(core)
-    if _is_people(item):
-        where = f" for {owner}" if owner else ""
+    if is_people(item):
         if noun in nouns.PURCHASES and core.isalpha() and not is_plural(core):
-            return a(f"{core.lower()} {noun}") + brackets + where
-        if noun in nouns.PURCHASES:
-            return f"{a(noun)} for {_people(item)}{where}"
-        return f"{noun + where if noun else owner or 'the price'} for {_people(item)}"
-    if _DURATION.match(item) and (hired := context.owner or context.without_when(context.heading)):
+            return a(f"{core.lower()} {noun}") + brackets
+        bought = a(noun) if noun in nouns.PURCHASES else noun or "the price"
+        return f"{bought} for {_people(item)}"
+    hired = context.owner or context.without_when(context.heading)
+    if _DURATION.match(item) and head_noun(hired) in _ON_SALE:
         return f"{grammar.the(hired)} for {inline(item)}"
-    if re.match(rf"per |{DAY}|week(?:day|end)s?$", item, re.I) and (owner or noun):
-        return f"{owner or (a(noun) if noun in nouns.PURCHASES else noun)} {price_condition(item)}"
-    kind = min(
-        singulars(sort) & nouns.PURCHASES or singulars(context.heading) & {"room"}, default=noun
-    )
-    if kind and set(tokens(core)) <= _SIZES:
+    kind = min(singulars(sort) & nouns.PURCHASES, default=noun)
+    if kind in nouns.PURCHASES and core and set(tokens(core)) <= _SIZES:
         return a(f"{core.lower()} {kind}") + brackets
-    if (
-        kind in singulars(sort)
-        and core.isalpha()
-        and not is_plural(core)
-        and core.lower() not in nouns.COMMON
-    ):
-        return a(f"{core} {kind}") + brackets
-    if owner and set(tokens(core)) <= _SIZES:
-        return f"{owner} ({inline(item)})"
     return a(item) if head_noun(item) in nouns.PURCHASES and item[0].isalpha() else inline(item)
+
+
+def is_tariff(column: str) -> bool:
+    """Whether a column's name says who pays or for how long, so that its figures are prices."""
+    is_period = re.match(rf"per |{DAY}|week(?:day|end)|(?:off.)?peak", column, re.I)
+    is_size = set(tokens(column)) <= _SIZES | {*_PERIODS}
+    return bool(is_period or is_size or _DURATION.match(column)) or is_people(column)
 
 
 def price_condition(column: str) -> str:
@@ -198,12 +211,10 @@ def price_condition(column: str) -> str:
         return ""
     if text in _PERIODS:
         return _PERIODS[text]
-    if _is_people(text):
+    if is_people(text):
         return f"for {_people(text)}"
     if found[0] in grammar.PREPOSITIONS | words("online each daily weekly monthly annually"):
         return text
     if re.match(rf"{DAY}|week(?:day|end)", text, re.I):
         return f"on {text}" + "s" * (text in ("weekday", "weekend"))
-    if singulars(text) & LIMITING or set(found) <= _SIZES | words("advance early bird late"):
-        return f"({text})"
-    return f"for {text}"
+    return f"for {text}" if _DURATION.match(text) else f"({text})"

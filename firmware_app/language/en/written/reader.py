@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import PurePath
 
 from firmware_app.contracts.blocks import SHEET, Block, Heading, LeftOut, Table
@@ -14,11 +14,14 @@ from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.dates import Calendar
 from firmware_app.language.en.written.grammar import first_word, has_stop, last_word, tokens
 from firmware_app.language.en.written.layout import tidy
-from firmware_app.language.en.written.lines import read_heading
+from firmware_app.language.en.written.lines import is_entry, read_heading
 from firmware_app.language.en.written.numeric_dates import with_months_named
 from firmware_app.language.en.written.places import place_passages
+from firmware_app.language.en.written.prose import from_text
+from firmware_app.language.en.written.questions import is_question
 from firmware_app.language.en.written.remarks import calls_off, is_web_talk
 from firmware_app.language.en.written.sections import from_section
+from firmware_app.language.en.written.subjects import is_sentence
 from firmware_app.language.en.written.tables.neighbours import stand_apart
 from firmware_app.language.en.written.tables.shape import split_table
 from firmware_app.language.en.written.wrapping import BULLET
@@ -44,21 +47,22 @@ _SECOND_HALVES = words("free friendly only old based round time up out off in on
 def passages(
     blocks: list[Block], document: str, today: date, order: DateOrder | None
 ) -> Iterator[Passage | LeftOut]:
+    left_out: list[LeftOut] = []
     blocks = [
         part
-        for block in tidy(blocks)
-        for part in (split_table(block) if isinstance(block, Table) else [block])
+        for block in tidy(blocks, left_out)
+        for part in (split_table(block, left_out) if isinstance(block, Table) else [block])
     ]
     calendar = Calendar(today, order).informed_by([text for b in blocks for text in _texts(b)])
     first = next((b for b in blocks if not (isinstance(b, Heading) and b.level == SHEET)), None)
     title = first.text if isinstance(first, Heading) else ""
-    start = Context(calendar, (), title, PurePath(document).stem)
+    start = Context(calendar, (), title, PurePath(document).stem, left_out)
     for number, (context, facts) in enumerate(_groups(blocks, start), 1):
         heading = " > ".join(context.headings)
         for fact in facts:
             text = with_months_named(fact.text, order or calendar.hint)
             yield replace(fact, text=text, document=document, heading=heading, paragraph=number)
-    yield from start.left_out
+    yield from left_out
 
 
 def _texts(block: Block) -> list[str]:
@@ -70,6 +74,7 @@ def _texts(block: Block) -> list[str]:
 def _groups(blocks: list[Block], context: Context) -> Iterator[tuple[Context, list[Passage]]]:
     """The facts of each paragraph, answer or row, with the headings that they stand under."""
     above: list[Heading] = []
+    empty = set(map(id, _empty_headings(blocks)))
     for is_heading, run in groupby(blocks, lambda block: isinstance(block, Heading)):
         section = list(run)
         if not is_heading:
@@ -83,7 +88,29 @@ def _groups(blocks: list[Block], context: Context) -> Iterator[tuple[Context, li
             above = [*(outer for outer in above if outer.level < heading.level), heading]
             above = [outer for outer in above if outer.text]
             context = replace(context, headings=tuple(outer.text for outer in above))
-            yield context, read_heading(heading.text)
+            told = read_heading(heading.text)
+            if not told and id(heading) in empty:
+                outer = replace(context, headings=context.headings[:-1])
+                yield outer, _from_empty_heading(heading, outer)
+            yield context, told
+
+
+def _empty_headings(blocks: list[Block]) -> Iterator[Heading]:
+    for block, after in pairwise([*blocks, Heading("", 0)]):
+        if not (isinstance(block, Heading) and isinstance(after, Heading)):
+            continue
+        if block.text and after.level <= block.level != SHEET:
+            yield block
+
+
+def _from_empty_heading(heading: Heading, context: Context) -> list[Passage]:
+    """With nothing under it, it is a notice in large type if it says anything at all."""
+    text = heading.text
+    is_notice = is_sentence(text) or is_entry(text) or any(map(str.isdecimal, text))
+    if is_notice and not is_question(text):
+        return context.read(heading.at, text, lambda: from_text(text, context))
+    context.left_out.append(LeftOut(heading.at, text, "it is a heading with nothing under it"))
+    return []
 
 
 def event_header() -> tuple[str, ...]:

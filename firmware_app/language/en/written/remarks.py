@@ -2,15 +2,28 @@
 
 import re
 
+_BUTTON = (
+    r"(?:read|learn|find out|see|view|discover|show|load) (?:more|all)(?: here)?|subscribe"
+    r"|(?:subscribe|book|buy|join|donate|order|enquire|register|apply|sign up) (?:now|here|today)"
+    r"|(?:share (?:this|on)|follow us on|download)(?: [a-z()]+){0,3}|get directions"
+    r"|(?:back|skip|return) to (?:\w+ )?(?:top|\w*page|home|content|list)"
+)
 _WEB_TALK = re.compile(
     r"\b(?:click(?:ing)?|tap) (?:here|below|(?:on )?(?:the|this) (?:\w+ )?(?:link|image|picture))\b"
     r"|\bclick(?:ing)? (?:on )?the (?:\w+ )?button|\b(?:link|form|button) (?:below|above)\b"
     r"|\bscroll (?:down|up)\b|\b(?:we|site|website) uses? cookies\b|\benable javascript\b"
+    r"|\bclick (?:for|to)\b|\bour use of cookies\b"
     r"|(?:^|(?<=[.!?] ))(?:please )?(?:(?:subscribe|sign up|join)\b[\w ]{0,30}"
-    r"\b(?:e-?news\w*|newsletters?|mailing list)\b|(?:subscribe(?: now| today)?|(?:read|learn"
-    r"|find out) more(?: here)?|share this(?: \w+)?)\W{0,3}$)",
+    rf"\b(?:e-?news\w*|newsletters?|mailing list)\b|(?:{_BUTTON})\W{{0,3}}$)",
     re.I | re.M,
 )
+_SMALL_PRINT = re.compile(
+    r"©|^copyright \W*\d|all rights reserved"
+    r"|^\W*(?:exported|generated|last (?:updated|modified))\b|^# \w+:",
+    re.I,
+)
+_SMALL_PRINT_WORDS = 30
+IS_SMALL_PRINT = "it is about the document, and not the venue"
 _CALLED_OFF = re.compile(
     r"\W*(?:(?:now|sorry|sadly|(?:this|it)(?: \w+)? (?:is|has been))\W+){0,3}"
     r"(?:cancell?ed|postponed|rescheduled|moved|withdrawn|discontinued|suspended|sold out"
@@ -21,6 +34,10 @@ _CALLED_OFF = re.compile(
 
 def is_web_talk(text: str) -> bool:
     return bool(_WEB_TALK.search(text))
+
+
+def is_small_print(line: str) -> bool:
+    return len(line.split()) <= _SMALL_PRINT_WORDS and bool(_SMALL_PRINT.search(line))
 
 
 def calls_off(text: str) -> bool:

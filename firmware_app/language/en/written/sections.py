@@ -3,19 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
-from firmware_app.contracts.blocks import Block, Item, Paragraph, Row, Table
+from firmware_app.contracts.blocks import Block, Item, LeftOut, Paragraph, Row, Table
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.language.en.text import count_words, split_sentences
 from firmware_app.language.en.written import lists
 from firmware_app.language.en.written.columns import Role, role_of
 from firmware_app.language.en.written.context import Context, bare, fact
-from firmware_app.language.en.written.grammar import has_stop, sentence
+from firmware_app.language.en.written.grammar import has_stop, sentence, unstopped
 from firmware_app.language.en.written.labels import split_pair
+from firmware_app.language.en.written.lines import is_entry
 from firmware_app.language.en.written.prose import SHORT_WORDS, classified, from_answer, from_text
 from firmware_app.language.en.written.questions import is_question
 from firmware_app.language.en.written.subjects import is_command, is_sentence
 from firmware_app.language.en.written.tables.rows import from_record, from_table
+
+_SCRAP_WORDS = 4
 
 
 def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage]]:
@@ -25,12 +29,14 @@ def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage
     record, blocks = _record(blocks, context)
     yield from record
     lead = before = ""
-    runs = _runs(blocks)
+    is_far = False
+    runs = _runs(_with_scraps_joined(blocks, context))
     for index, run in enumerate(runs):
         block = run[0]
         if isinstance(block, Table):
             named = (*context.headings, lists.label_of(lead)) if lead else context.headings
-            yield from from_table(block, replace(context, headings=named))
+            for row in from_table(block, replace(context, headings=named)):
+                yield row if lists.is_label(lead) else [_under(lead, each) for each in row]
         elif isinstance(block, Item):
             yield from _list([item for item in run if isinstance(item, Item)], lead, context)
         else:
@@ -42,12 +48,44 @@ def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage
             ):
                 body, lead = [*body, lead], ""
             text = " ".join(body)
-            rule = partial(from_text, text, context, before)
+            rule = partial(from_text, text, context, before, is_far=is_far and not is_entry(text))
             told = context.read(block.at, text, rule) if text else []
-            before = told[-1].text if told else ""
+            before = told[-1].text if told and has_stop(text) else ""
+            is_far |= has_stop(text)
             yield told
             continue
-        lead = before = ""
+        lead, before, is_far = "", "", True
+
+
+def _under(lead: str, passage: Passage) -> Passage:
+    """A row keeps a lead-in that could reverse it, and is then no price or hours of the venue."""
+    return fact(lists.with_lead(lead, passage.text)) if lists.forbids(lead) else passage
+
+
+def _with_scraps_joined(blocks: list[Block], context: Context) -> list[Block]:
+    """Short lines in a row, such as an address, are one phrase. A stray word or figure is none."""
+    joined: list[Block] = []
+    for is_scrap, run in groupby(blocks, _is_scrap):
+        group = list(run)
+        scraps = [block for block in group if isinstance(block, Paragraph)]
+        is_listed = joined and isinstance(joined[-1], Paragraph) and joined[-1].text.endswith(":")
+        text = ", ".join(unstopped(scrap.text) for scrap in scraps)
+        is_stray = (joined or not context.heading) and count_words(text) < 2 and "." not in text
+        if not is_scrap or is_listed:
+            joined += group
+        elif is_stray or (scraps[1:] and not any(map(str.isalpha, text))):
+            context.left_out.append(LeftOut(scraps[0].at, text, "it says nothing by itself"))
+        else:
+            joined += [Paragraph(text, scraps[0].at)] if count_words(text) <= SHORT_WORDS else group
+    return joined
+
+
+def _is_scrap(block: Block) -> bool:
+    if not isinstance(block, Paragraph) or count_words(block.text) > _SCRAP_WORDS:
+        return False
+    text = block.text
+    is_marked = has_stop(text) or text.endswith(":") or split_pair(text)
+    return not (is_marked or is_entry(text) or is_sentence(text))
 
 
 def _runs(blocks: list[Block]) -> list[list[Block]]:
@@ -107,17 +145,16 @@ def _answer(blocks: list[Block], context: Context) -> Iterator[list[Passage]]:
         answer = " ".join(sentence(p.text) for p in prose)
         yield context.read(prose[0].at, answer, lambda: from_answer(question, answer, outer))
         return
-    lead, *items = blocks
+    lead = blocks[0].text if isinstance(blocks[0], Paragraph) else ""
+    items = blocks[bool(lead) :]
     texts = [item.text for item in items if isinstance(item, Item) and not is_sentence(item.text)]
-    told = [passage for facts in from_section(blocks, outer) for passage in facts]
-    typed = [passage for passage in told if passage.kind not in (Kind.TEXT, Kind.RULE)]
-    if (
-        isinstance(lead, Paragraph)
-        and lead.text.endswith(":")
-        and len(texts) == len(items)
-        and not typed
-    ):
-        whole = lists.join_all(lead.text, texts)
+    named = outer.asked_about(question)
+    typed = [passage for facts in from_section(blocks, named) for passage in facts]
+    typed = [passage for passage in typed if passage.kind not in (Kind.TEXT, Kind.RULE)]
+    worded = named if typed else replace(outer, headings=())
+    told = [passage for facts in from_section(blocks, worded) for passage in facts]
+    if lead[-1:] in ("", ":") and len(texts) == len(items) and not typed:
+        whole = lists.join_all(lead, texts)
     else:
         whole = " ".join(passage.text for passage in told)
     answers = [whole] if count_words(whole) <= SHORT_WORDS else [p.text for p in told]

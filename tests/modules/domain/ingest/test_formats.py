@@ -12,10 +12,9 @@ from tests.modules.domain.ingest.files import Pdf, write_docx, write_xlsx
 PROSE = "The pharmacy is on Level 1, opposite the main lifts. It sells masks and hand gel."
 TABLE = [["Ticket", "Price"], ["Adult", "£8"], ["Child", "Free"]]
 EXPECTED = [
-    ("Pharmacy", "The pharmacy is on Level 1, opposite the main lifts."),
-    ("Pharmacy", "The pharmacy sells masks and hand gel."),
-    ("Pharmacy", "Please bring your letter."),
-    ("Pharmacy", "Please bring a bag."),
+    ("Pharmacy", PROSE),
+    ("Pharmacy", "Please bring: your letter."),
+    ("Pharmacy", "Please bring: a bag."),
     ("Tickets", "An adult ticket costs £8."),
     ("Tickets", "A child ticket is free."),
 ]

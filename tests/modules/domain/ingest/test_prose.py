@@ -4,27 +4,25 @@ from firmware_app.contracts.documents import Kind, Place
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "alone"),
+    "texts",
     [
-        ("The spa is on Level 2.", "It has six baths.", "The spa has six baths."),
-        ("The lifts are by the door.", "They serve Level 4.", "The lifts serve Level 4."),
-        ("The organ dates from 1890.", "Its case is oak.", "The organ's case is oak."),
-        ("The desks are upstairs.", "A printer is by them.", "A printer is by the desks."),
-        ("A gym pass costs £9 a day.", "It covers towels.", "The gym pass covers towels."),
-        ("Ada Finch was born in Leeds.", "Her desk survives.", "Ada Finch's desk survives."),
-        ("The spa is small.", "It's heated.", "The spa is heated."),
-        ("Bikes stay outside.", "However, prams are welcome.", "Prams are welcome."),
-        ("The spa is small.", "It is best to book.", "It is best to book."),
-        ("The spa is small.", "The gym is shut when it floods.", "The gym is shut when it floods."),
+        ["Bikes stay outside.", "However, prams are welcome."],
+        ["The spa is small.", "The gym is shut when it floods."],
+        ["The spa is small.", "Guests bring their own towels."],
     ],
 )
-def test_a_clear_pronoun_is_named(read, first, second, alone):
-    assert read.texts(f"{first} {second}") == [first, alone]
+def test_a_sentence_that_stands_alone_is_a_passage_as_written(read, texts):
+    assert read.texts(" ".join(texts)) == texts
 
 
 @pytest.mark.parametrize(
     "text",
     [
+        "The spa is on Level 2. It has six baths.",
+        "The yard is behind the barn. It should be noted that the cobbles are uneven.",
+        "The bar seats ten. It is not possible to book.",
+        "The desks are upstairs. A baby seat is by them.",
+        "The park has a kiosk. It is open from 9 am to 5 pm.",
         "The bar has a grand piano. It was built in 1911.",
         "The chapel houses the Lantern Window. It is six metres high.",
         "The orchard has 40 trees. They flower in May.",
@@ -34,13 +32,25 @@ def test_a_clear_pronoun_is_named(read, first, second, alone):
         "Lockers take a token. You can buy one at reception.",
     ],
 )
-def test_a_doubtful_pronoun_keeps_the_sentence_before_it(read, text):
+def test_a_pronoun_keeps_the_sentence_before_it(read, text):
     assert read.texts(text) == [text]
 
 
-def test_a_first_sentence_takes_its_subject_from_the_heading(read):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Elm Hotel\nThe pool is on the roof. It is open from 9 am to 5 pm.",
+        "# Elm Hotel\n## Pool\nIt's open from 9 am to 5 pm.",
+    ],
+)
+def test_hours_name_the_one_place_that_they_could_be_about(read, text):
+    hours = read.passages(text)[-1]
+    assert (hours.kind, hours.text) == (Kind.HOURS, "The pool is open from 9 am to 5 pm.")
+
+
+def test_a_first_sentence_that_leans_has_its_heading_before_it(read):
     (passage,) = read.passages("# Elm Hotel\n## Roof terrace\nIt seats forty.")
-    assert passage.text == "The roof terrace seats forty."
+    assert passage.text == "Roof terrace: It seats forty."
     assert (passage.document, passage.heading) == ("notes.md", "Elm Hotel > Roof terrace")
 
 
@@ -54,13 +64,16 @@ def test_sentences_of_one_paragraph_share_a_number(read):
     [
         (
             "Please bring:\n- Your letter\n- A gown",
-            ["Please bring your letter.", "Please bring a gown."],
+            ["Please bring: your letter.", "Please bring: a gown."],
         ),
         (
             "The following are not allowed:\n- Candles\n- Chewing gum",
-            ["Candles are not allowed.", "Chewing gum is not allowed."],
+            [
+                "The following are not allowed: Candles.",
+                "The following are not allowed: chewing gum.",
+            ],
         ),
-        ("## Not allowed in rooms\n- Candles", ["Not allowed in rooms: candles."]),
+        ("## Not allowed in rooms\n- Candles", ["Not allowed in rooms: Candles."]),
         (
             "You need one of these:\n- a passport\n- a licence",
             ["You need one of these: a passport or a licence."],
@@ -71,11 +84,24 @@ def test_sentences_of_one_paragraph_share_a_number(read):
         ),
         (
             "Wi-Fi password: elm42\nSmoking: not permitted",
-            ["The Wi-Fi password is elm42.", "Smoking is not permitted."],
+            ["The Wi-Fi password is elm42.", "Smoking: not permitted."],
         ),
         (
             "# Elm Clinic\n## Pharmacy\nTel: 555 0100",
             ["The phone number for the pharmacy is 555 0100."],
+        ),
+        ("Members get these:\n- You can park free.", ["Members get these: you can park free."]),
+        ("## Not included\n- Lunch: £5", ["Not included: lunch: £5."]),
+        ("Kiln: In the 1970s it was rebuilt", ["Kiln: In the 1970s it was rebuilt."]),
+        ("Gate code: Open", ["The gate code is Open."]),
+        ("## Terms\nKeys are returned by noon.", ["Keys are returned by noon."]),
+        (
+            "## Find us\n\nElm Hall\n\nMill Lane\n\nAB1 2CD",
+            ["Find us: Elm Hall, Mill Lane, AB1 2CD."],
+        ),
+        (
+            "## Permits\nAsk at the hut.\n\nfishing since the flood",
+            ["Ask at the hut.", "Fishing since the flood."],
         ),
         ("Note: the lift is broken.", ["The lift is broken."]),
     ],
@@ -131,3 +157,61 @@ def test_text_after_the_last_typed_answer_is_not_part_of_it(read):
         ("Is it warm?", "Yes."),
         ("", "The roof is new."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        (
+            "## What's on\nFour stages of folk over the weekend",
+            "What's on: Four stages of folk over the weekend.",
+        ),
+        ("Revised edition: 4 May 2027, Leeds", "Revised edition: 4 May 2027, Leeds."),
+        ("Signed: 4 May 2027", "Signed: 4 May 2027."),
+        ("# Elm Hall\n## Cubs\nMonday 6pm-7pm", "Cubs: Monday 6pm-7pm."),
+        ("# Elm Camp\n## Quiet hours\n10pm to 7am", "Quiet hours: 10pm to 7am."),
+        ("First prize: £100", "First prize: £100."),
+        ("Add a second show for just £4", "Add a second show for just £4."),
+    ],
+)
+def test_a_line_gets_no_verb_that_is_in_doubt(read, line, text):
+    assert read.texts(line) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "dropped"),
+    [
+        ("Dogs are welcome. Click here to see our rules.", "Click here to see our rules."),
+        ("Dogs are welcome.\n\nBook now »", "Book now »"),
+        ("Dogs are welcome.\n\nRead more", "Read more"),
+        ("Dogs are welcome.\n\n- Subscribe to our newsletter!", "Subscribe to our newsletter!"),
+        ("Dogs are welcome.\n\n© 2020 Elm Hall", "© 2020 Elm Hall"),
+        ("Dogs are welcome.\n\nCancel", "Cancel"),
+        ("Dogs are welcome.\n\n## Gallery", "Gallery"),
+    ],
+)
+def test_what_says_nothing_aloud_is_reported(read, text, dropped):
+    passages, left_out = read.reading(text)
+    assert [p.text for p in passages] == ["Dogs are welcome."]
+    assert [each.what for each in left_out] == [dropped]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["There is a tap for muddy boots.", "Subscribe for £20 a year.", "Sign up at the desk."],
+)
+def test_a_fact_is_not_taken_for_a_button(read, text):
+    assert read.texts(text) == [text]
+
+
+def test_a_notice_in_large_type_is_not_lost(read):
+    assert read.texts("## The lift is out of order\n## Shop\nMaps are sold.") == [
+        "The lift is out of order.",
+        "Maps are sold.",
+    ]
+
+
+def test_a_stale_date_leaves_out_only_its_own_line(read):
+    passages, left_out = read.reading("## Events\n- 31 June: Quiz\n- 4 May: Bingo")
+    assert [p.subject for p in passages] == ["Bingo"]
+    assert [(each.at, each.what) for each in left_out] == [("line 2", "31 June: Quiz")]

@@ -96,10 +96,10 @@ def test_places_take_the_right_article_and_verb(read):
 
 def test_any_other_table_is_told_by_its_headers(read):
     assert read.texts("Bus,Departs,Seats,Accessible,Length (m)\n9,17:30,40,No,12", "a.csv") == [
-        "Bus 9 departs at 17:30.",
-        "Bus 9 seats 40.",
-        "Bus 9 is not accessible.",
-        "The length for Bus 9 is 12 m.",
+        "Bus 9, departs: 17:30.",
+        "Bus 9, Seats: 40.",
+        "Bus 9, accessible: No.",
+        "Bus 9, length (m): 12.",
     ]
 
 
@@ -137,7 +137,7 @@ def test_several_prices_on_one_line(read):
 
 def test_a_floor_directory(read):
     assert read.texts('Floor,What\'s there\nGround,"Reception, toilets"', "a.csv") == [
-        "On the ground floor you will find reception and the toilets."
+        "Ground floor: Reception, toilets."
     ]
 
 
@@ -148,3 +148,86 @@ def test_a_floor_directory(read):
 def test_a_figure_among_words_takes_the_currency_of_its_header(read, cell, said):
     texts = read.texts(f"Item,Price (£)\nBike hire,{cell}\nParking,3\n", "prices.csv")
     assert texts[0] == f"Bike hire costs {said}."
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        (
+            "Name,Oak Room\nLocation,First floor\nCapacity,50\nPrice,£20",
+            [
+                "The name is Oak Room.",
+                "Location: First floor.",
+                "The capacity is 50.",
+                "Price: £20.",
+            ],
+        ),
+        (
+            "Room,Price (£)\nBarn,80\nRoom,Capacity\nBarn,50",
+            ["Barn costs £80.", "The capacity for Barn is 50."],
+        ),
+        (
+            "Room hire (£)\nRoom,Capacity,Weekday\nBarn,50,80",
+            ["Barn costs £80 on weekdays.", "The capacity for barn is 50."],
+        ),
+        (
+            ",Barn,Loft\nCapacity,50,20\nPrice,£80,£30",
+            [
+                "Capacity, barn: 50.",
+                "Capacity, Loft: 20.",
+                "Price, barn: £80.",
+                "Price, Loft: £30.",
+            ],
+        ),
+        (
+            "Ticket,Tide,Price\nAdult,High,£9\nAdult,Low,£6",
+            ["An adult ticket costs £9 (Tide: High).", "An adult ticket costs £6 (Tide: Low)."],
+        ),
+        ("Stall,Takings\nCakes,£90", ["Cakes: £90 (Takings)."]),
+        ("Name,Heart rate\nOtter,140", ["The Heart rate for Otter is 140."]),
+        ("Name,Date\nLease,4 May 2027", ["The date for Lease is 4 May 2027."]),
+        (
+            "Host:,Jo,Room:,Barn\nSeats:,40,Bar:,No",
+            ["The host is Jo.", "Room: Barn.", "Seats: 40.", "Bar: No."],
+        ),
+    ],
+)
+def test_a_table_is_not_made_to_say_more_than_it_does(read, content, texts):
+    assert read.texts(content, "a.csv") == texts
+
+
+@pytest.mark.parametrize(
+    ("rows", "what", "why"),
+    [
+        ("Ticket,Price\nAdult,\nStudent,£4", "Adult", "nothing is entered beside it"),
+        ("Item,Price\nTea,£2\nBun,£3\nTotal,£5", "Total: £5", "it is the table's total"),
+        ("Barn,50\nLoft,20,35", "Loft, 20, 35", "its figures have no headers"),
+    ],
+)
+def test_a_row_that_cannot_be_read_is_reported(read, rows, what, why):
+    ((_, dropped, reason),) = read.left_out(rows, "a.csv")
+    assert (dropped, reason.partition(";")[0]) == (what, why)
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "<h3>{}</h3><div>£{}</div><div>per month</div>",
+        "<div>{}</div><div>£</div><div>{}</div><div>/month</div>",
+        "<div>{}</div><h2>£{} per month</h2>",
+    ],
+)
+def test_a_price_card_is_put_together_again(read, card):
+    page = "<h1>Elm Gym</h1><p>We are new.</p>" + card.format("Gold", 30) + card.format("Tin", 9)
+    assert [(p.kind, p.subject, p.text) for p in read.passages(page, "a.html")[1:]] == [
+        (Kind.PRICE, "Gold", "Gold: £30 per month."),
+        (Kind.PRICE, "Tin", "Tin: £9 per month."),
+    ]
+
+
+@pytest.mark.parametrize("values", [("£30", "£9"), ("4 May 2027", "9 June 2027")])
+def test_a_value_above_its_name_is_not_given_to_the_card_before(read, values):
+    page = "## Offers\n{}\n### Gold\nTowels are free.\n\n{}\n### Tin\nLockers are free."
+    passages, left_out = read.reading(page.format(*values))
+    assert [p.text for p in passages] == ["Towels are free.", "Lockers are free."]
+    assert tuple(each.what for each in left_out) == values

@@ -8,6 +8,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.written.columns import Role
 from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.events import is_history
+from firmware_app.language.en.written.labels import is_attribute
 from firmware_app.language.en.written.prices import currency_in
 from firmware_app.language.en.written.schedule import Piece, read_pieces
 from firmware_app.language.en.written.tables.record import DAY_ROLES, TIME_ROLES, Record
@@ -31,7 +32,8 @@ class Holds(Enum):
 class Survey:
     """What the first rows of a table show about it."""
 
-    def __init__(self, sample: list[Record], context: Context) -> None:
+    def __init__(self, sample: list[Record], context: Context, repeats: bool) -> None:
+        self.repeats = repeats  # two rows begin alike
         self._sample, self._context = sample, context
         self._headers, self._roles = sample[0].headers, sample[0].roles
         self._columns = range(len(self._roles))
@@ -52,6 +54,11 @@ class Survey:
             return Holds.ANSWERS
         if not any(self._headers):
             return Holds.PAIRS
+        # Its rows may be what columns usually are: "Capacity", "Price", "Location".
+        is_turned = self._sample[1:] and self._most(0, lambda r, n: is_attribute(r.cells[n]))
+        if is_turned and self._roles[0] not in (Role.DAY, Role.EVENT, Role.PLACE, Role.WHERE):
+            is_plain = is_pair and self._roles[1] in (Role.NOTE, Role.PRICE)
+            return Holds.PAIRS if is_plain else Holds.OTHER
         if is_pair and self._most(0, self._is_past):
             return Holds.HISTORY
         if not any(self._most(n, self._is_past) for n in self.timed) and (kind := self._timed()):
@@ -81,9 +88,10 @@ class Survey:
         if self._is_grid_by_rows([n for n in others if n]) and not (has_day and has_time):
             return Holds.GRID
         is_named = Role.NAME in roles or others or (Role.NOTE in roles and context.is_events)
-        if is_named and (has_time or (Role.DAY in roles and not self.priced)):
-            return Holds.EVENTS
-        if Role.DAY in roles and Role.NAME in roles:
+        # A date alone may be when something was signed, paid or made.
+        happens = context.is_events or roles & {Role.PLACE, Role.WHERE}
+        is_dated = Role.DAY in roles and (Role.NAME in roles or not self.priced)
+        if is_named and (has_time or (is_dated and happens)):
             return Holds.EVENTS
         is_hours = has_time or (context.is_hours and has_day)
         return Holds.HOURS if is_hours and not self.priced else None

@@ -6,7 +6,13 @@ from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.written.columns import Role, names_a_price, plain_name, role_with
 from firmware_app.language.en.written.context import fact
 from firmware_app.language.en.written.labels import tell_cell
-from firmware_app.language.en.written.prices import costs, currency_in, price_condition, read_price
+from firmware_app.language.en.written.prices import (
+    costs,
+    currency_in,
+    is_tariff,
+    price_condition,
+    read_price,
+)
 
 DAY_ROLES = (Role.SEASON, Role.DAY, Role.LAST_DAY)
 TIME_ROLES = (Role.START, Role.OPENS, Role.END, Role.CLOSES, Role.TIME, Role.HOURS)
@@ -32,7 +38,9 @@ class Record:
 
     def take_all(self, *roles: Role) -> list[tuple[str, str]]:
         """The headers and values of the filled cells with these roles, in the roles' order."""
-        columns = [n for role in roles for n, own in enumerate(self.roles) if own is role]
+        columns = [
+            n for role in dict.fromkeys(roles) for n, own in enumerate(self.roles) if own is role
+        ]
         return [(self.headers[n], self.pop(n)) for n in columns if self.cells[n]]
 
     def take(self, *roles: Role) -> str:
@@ -44,19 +52,21 @@ class Record:
         return Record(Row(tuple(name for name, _ in taken)), Row(tuple(cell for _, cell in taken)))
 
     def price(self, column: int, currency: str = "") -> str:
-        """`currency` is one that a heading names, for figures under any header."""
+        """`currency` is one that a heading names, for figures under a header such as "Adult"."""
         header = self.headers[column]
         sign = currency_in(header) or self.currency or currency
-        is_priced = names_a_price(header) or (
-            sign and self.roles[column] is Role.OTHER and currency
-        )
+        is_rate = self.roles[column] is Role.PRICE or (currency and is_tariff(header))
+        is_priced = names_a_price(header) or (sign and is_rate)
         return read_price(self.cells[column], sign if is_priced else None)
 
     def leftovers(self, said: str, subject: str) -> list[Passage]:
         """A sentence for each cell not yet taken. `said` is `subject` as a sentence has it."""
         told = []
         for column, (header, cell) in enumerate(zip(self.headers, self.cells, strict=True)):
-            if cell and (self.roles[column] is Role.PRICE or self.price(column)):
+            is_priced = self.roles[column] is Role.PRICE and names_a_price(header)
+            if cell and (
+                is_priced or (self.price(column) and (is_tariff(header) or names_a_price(header)))
+            ):
                 text = costs(said, self.price(column) or cell)
                 told.append(fact(f"{text} {price_condition(header)}", Kind.PRICE, subject))
             elif cell:

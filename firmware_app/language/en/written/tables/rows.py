@@ -4,18 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from firmware_app.contracts.blocks import Row, Table
 from firmware_app.contracts.documents import Affordance, Kind, Passage, Place, Relation, When
+from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.text import count_words
 from firmware_app.language.en.written import places
-from firmware_app.language.en.written.columns import Role
+from firmware_app.language.en.written.columns import Role, is_figure
 from firmware_app.language.en.written.context import Context, bare, fact
 from firmware_app.language.en.written.events import is_history, tell_history
-from firmware_app.language.en.written.grammar import sentence, unstopped
-from firmware_app.language.en.written.labels import row_name, tell_directory
+from firmware_app.language.en.written.grammar import inline, sentence, unstopped
+from firmware_app.language.en.written.labels import is_attribute, row_name
 from firmware_app.language.en.written.places import join_places
-from firmware_app.language.en.written.prices import item_name, tell_price
+from firmware_app.language.en.written.prices import currency_in, item_name, tell_price
 from firmware_app.language.en.written.prose import from_answer, from_text
 from firmware_app.language.en.written.schedule import read_pieces, slots_of
 from firmware_app.language.en.written.tables.kinds import Holds, Survey, loose_pieces
@@ -30,7 +32,8 @@ def from_table(table: Table, context: Context) -> Iterator[list[Passage]]:
     header, *rows = table.rows
     calendar = context.calendar.informed_by([cell for row in rows for cell in row.cells])
     context = replace(context, calendar=calendar)
-    survey = Survey([Record(header, row) for row in rows[:_SAMPLE_ROWS]], context)
+    repeats = len({row.cells[0] for row in rows}) < len(rows)
+    survey = Survey([Record(header, row) for row in rows[:_SAMPLE_ROWS]], context, repeats)
     holds, day = survey.holds(), ""
     for row in rows:
         record = Record(header, row)
@@ -60,9 +63,7 @@ def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list
         case Holds.ANSWERS:
             return _answer_row(record, context)
         case Holds.PAIRS:
-            label, *values = [cell for cell in record.cells if cell] or [""]
-            value = ", ".join(dict.fromkeys(values))
-            return from_text(f"{label.rstrip(':')}: {value}" if value else label, context)
+            return _pair_row([cell for cell in record.cells if cell], context)
         case Holds.GRID:
             return grid_row(record, context)
         case Holds.EVENTS:
@@ -78,9 +79,9 @@ def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list
             return [fact(tell_history(*record.cells))] if all(record.cells) else []
         case Holds.DIRECTORY:
             where, what = join_places([(record.headers[0], record.cells[0])]), record.cells[1]
-            return [fact(tell_directory(where, what))] if all(record.cells) else []
+            return [fact(f"{where}: {what}")] if all(record.cells) else []
         case Holds.OTHER:
-            return _plain_row(record)
+            return _plain_row(record, survey.repeats)
 
 
 def _answer_row(record: Record, context: Context) -> list[Passage]:
@@ -101,23 +102,46 @@ def _price_row(record: Record, survey: Survey, context: Context) -> list[Passage
     filled = [n for n, cell in enumerate(record.cells) if cell]
     if not filled:
         return []
-    column = min(filled, key=lambda n: order.index(record.roles[n]))
+    column = min(filled, key=lambda n: (is_figure(record.cells[n]), order.index(record.roles[n])))
     item, sort = record.pop(column), record.headers[column]
     kinds = [kind for _, kind in record.take_all(Role.KIND)]
     context = replace(context, headings=(*context.headings, *kinds)) if kinds else context
     notes = [n for n in filled if record.roles[n] is Role.NOTE]
     short = [record.pop(n) for n in notes if count_words(record.cells[n]) <= _REMARK_WORDS]
     note = "; ".join(filter(None, (record.take(*DAY_ROLES, *TIME_ROLES), *short)))
+    if survey.repeats:  # another column, such as "Season", tells this row from its like
+        others = (f"{inline(header)}: {cell}" for header, cell in record.take_all(*record.roles))
+        note = "; ".join(filter(None, (note, *others)))
     told = [tell_price(item, price, context, sort, name, note) for name, price in prices]
     return told + record.leftovers(item_name(item, sort, context), item)
 
 
-def _plain_row(record: Record) -> list[Passage]:
-    column = record.column(Role.NAME, Role.EVENT)
-    if column is None or not record.cells[column]:
-        column = next((n for n, cell in enumerate(record.cells) if cell), 0)
+def _pair_row(cells: list[str], context: Context) -> list[Passage]:
+    """A row with no header. A form may have several labels in one row, each with its colon."""
+    if cells[2:] and all(cell.endswith(":") for cell in cells[::2]):
+        pairs = zip(cells[::2], cells[1::2], strict=False)
+        return [told for pair in pairs for told in _pair_row([*pair], context)]
+    label, *values = [cell for cell, _ in groupby(cells)] or [""]  # a merged cell comes once
+    figures = [value for value in values if re.fullmatch(r"[\W\d]+", value)]
+    is_named = any(map(str.isalpha, label))
+    is_timed = is_named and loose_pieces(f"{label} {', '.join(values)}", context)
+    if (figures[1:] and not is_timed) or (figures and not is_named and not currency_in(figures[0])):
+        raise UsherError("its figures have no headers. Put a row of names above them.")
+    return from_text(f"{label.rstrip(':')}: {', '.join(values)}" if values else label, context)
+
+
+def _plain_row(record: Record, repeats: bool) -> list[Passage]:
+    """If its name `repeats` in other rows, a cell is true only beside the rest of its row."""
+    column = next((n for n, cell in enumerate(record.cells) if cell), 0)
+    if repeats or column > record.roles.count(Role.SERIAL):
+        pairs = (": ".join(filter(None, pair)) for pair in record.take_all(*record.roles))
+        return [fact(text)] if (text := "; ".join(map(unstopped, pairs))) else []
     name = record.pop(column)
-    return record.leftovers(row_name(record.headers[column], name), name) if name else []
+    said = row_name(record.headers[column], name)
+    if is_attribute(name):
+        cells = zip(record.headers, record.cells, strict=True)
+        return [fact(f"{name}, {inline(header)}: {cell}") for header, cell in cells if cell]
+    return record.leftovers(said, name) if name else []
 
 
 def _place_row(record: Record, context: Context) -> list[Passage]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from firmware_app.contracts.blocks import MINOR, Block, Heading, Paragraph, Row, Table
+from firmware_app.contracts.blocks import MINOR, Block, Heading, LeftOut, Paragraph, Row, Table
 from firmware_app.language.en.written.columns import (
     Role,
     is_figure,
@@ -12,8 +12,10 @@ from firmware_app.language.en.written.columns import (
     is_value,
     role_of,
 )
-from firmware_app.language.en.written.grammar import has_stop
-from firmware_app.language.en.written.lines import is_small_print
+from firmware_app.language.en.written.grammar import has_stop, is_plural
+from firmware_app.language.en.written.labels import is_attribute
+from firmware_app.language.en.written.prices import is_people, is_tariff
+from firmware_app.language.en.written.remarks import IS_SMALL_PRINT, is_small_print
 from firmware_app.language.en.written.subjects import is_sentence
 from firmware_app.language.en.written.weekdays import DAY
 
@@ -21,13 +23,14 @@ _TITLE, _SECTION = MINOR + 3, MINOR + 4
 _PREAMBLE_ROWS = 10
 
 
-def split_table(table: Table) -> Iterator[Block]:
+def split_table(table: Table, left_out: list[LeftOut]) -> Iterator[Block]:
     """Afterwards a table's first row is its header, with empty cells if it has none."""
     rows = [row for row in table.rows if any(row.cells)]
     if len(rows) > 2 and is_total(rows[-1].cells[_first(rows[-1])]):
-        rows.pop()
+        left_out.append(LeftOut(rows[-1].at, _text(rows.pop()), "it is the table's total"))
     width = max((len(row.cells) for row in rows), default=0)
     rows = [Row(row.cells + ("",) * (width - len(row.cells)), row.at) for row in rows]
+    left_out += [LeftOut(r.at, _text(r), IS_SMALL_PRINT) for r in rows if is_small_print(_text(r))]
     rows = [row for row in rows if not is_small_print(_text(row))]
     used = [n for n in range(width) if any(row.cells[n] for row in rows)]
     rows = [Row(tuple(row.cells[n] for n in used), row.at) for row in rows]
@@ -47,16 +50,16 @@ def split_table(table: Table) -> Iterator[Block]:
             header = Row(tuple(" ".join(dict.fromkeys(filter(None, pair))) for pair in pairs))
     else:
         header, body = Row(("",) * len(used)), [first, *body]
-    yield from _sections(header, body)
+    yield from _sections(header, body, left_out)
     if titles:
         yield Heading("", _TITLE)
 
 
-def _sections(header: Row, body: list[Row]) -> Iterator[Block]:
+def _sections(header: Row, body: list[Row], left_out: list[LeftOut]) -> Iterator[Block]:
     pending: list[Row] = []
     sectioned = False
     for row, after in zip(body, [*body[1:], None], strict=False):
-        is_new = row.cells == header.cells or (_known(row) >= 2 and _known(row) == _filled(row))
+        is_new = row.cells == header.cells or _is_next_header(row, header, pending[-1:])
         is_aside = _is_single(row) and role_of(header.cells[_first(row)]) is not Role.ANSWER
         if not (is_new or is_aside):
             pending.append(Row(tuple("" if is_nothing(c) else c for c in row.cells), row.at))
@@ -72,17 +75,37 @@ def _sections(header: Row, body: list[Row]) -> Iterator[Block]:
         elif after and _heads(row, header):
             sectioned = True
             yield Heading(text, _SECTION, row.at)
+        else:
+            left_out.append(LeftOut(row.at, text, "nothing is entered beside it"))
     if pending:
         yield Table((header, *pending), headed=True)
     if sectioned:
         yield Heading("", _SECTION)
 
 
+def _is_next_header(row: Row, header: Row, above: list[Row]) -> bool:
+    """Whether another table starts here, straight below the last."""
+    cells = [cell for cell in row.cells if cell]
+    if len(set(cells)) < 2 or any(is_value(cell) or has_stop(cell) for cell in cells):
+        return False
+    first, *rest = cells
+    roles = [role_of(cell) for cell in cells]
+    if first == header.cells[0] or Role.OTHER not in roles:
+        return True
+    figures = [is_figure(cell) for each in above for cell in each.cells if cell]
+    if len(set(cells)) == len(cells) > 3 and sum(figures) > 2:
+        return True
+    # "Room, Capacity" is a header, but "Tour, On request" is a row.
+    names_things = roles[0] in (Role.NAME, Role.DAY, Role.PLACE, Role.EVENT) and any(header.cells)
+    return names_things and all(is_attribute(cell) or is_tariff(cell) for cell in rest)
+
+
 def _heads(row: Row, header: Row) -> bool:
-    """A lone cell heads a section, unless it is a question or a weekday with nothing entered."""
+    """A lone cell heads a section, unless it is a question, a weekday or a ticket left blank."""
     text = _text(row)
     is_blank_day = re.fullmatch(DAY, text, re.I) and role_of(header.cells[_first(row)]) is Role.DAY
-    return not (text.endswith("?") or is_blank_day)
+    is_unpriced = _filled(row) == 1 and is_people(text) and not is_plural(text)
+    return not (text.endswith("?") or is_blank_day or is_unpriced)
 
 
 def _column(rows: list[Row]) -> Iterator[Block]:
@@ -107,6 +130,12 @@ def _start(rows: list[Row]) -> int:
 def _is_header(row: Row, body: list[Row], marked: bool) -> bool:
     if len(row.cells) == 2 and row.cells[0] and is_figure(row.cells[1]):
         return False  # Markdown cannot write a table without a header
+    labels = [each.cells[0] for each in (row, *body[:_PREAMBLE_ROWS])]
+    if all(label.endswith(":") for label in labels if label) and labels[0]:
+        return False
+    is_form = len(row.cells) == 2 and 2 * sum(map(is_attribute, labels)) > len(labels) > 1
+    if is_form and labels[0] and role_of(row.cells[1]) in (Role.OTHER, Role.PLACE, Role.EVENT):
+        return False  # "Name, Oak Room" above "Floor, First" and "Capacity, 50"
     if marked or (_known(row) >= 2 and not any(map(has_stop, row.cells))):
         return True
     if not body:
@@ -119,7 +148,8 @@ def _is_header(row: Row, body: list[Row], marked: bool) -> bool:
     # Two columns of words are as likely to be labels and values.
     is_named = role_of(row.cells[0]) in (Role.DAY, Role.EVENT, Role.QUESTION, Role.NAME)
     figures = all(is_figure(below.cells[-1]) for below in body[:5])
-    return _filled(row) > 2 or is_named or role_of(row.cells[-1]) is not Role.OTHER or figures
+    figures |= _filled(row) > 2 and any(map(is_value, body[0].cells))
+    return is_named or role_of(row.cells[-1]) is not Role.OTHER or figures
 
 
 def _is_second_header(first: Row, second: Row) -> bool:

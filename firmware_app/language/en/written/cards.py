@@ -1,0 +1,88 @@
+"""Cards on a web page, which come as a name, a value and perhaps a period in separate blocks."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from firmware_app.contracts.blocks import MINOR, Block, Heading, Item, LeftOut, Paragraph
+from firmware_app.language.en.written.dates import MONTH
+from firmware_app.language.en.written.prices import AMOUNT
+from firmware_app.language.en.written.weekdays import DAY
+
+_PERIOD = r"(?:/ ?|(?:per|an?|each) )[a-z]+(?: per [a-z]+)?|each|pp|(?:month|year|week|annual)ly"
+_PRICE = re.compile(rf"(?:from )?(?:{AMOUNT})(?: ?(?:{_PERIOD}))?", re.I)
+_DATE = re.compile(rf"(?=.*\d)(?=.*{MONTH})(?:{DAY}|{MONTH}|st|nd|rd|th|[\d ,–-]){{1,30}}", re.I)
+_CONTACT = re.compile(r"\S+@\S+|(?:https?://|www\.)\S+|[+(]?\d[\d ()-]{7,}")
+_LABEL = re.compile(r"e-?mail|(?:tele)?phone|tel|call|mobile|fax|web(?:site)?", re.I)
+
+
+def is_bare_price(text: str) -> bool:
+    """Whether it gives a price and does not say of what."""
+    return bool(_PRICE.fullmatch(text))
+
+
+def with_cards(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
+    """Afterwards a bare price or date belongs to the heading above it."""
+    blocks = _rejoined(blocks)
+    doubtful = _above_their_names(blocks) | _rival_prices(blocks)
+    for index, block in enumerate(blocks):
+        if index in doubtful and isinstance(block, Paragraph):
+            left_out.append(LeftOut(block.at, block.text, "it is not clear what it belongs to"))
+    return [block for index, block in enumerate(blocks) if index not in doubtful]
+
+
+def _rejoined(blocks: list[Block]) -> list[Block]:
+    """A sign, a figure and a period are one price, and "Email" above an address is its label."""
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        if isinstance(block, Paragraph | Item) and isinstance(last, Paragraph | Item):
+            gap = " " * (len(last.text) > 1 and not re.fullmatch(r"\.\d\d", block.text))
+            if is_bare_price(last.text + gap + block.text) and not is_bare_price(block.text):
+                joined[-1] = replace(last, text=last.text + gap + block.text)
+                continue
+        is_contact = isinstance(block, Paragraph) and _CONTACT.fullmatch(block.text)
+        if is_contact and isinstance(last, Heading) and _is_label(last):
+            joined[-1:] = [
+                Heading("", last.level),
+                Paragraph(f"{last.text}: {is_contact[0]}", last.at),
+            ]
+        else:
+            joined.append(block)
+    return joined
+
+
+def _is_label(heading: Heading) -> bool:
+    return heading.level == MINOR + 1 or bool(_LABEL.fullmatch(heading.text))
+
+
+def _above_their_names(blocks: list[Block]) -> set[int]:
+    """If the first card has a value before its heading, each value may be the next card's."""
+    runs: list[list[int]] = []
+    above, level = -1, None  # of the last heading, and of the cards
+    for index, (block, after) in enumerate(pairwise(blocks)):
+        if isinstance(block, Heading):
+            above, level = block.level, None if level is None or block.level < level else level
+        elif isinstance(block, Paragraph) and isinstance(after, Heading) and _is_value(block.text):
+            if level is None and after.level > above:
+                level = after.level
+                runs.append([])
+            if after.level == level:
+                runs[-1].append(index)
+    return {index for run in runs if run[1:] for index in run}
+
+
+def _is_value(text: str) -> bool:
+    return is_bare_price(text) or (len(text) < 40 and bool(_DATE.fullmatch(text)))
+
+
+def _rival_prices(blocks: list[Block]) -> set[int]:
+    """Of several under one heading, only those straight after it are surely its own."""
+    starts = [index for index, block in enumerate(blocks) if isinstance(block, Heading)]
+    rivals = set()
+    for start, stop in pairwise([-1, *starts, len(blocks)]):
+        section = enumerate(blocks[start + 1 : stop], start + 1)
+        found = [n for n, b in section if isinstance(b, Paragraph) and is_bare_price(b.text)]
+        if found[1:] or start < 0:
+            rivals |= {n for count, n in enumerate(found, 1) if n != start + count or start < 0}
+    return rivals
