@@ -5,7 +5,7 @@ hide all else. Each size is measured in a process of its own.
 """
 
 import asyncio
-import resource
+import re
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -69,7 +69,9 @@ def _measure(size: int) -> dict[str, Any]:
         began = time.process_time()
         yield
         cpu_s[name] = round(time.process_time() - began, 2)
-        peak_mb[name] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        # Not getrusage, whose peak starts from that of the parent process.
+        (peak_kb,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+        peak_mb[name] = int(peak_kb) // 1024
 
     with tempfile.TemporaryDirectory(prefix="usher-") as scratch:
         data, files = Path(scratch, "data"), [Path(scratch, name) for name in ("a.md", "b.md")]

@@ -13,6 +13,7 @@ from firmware_app.admin.console import package
 from firmware_app.admin.console.credentials import Password, is_the_password
 from firmware_app.admin.console.editor import Editor
 from firmware_app.admin.knowledge import open_library
+from firmware_app.admin.knowledge_check import Findings
 from firmware_app.contracts.commands import Autonomy, Mention, Standing
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.knowledge import Validity
@@ -82,6 +83,11 @@ def test_the_documents_corrections_typed_answers_and_places(data):
     assert passages["Typed places"][0].place.aliases == ("bread shop",)
     with Image.open(data / passages["places.csv"][0].place.picture) as picture:
         assert picture.size == (32, 24)
+
+
+def test_nothing_is_known_to_have_been_left_out(data):
+    with open_library(data) as library:
+        assert library.check() == Findings([], [])
 
 
 @pytest.mark.parametrize("indexed_again", [False, True])

@@ -76,7 +76,7 @@ def _within(best_first: list[list[Statement]]) -> Iterator[Disagreement]:
     standing: dict[frozenset[str], list[Statement]] = {}
     for source in best_first:
         venue, compare = source[0].claim.venue, _hours if source[0].when else _values
-        yield from compare(source, source)
+        yield from compare(source, source) if source[1:] else ()
         alike = (name for name in standing if name & venue or not (name and venue))
         rivals = standing.setdefault(next(alike, venue), [])
         found = list(compare(rivals, source)) if rivals else []
@@ -117,11 +117,12 @@ def _hours(newer: list[Statement], older: list[Statement]) -> Iterator[Disagreem
 
 def _week(statements: list[Statement]) -> dict[int, list[Statement]]:
     """Those that rule each weekday, which are the ones that name the fewest days."""
-    week = {}
-    for day in _WEEK:
-        if holding := [each for each in statements if day in _days(each)]:
-            fewest = min(len(_days(each)) for each in holding)
-            week[day] = [each for each in holding if len(_days(each)) == fewest]
+    week: dict[int, list[Statement]] = {}
+    fewest: dict[int, int] = {}
+    for each in sorted(statements, key=lambda each: len(_days(each))):
+        for day in (days := _days(each)):
+            if fewest.setdefault(day, len(days)) == len(days):
+                week.setdefault(day, []).append(each)
     return week
 
 
