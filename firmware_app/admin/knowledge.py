@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 import filelock
 
-from firmware_app.admin.knowledge_check import Findings, findings
+from firmware_app.admin.knowledge_check import Findings, contents_of, findings
 from firmware_app.app.data_folder import open_for_operator
 from firmware_app.app.reindexing import reindex
 from firmware_app.contracts.blocks import LeftOut
@@ -105,7 +105,7 @@ class KnowledgeEditor:
         return self._read(lambda tables: tables.left_out(document))
 
     def check(self) -> Findings:
-        return self._read(lambda tables: findings(tables, self._today))
+        return findings(self._read(contents_of), self._today)
 
     def unanswered(self) -> list[tuple[str, int]]:
         return asyncio.run(self._store.unanswered())

@@ -1,13 +1,15 @@
 """What the operator should know of the documents: what was left out, and what disagrees."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal, TypeAlias
+from itertools import groupby
+from typing import Literal, NamedTuple, TypeAlias
 
 from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.documents import Passage
+from firmware_app.contracts.knowledge import Document
 from firmware_app.modules.domain.search import disagreements
 from firmware_app.modules.storage.knowledge import KnowledgeTables
 
@@ -36,10 +38,20 @@ class Findings:
     disagreements: list[Clash]
 
 
-def findings(tables: KnowledgeTables, today: date) -> Findings:
+class Contents(NamedTuple):
+    passages: dict[int, Passage]
+    left_out: list[LeftOut]
+
+
+def contents_of(tables: KnowledgeTables) -> dict[Document, Contents]:
+    """Only this needs the storage thread, which visitors' questions wait for."""
+    return {d: Contents(tables.passages_in(d), tables.left_out(d)) for d in tables.documents()}
+
+
+def findings(held: Mapping[Document, Contents], today: date) -> Findings:
     """Disagreements are sought today, and on each later day when a document comes into force."""
-    documents = tables.documents()
-    stated = {each: disagreements.statements_in(tables.passages_in(each)) for each in documents}
+    documents = list(held)
+    stated = {each: disagreements.statements_in(held[each].passages) for each in documents}
     typed = {each.name for each in documents if each.typed}
     clashes: dict[frozenset[int], Clash] = {}
     for day in sorted({max(today, each.validity.first_day or today) for each in documents}):
@@ -50,7 +62,7 @@ def findings(tables: KnowledgeTables, today: date) -> Findings:
             by: Grounds = "corrected" if is_correction else "newer"
             pair = frozenset((one.first.number, one.second.number))
             clashes.setdefault(pair, Clash(first, second, by if one.is_settled else None))
-    left_out = (one for each in documents for one in _by_reason(each.name, tables.left_out(each)))
+    left_out = (one for each in documents for one in _by_reason(each.name, held[each].left_out))
     return Findings(list(left_out), list(clashes.values()))
 
 
@@ -61,6 +73,15 @@ def _by_reason(document: str, parts: Iterable[LeftOut]) -> Iterator[Omission]:
         reasons[part.why].append(part)
     for why in sorted(reasons, key=lambda why: len(reasons[why])):
         yield Omission(document, why, reasons[why])
+
+
+def briefly(omissions: Sequence[Omission], most: int) -> Iterator[Omission]:
+    """A reason may quote its row, so there can be thousands. Those past `most` are joined."""
+    for document, group in groupby(omissions, lambda each: each.document):
+        own = list(group)
+        yield from own[:most]
+        if others := [part for each in own[most:] for part in each.parts]:
+            yield Omission(document, "of other faults", others)
 
 
 def source_of(passage: Passage) -> str:

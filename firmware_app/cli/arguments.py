@@ -11,7 +11,7 @@ _AddCommand = Callable[..., argparse.ArgumentParser]
 BENCH_PARTS = ("hearing", "visit", "answers", "spoken")
 # These were parts of `usher bench` in 0.1.0, so whoever asks for one is told what became of it.
 MOVED_BENCH_PARTS = """gaps own-speech interruptions pauses conduct direction voiceprints
-    kills full-disk growth year replug idle connections soak"""
+    kills full-disk year replug idle connections soak"""
 REMOVED_BENCH_PARTS = """caution search adding long-visit pre-emption ablation month
     social-costs social-gaps sight hall control console"""
 

@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 
 from firmware_app.admin.knowledge import one_line, open_library
-from firmware_app.admin.knowledge_check import Clash, Findings, Omission, source_of
+from firmware_app.admin.knowledge_check import Clash, Findings, Omission, briefly, source_of
 from firmware_app.contracts.knowledge import Document, Validity
 from firmware_app.runtime.folders import data_folder
 
@@ -51,11 +51,9 @@ def _print_added(added: list[Document], found: Findings) -> None:
     for document in added:
         print(f"Added {_described(document)}")
         omissions = [each for each in found.left_out if each.document == document.name]
-        for omission in omissions[:BRIEFLY]:
+        for omission in briefly(omissions, BRIEFLY):
             _print_omission(omission, "  Left out", BRIEFLY)
-        if others := sum(len(each.parts) for each in omissions[BRIEFLY:]):
-            print(f"  Left out {others:,} more, for other reasons")
-        is_cut |= bool(others) or any(each.parts[BRIEFLY:] for each in omissions)
+        is_cut |= len(omissions) > BRIEFLY or any(each.parts[BRIEFLY:] for each in omissions)
     names = {document.name for document in added}
     clashes = [c for c in found.disagreements if names & {c.first.document, c.second.document}]
     for clash in clashes[:BRIEFLY]:

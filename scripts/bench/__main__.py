@@ -100,7 +100,6 @@ PARTS: dict[str, Callable[[Inputs], Figures]] = {
     "voiceprints": _voiceprints,
     "kills": lambda given: kills.kills(),
     "full-disk": lambda given: full_disk.full_disk(),
-    "growth": lambda given: growth.growth(),
     "year": lambda given: year.year(load_text_models(given.paths, TEXT_THREADS)),
     "replug": lambda given: replug.measure_replug(given.paths, given.settings),
     "idle": lambda given: idle.idle_room(given.venue, given.now),
@@ -108,6 +107,7 @@ PARTS: dict[str, Callable[[Inputs], Figures]] = {
         given.venue, given.now, given.visitors
     ),
     "soak": _soak,
+    "growth": lambda given: growth.growth(),
 }
 
 

@@ -1,6 +1,7 @@
 """What the operator is told about the parts of a file that were left out."""
 
 import os
+import re
 
 import pytest
 
@@ -42,6 +43,13 @@ def test_adding_is_brief_and_checking_is_whole(usher):
 
     usher("add", {"events.csv": "Event,Date\nQuiz,2030-06-01\n"})
     assert usher("check").startswith("Nothing was left out")
+
+
+def test_adding_is_brief_when_each_row_has_its_own_reason(usher):
+    rows = "".join(f"Talk,{2030 + n}-02-30\n" for n in range(60))
+    added = usher("add", {"events.csv": f"Event,Date\nQuiz,2030-06-01\n{rows}"})
+    assert sum(map(int, re.findall(r"Left out (\d+)", added))) == 60
+    assert len(added.splitlines()) < 20
 
 
 def test_facts_that_disagree_are_named_with_both_sources(usher):

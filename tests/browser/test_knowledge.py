@@ -47,23 +47,26 @@ def test_a_document_is_added_reviewed_corrected_and_removed(manager, kiosk, tmp_
 def test_what_was_left_out_and_what_disagrees_are_named(manager, tmp_path):
     old, new = tmp_path / "leaflet.md", tmp_path / "prices.csv"
     old.write_text("# Tickets\n\nAn adult ticket costs £8.\n")
-    new.write_text(f"Ticket,Price\nAdult,£9\n{MARKUP},#REF!\n")
+    new.write_text("Ticket,Price\nAdult,£9\n")
+    (events := tmp_path / "events.csv").write_text(
+        f"Event,Date\nQuiz,2099-02-03\n{MARKUP},2099-02-30\n"
+    )
     manager.opens("knowledge")
     manager.chooses_files("Choose files", old)
     manager.sees("Added leaflet.md")
     manager.does_not_see("Worth checking")
 
-    manager.chooses_files("Choose files", new)
+    manager.chooses_files("Choose files", new, events)
     expect(manager.page.locator(".job")).to_contain_text(re.compile("left out 1 part.*disagree"))
     card = manager.find("region", "Worth checking")
     expect(card).to_contain_text("prices.csvAn adult ticket costs £9.Said: it is newer")
     expect(card).to_contain_text("leaflet.md > TicketsAn adult ticket costs £8.Not said")
-    expect(card).to_contain_text(re.compile(f"{re.escape(MARKUP)}.*#REF!"))
+    expect(card).to_contain_text(re.compile(f"{re.escape(MARKUP)}.*2099-02-30"))
     manager.finds_it_usable()
 
     manager.presses("Remove prices.csv")
     manager.presses("Remove")
-    manager.does_not_see("Worth checking")
+    manager.does_not_see("Facts that disagree")
 
 
 def test_one_typed_answer_teaches_what_was_asked_most(manager, kiosk):

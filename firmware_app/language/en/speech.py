@@ -117,7 +117,9 @@ def spelled(request: str, reply: str) -> str:
     # Capitals are named only in a word that is not written as a name is, such as a password.
     has_case = word[1:] != word[1:].lower() and not word.isupper()
     letters = codes.spelled(re.sub("['’]", "", word), names_capitals=has_case)
-    return f"{word} is spelled {', '.join(letters)}."
+    # A password would be spelled once by the voice and again here.
+    name = "It" if to_copy(f"{word} is") else word
+    return f"{name} is spelled {', '.join(letters)}."
 
 
 def to_copy(reply: str) -> tuple[str, ...]:

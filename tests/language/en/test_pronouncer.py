@@ -269,3 +269,8 @@ def test_endless_figures_are_still_said(unit):
 )
 def test_finds_what_a_visitor_would_copy(reply, copied):
     assert language.speech.to_copy(reply) == copied
+
+
+def test_a_password_is_spelled_only_once_on_request():
+    reply = language.speech.spelled("Spell that", "The password is Oak_7b.")
+    assert spoken(reply).count("underscore") == 1

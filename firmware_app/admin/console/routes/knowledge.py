@@ -19,7 +19,7 @@ from firmware_app.admin.console.routes.common import (
     body_of,
 )
 from firmware_app.admin.knowledge import MAX_TYPED_WORDS, MAX_WORDINGS, one_line, version_of
-from firmware_app.admin.knowledge_check import source_of
+from firmware_app.admin.knowledge_check import briefly, source_of
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.knowledge import Document
@@ -28,7 +28,7 @@ from firmware_app.modules.domain import editing
 from firmware_app.modules.domain.ingest.read import SUFFIXES
 
 router = APIRouter()
-PARTS_SHOWN, DISAGREEMENTS_SHOWN = 10, 100
+REASONS_SHOWN, PARTS_SHOWN, DISAGREEMENTS_SHOWN = 20, 10, 100
 
 
 def _worded(text: str) -> str:
@@ -99,7 +99,7 @@ def check(site: At) -> Json:
         "left_out": [
             {"document": each.document, "why": each.why, "count": len(each.parts)}
             | {"parts": [{"at": part.at, "what": part.what} for part in each.parts[:PARTS_SHOWN]]}
-            for each in found.left_out
+            for each in briefly(found.left_out, REASONS_SHOWN)
         ],
         "disagreeing": len(found.disagreements),
         "disagreements": [

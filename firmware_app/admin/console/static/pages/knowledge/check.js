@@ -1,4 +1,4 @@
-// What the operator should know of the documents: facts that disagree, and parts that were left out.
+// Facts that disagree, and the parts of documents that were left out.
 
 import { get } from "../../api.js";
 import { fill, h } from "../../kit/dom.js";

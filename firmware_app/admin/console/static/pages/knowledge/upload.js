@@ -67,7 +67,7 @@ export function uploadCard(onAdded) {
       options.forEach((each) => each.set(""));
       const news = aboutNew(documents, await onAdded());
       const added = `Added ${documents.join(", ")}. Visitors can ask about it now.`;
-      job.say("good", h("p", added), news && h("p", news));
+      job.say(news ? "warn" : "good", h("p", added), news && h("p", news));
     } catch (error) {
       if (error.existing) {
         const words = `The kiosk already has ${error.existing.join(", ")}. Replacing it also drops any corrections made to it here.`;
