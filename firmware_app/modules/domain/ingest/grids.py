@@ -1,13 +1,16 @@
 """Parts the tables that share a sheet, side by side or one above another."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
 from firmware_app.contracts.blocks import MINOR, Block, Heading, LeftOut, Paragraph, Row, Table
 from firmware_app.language import language
+from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.marks import plain
 
+GUTTER = 1.5  # times as wide as the other gaps, to part two tables that have no rules
 _SAMPLE_ROWS = 30
 _BOUNDARY = Heading("", MINOR + 9)  # it is below every heading, so it ends none
 
@@ -21,7 +24,11 @@ def with_tables_apart(blocks: Iterable[Block | LeftOut]) -> Iterator[Block | Lef
             if _starts_table(typed, above):
                 yield _BOUNDARY
         above = typed
-        tables = several_tables(block.rows) if isinstance(block, Table) else []
+        tables = []
+        if isinstance(block, Table):
+            tables = several_tables(block.rows)
+        elif isinstance(block, Paragraph):
+            tables = _typed_side_by_side(block)
         yield from tables
         if not tables:
             yield block
@@ -33,17 +40,54 @@ def several_tables(rows: Sequence[Row]) -> list[Table]:
     return [Table(tuple(part), _is_headed(part)) for part in parts] if parts[1:] else []
 
 
+def side_by_side(lines: list[list[tuple[float, float, str]]], at: str) -> list[Table]:
+    """The same, for cells that have only a left edge, a right edge and their text."""
+    columns: list[list[float]] = []
+    for left, right, _ in sorted(cell for line in lines for cell in line):
+        if columns and left < columns[-1][1]:
+            columns[-1][1] = max(right, columns[-1][1])
+        else:
+            columns.append([left, right])
+    if not 4 <= len(columns) <= limits.COLUMNS:
+        return []
+    gaps = [after[0] - before[1] for before, after in pairwise(columns)]
+    starts = [left for left, _ in columns]
+    if max(gaps) > GUTTER * sorted(gaps)[-2]:
+        starts = sorted([*starts, columns[gaps.index(max(gaps))][1] + 1])  # an empty column
+    rows = []
+    for line in lines:
+        texts = [""] * len(starts)
+        for left, _, text in line:
+            column = bisect_right(starts, left) - 1
+            texts[column] = f"{texts[column]} {text}".strip()
+        rows.append(Row(tuple(texts), at))
+    return several_tables(rows)
+
+
+def _typed_side_by_side(paragraph: Paragraph) -> list[Table]:
+    """Its columns were pasted with one tab between them, or lined up with spaces."""
+    lines = [line.strip(" ") for line in paragraph.text.split("\n")]
+    tabs = {line.count("\t") for line in lines}
+    if len(tabs) == 1 and 0 < min(tabs) < limits.COLUMNS:
+        return several_tables([Row(tuple(line.split("\t")), paragraph.at) for line in lines])
+    cells = (re.finditer(r"\S+(?: \S+)*", line.expandtabs()) for line in lines)
+    return side_by_side([[(*c.span(), c[0]) for c in line] for line in cells], paragraph.at)
+
+
 def _across(rows: list[Row]) -> list[list[Row]]:
     full = [row for row in rows if _is_full(row)]
     used = sorted({n for row in full for n, cell in enumerate(row.cells) if cell.strip()})
     if len(used) < 4:
         return [rows]
-    names = [plain(_cell(full[0], n)).casefold() for n in used]
+    headers = [[plain(_cell(row, n)).casefold() for n in used] for row in full[:2]]
     cuts = [0]
     for place, (before, column) in enumerate(pairwise(used), 1):
         if sum(n >= cuts[-1] for n in used[:place]) < 2 or place == len(used) - 1:
             continue
-        is_repeat = names[place : place + 2] == names[:2] and all(names[:2]) and len(set(names)) > 1
+        is_repeat = any(
+            names[place : place + 2] == names[:2] and len(set(names[:2]) - {""}) == 2
+            for names in headers
+        )
         if is_repeat or (column > before + 1 and _begins_table(full, column, cuts[-1])):
             cuts.append(column)
     if len(cuts) == 1:

@@ -109,7 +109,7 @@ def _unstruck(text: str) -> str:
 
 
 def _stands(sentence: str) -> bool:
-    """Whether what is left was corrected, and has not lost its subject or a figure."""
+    """Whether what is left was corrected, and has not lost its subject, a figure or its end."""
     rest = _unstruck(sentence)
     if not any(map(str.isalnum, rest)):
         return False
@@ -118,15 +118,16 @@ def _stands(sentence: str) -> bool:
         old, new = opening[1], _unstruck(sentence[opening.end() :])
         is_alike = (old[0].isupper(), old[0].isalpha()) == (new[:1].isupper(), new[:1].isalpha())
         return is_alike and new[:1].isalnum() and not language.documents.calls_off(new)
-    return all(_is_replaced(span) for span in _SPAN.finditer(sentence) if re.search(r"\d", span[1]))
+    return all(map(_is_replaced, _SPAN.finditer(sentence)))
 
 
 def _is_replaced(span: re.Match[str]) -> bool:
-    """Whether a figure has its correction beside it, or was only an addition: "and 4 May"."""
-    before, after = span.string[: span.start()][-12:], span.string[span.end() :][:12]
+    """Whether words follow it or a price stands beside it, or it was only an aside."""
+    before = span.string[max(0, span.start() - 12) : span.start()]
+    after = span.string[span.end() : span.end() + 12]
     is_repriced = _MONEY.search(span[1]) and _MONEY.search(before + after)
-    is_addition = re.match(r"[a-z(,]", span[1]) and re.search(r"\d", _unstruck(span.string))
-    return bool(is_repriced or is_addition or re.match(r"[ →>]*[\w£$€¥₹]", after))
+    gap = r"[ →>]*" if re.search(r"\d", span[1]) else r"[ →>,]*"
+    return bool(is_repriced or span[1][:1] in "(," or re.match(rf"{gap}[\w£$€¥₹]", after))
 
 
 def _table(table: Table) -> Iterator[Table | LeftOut]:

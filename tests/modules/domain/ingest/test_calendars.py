@@ -74,6 +74,11 @@ def test_an_event_that_cannot_be_told_is_named_and_the_rest_are_read(read, event
     assert why in given
 
 
+def test_spaces_at_the_ends_of_lines_change_nothing(read):
+    text, name = calendar(JUDO)
+    assert read.texts(text.replace("\r\n", "  \n"), name) == read.texts(text, name)
+
+
 def test_refusals(read, monkeypatch):
     assert "is not a calendar" in read.refusal("Judo is on Tuesday.", "a.ics")
     assert "no events in the coming year" in read.refusal(*calendar(JUDO.replace("2027", "2020")))

@@ -28,6 +28,12 @@ def test_tables_on_one_sheet_say_what_each_would_alone(read, tmp_path, one, othe
     assert read.texts(write_xlsx(tmp_path / "a.xlsx", {"Sheet1": rows})) == alone
 
 
+@pytest.mark.parametrize("join", ["\t".join, lambda row: "".join(c.ljust(12) for c in row)])
+def test_tables_that_are_typed_side_by_side(read, join):
+    text = "\n".join(map(join, beside(PRICES, HOURS)))
+    assert read.texts(text, "a.txt") == each_alone(read, PRICES, HOURS)
+
+
 @pytest.mark.parametrize("ruled", [True, False])
 @pytest.mark.parametrize("is_stacked", [True, False])
 def test_tables_on_one_page_say_what_each_would_alone(read, tmp_path, ruled, is_stacked):
@@ -64,6 +70,13 @@ def test_a_repeated_header_parts_tables_with_no_gap(read):
 )
 def test_an_empty_column_in_one_table_changes_nothing(read, rest):
     assert each_alone(read, beside(EVENTS, rest)) == each_alone(read, beside(EVENTS, rest, ()))
+
+
+def test_a_header_that_is_merged_over_several_columns_parts_nothing(read, tmp_path):
+    rows = [["Event", "Date", "Time", "Place", "Price"], ["Yoga", "4 May", "7pm", "Hall", "£3"]]
+    sheets = {"Sheet1": [["Details", "", "", "", "Money"], *rows]}
+    path = write_xlsx(tmp_path / "a.xlsx", sheets, merged=["A1:D1"])
+    assert read.texts(path) == each_alone(read, rows)
 
 
 def test_an_empty_row_in_one_table_changes_nothing(read):

@@ -95,6 +95,7 @@ def test_an_annotation_strikes_out_only_the_lines_that_it_names(read, tmp_path):
         "~~Aqua fit~~\n\n£5 each",
         "~~Aqua fit is on 5 May.~~ Sorry, postponed.",
         "Aqua fit costs ~~£5~~.",
+        "The sauna is open ~~on Mondays~~.",
         "~~Can I dive?~~\n\nYes, at the deep end.",
         "## ~~Aqua fit~~\nIt costs £5.\n\nBring a towel.",
         "|Class|Date|Notes|\n|-|-|-|\n|~~Aqua fit~~|~~5 May~~|Cancelled|",

@@ -55,6 +55,10 @@ def test_hours_in_a_footer_are_the_venues(read):
     assert read.texts(page, "a.html") == [FACT, "We are open from 9 am to 5 pm every day."]
 
 
+def test_a_sentence_that_is_a_link_is_read(read):
+    assert read.texts(f"<p><a href=/rink>{FACT}</a>", "a.html") == [FACT]
+
+
 def test_a_page_that_is_wrapped_in_a_form_is_read(read):
     assert read.texts(f"<form><h1>Skating</h1><p>{FACT}</form>", "a.html") == [FACT]
 

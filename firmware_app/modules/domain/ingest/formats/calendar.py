@@ -1,5 +1,6 @@
 """iCalendar files: each time that an event happens in the coming year, as a row of a table."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from math import prod
@@ -25,7 +26,8 @@ def read(path: Path, today: date) -> list[Block | LeftOut]:
     end = today + limits.CALENDAR_DAYS * _DAY
     left_out: list[LeftOut] = []
     rows: list[tuple[str, ...]] = []
-    text = text_of(path).strip()
+    # Spaces at the end of a line count only where the next line continues it.
+    text = re.sub(r"(?<![ \t])[ \t]+$(?!\n[ \t])", "", text_of(path).strip(), flags=re.M)
     with parsing("a calendar"):
         # As bytes, because the library would take a text of one line for the name of a file.
         calendars = icalendar.Calendar.from_ical(text.encode(), multiple=True)

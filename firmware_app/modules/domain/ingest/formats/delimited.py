@@ -29,7 +29,7 @@ def read(path: Path) -> list[Block]:
     line, count = 1, 0
     try:
         for cells in reader:
-            if any(map(str.strip, cells)) and not cells[0].startswith("# "):
+            if any(map(str.strip, cells)) and not cells[0].startswith(("# ", "```")):
                 rows.append(Row(tuple(cells), f"line {line}"))
                 count += 1
                 limits.check(count, limits.ROWS, "rows")

@@ -196,7 +196,9 @@ class _Page:
         if text.endswith("?"):  # an accordion's question leads nowhere, unlike one in an index
             return bool(self._lists) and len(address) > 1
         says_more = re.search(r"\d\W+\w*[^\W\d]|[^\W\d]\W+\d|\d[ap]m|\w\.[a-z]{2}", text)
-        return not says_more and all(len(piece.text.split()) <= _LINK_WORDS for piece in worded)
+        is_sentence = text.endswith(".") and len(text.split()) > 3
+        is_long = any(len(piece.text.split()) > _LINK_WORDS for piece in worded)
+        return not (says_more or is_sentence or is_long)
 
 
 def _is_question(tag: Tag) -> bool:

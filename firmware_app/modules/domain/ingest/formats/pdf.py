@@ -1,7 +1,6 @@
 """PDF: lines of text with their sizes and positions, and ruled tables, page by page."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -27,7 +26,7 @@ from firmware_app.modules.domain.ingest.formats.pdf_print import (
     printed_once,
 )
 from firmware_app.modules.domain.ingest.formats.source import parsing, unread_pictures
-from firmware_app.modules.domain.ingest.grids import several_tables
+from firmware_app.modules.domain.ingest.grids import GUTTER, several_tables, side_by_side
 from firmware_app.modules.domain.ingest.marks import joined, plain
 
 _SPACE = 0.15  # of the font size: a wider gap parts two words
@@ -35,7 +34,6 @@ _TAB = 1.2  # and a gap wider than this parts two columns
 _SCAN_CHARACTERS = 40  # a scanner may stamp a few on each page
 _COLUMN_LINES = 4
 _PICTURE = 0.1  # of the page: a smaller one is a logo or an ornament
-_GUTTER = 1.5  # times as wide as the other gaps, to part two tables
 
 
 def read(path: Path) -> list[Block | LeftOut]:
@@ -92,7 +90,8 @@ def _page(page: Page) -> Iterator[Line | Table]:
     rows = [sorted(row, key=lambda w: w["x0"]) for row in cluster_objects(words, "bottom", 3)]
     for is_tabbed, run in groupby(_reading_order(rows, page.width), lambda r: len(_cells(r)) > 1):
         band = list(run)
-        apart = (_side_by_side(band, at) or _stacked(band, at)) if is_tabbed else []
+        spans = [[(c[0]["x0"], c[-1]["x1"], _words(c)) for c in _cells(row)] for row in band]
+        apart = (side_by_side(spans, at) or _stacked(band, at)) if is_tabbed else []
         for row in band[:1] if apart else band:
             while placed and placed[0][0].bbox[1] < row[0]["top"]:
                 yield placed.pop(0)[1]
@@ -140,35 +139,9 @@ def _stacked(band: list[list[Mark]], at: str) -> list[Table]:
     usual = median(steps)
     rows = []
     for step, row in zip(steps, band, strict=True):
-        rows += [Row(())] * (step > _GUTTER * usual)
+        rows += [Row(())] * (step > GUTTER * usual)
         rows.append(Row(tuple(map(_words, _cells(row))), at))
     return several_tables(rows) if len(rows) > len(band) else []
-
-
-def _side_by_side(band: list[list[Mark]], at: str) -> list[Table]:
-    """The tables in lines that have no rules between them, if there are several."""
-    cells = [_cells(row) for row in band]
-    columns: list[list[float]] = []
-    for left, right in sorted((c[0]["x0"], c[-1]["x1"]) for row in cells for c in row):
-        if columns and left < columns[-1][1]:
-            columns[-1][1] = max(right, columns[-1][1])
-        else:
-            columns.append([left, right])
-    if len(columns) < 4:
-        return []
-    gaps = [after[0] - before[1] for before, after in pairwise(columns)]
-    starts = [left for left, _ in columns]
-    if max(gaps) > _GUTTER * sorted(gaps)[-2]:
-        starts.append(columns[gaps.index(max(gaps))][1] + 1)  # an empty column
-    starts.sort()
-    rows = []
-    for row in cells:
-        texts = [""] * len(starts)
-        for cell in row:
-            column = bisect_right(starts, cell[0]["x0"]) - 1
-            texts[column] = f"{texts[column]} {_words(cell)}".strip()
-        rows.append(Row(tuple(texts), at))
-    return several_tables(rows)
 
 
 def _within(mark: Mark, box: tuple[float, float, float, float]) -> bool:
