@@ -22,14 +22,17 @@ def answers_or_offers(kiosk, *lines):
     ]
 
 
+WHEEL = "The Pemberton Wheel is 7 metres tall. It was built in 1824."
+
+
 def test_follow_ups_and_a_change_of_subject(mill):
     conversation = {
         "How much is an adult ticket?": "An adult ticket costs £9.",
         "And for a family?": "A family ticket costs £22.",
         "What about a child?": "A child ticket costs £4.",
-        "When was the Pemberton Wheel built?": "The Pemberton Wheel was built in 1824.",
+        "When was the Pemberton Wheel built?": WHEEL,
         "Thanks": "How nice!",
-        "How tall is it?": "The Pemberton Wheel is 7 metres tall.",
+        "How tall is it?": WHEEL,
         "Where is the cafe?": "The Granary Café is in the courtyard, next to the shop.",
         "When does it open?": "The Granary Café is open from 11 am to 3 pm.",
     }
@@ -149,7 +152,7 @@ def test_a_name_that_may_be_misheard_reaches_the_recogniser_and_its_spelling_is_
     rig.play(lambda: rig.say("How tall is the Pembarton wheel?"))
     assert "Pemberton Wheel" in expected
     assert not {"Granary Café", "Tuesday", "Parking", "Smoking"} & set(expected)
-    assert mill.ask("How tall is the Pembarton?").text == "The Pemberton Wheel is 7 metres tall."
+    assert mill.ask("How tall is the Pembarton?").text == WHEEL
 
 
 def test_small_talk_goes_to_the_model_though_it_shares_words_with_the_documents(mill):
