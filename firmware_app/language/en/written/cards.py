@@ -6,19 +6,13 @@ from itertools import pairwise
 
 from firmware_app.contracts.blocks import MINOR, Block, Heading, Item, LeftOut, Paragraph
 from firmware_app.language.en.written.dates import MONTH
-from firmware_app.language.en.written.prices import AMOUNT
+from firmware_app.language.en.written.prices import AMOUNT, is_bare_price
 from firmware_app.language.en.written.weekdays import DAY
+from firmware_app.language.en.written.wrapping import is_title
 
-_PERIOD = r"(?:/ ?|(?:per|an?|each) )[a-z]+(?: per [a-z]+)?|each|pp|(?:month|year|week|annual)ly"
-_PRICE = re.compile(rf"(?:from )?(?:{AMOUNT})(?: ?(?:{_PERIOD}))?", re.I)
 _DATE = re.compile(rf"(?=.*\d)(?=.*{MONTH})(?:{DAY}|{MONTH}|st|nd|rd|th|[\d ,–-]){{1,30}}", re.I)
 _CONTACT = re.compile(r"\S+@\S+|(?:https?://|www\.)\S+|[+(]?\d[\d ()-]{7,}")
 _LABEL = re.compile(r"e-?mail|(?:tele)?phone|tel|call|mobile|fax|web(?:site)?", re.I)
-
-
-def is_bare_price(text: str) -> bool:
-    """Whether it gives a price and does not say of what."""
-    return bool(_PRICE.fullmatch(text))
 
 
 def with_cards(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
@@ -63,11 +57,13 @@ def _above_their_names(blocks: list[Block]) -> set[int]:
     for index, (block, after) in enumerate(pairwise(blocks)):
         if isinstance(block, Heading):
             above, level = block.level, None if level is None or block.level < level else level
-        elif isinstance(block, Paragraph) and isinstance(after, Heading) and _is_value(block.text):
-            if level is None and after.level > above:
+        elif isinstance(block, Paragraph) and _is_value(block.text):
+            if isinstance(after, Heading) and level is None and after.level > above:
                 level = after.level
                 runs.append([])
-            if after.level == level:
+            # The last name has nothing under it, and so may not have been taken for a heading.
+            is_last = level == MINOR + 1 and isinstance(after, Paragraph) and is_title(after.text)
+            if is_last or (isinstance(after, Heading) and after.level == level):
                 runs[-1].append(index)
     return {index for run in runs if run[1:] for index in run}
 
@@ -77,12 +73,17 @@ def _is_value(text: str) -> bool:
 
 
 def _rival_prices(blocks: list[Block]) -> set[int]:
-    """Of several under one heading, only those straight after it are surely its own."""
+    """Of several under a heading, its own come straight after it, one for each period."""
     starts = [index for index, block in enumerate(blocks) if isinstance(block, Heading)]
     rivals = set()
     for start, stop in pairwise([-1, *starts, len(blocks)]):
         section = enumerate(blocks[start + 1 : stop], start + 1)
-        found = [n for n, b in section if isinstance(b, Paragraph) and is_bare_price(b.text)]
-        if found[1:] or start < 0:
-            rivals |= {n for count, n in enumerate(found, 1) if n != start + count or start < 0}
+        texts = {n: block.text for n, block in section if isinstance(block, Paragraph)}
+        found = {n: text for n, text in texts.items() if is_bare_price(text)}
+        own = [n for count, n in enumerate(found, 1) if n == start + count]
+        periods = {re.sub(AMOUNT, "", found[n]) for n in own}
+        if start < 0 or len(periods) < len(own):
+            rivals |= set(found)
+        elif len(found) > 1:
+            rivals |= set(found) - set(own)
     return rivals

@@ -199,7 +199,7 @@ class Context:
     def limit(self) -> str:
         """A heading such as "Winter hours", which limits what follows without giving dates."""
         limited = [h for h in self.headings if singulars(h) & LIMITING and "?" not in h]
-        limited = [h for h in limited if "terms" not in tokens(h)]  # which are conditions
+        limited = [h for h in limited if "terms" not in tokens(h) and "!" not in h]
         named = [h for h in limited if not self.without_when(h) or singulars(h) & _HOURS_WORDS]
         return bare(named[-1]) if named and not self.when else ""
 

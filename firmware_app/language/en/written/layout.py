@@ -15,8 +15,9 @@ from firmware_app.contracts.blocks import (
     Row,
     Table,
 )
-from firmware_app.language.en.written.cards import is_bare_price, with_cards
+from firmware_app.language.en.written.cards import with_cards
 from firmware_app.language.en.written.grammar import has_stop, ordinary_case
+from firmware_app.language.en.written.prices import is_bare_price
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
 from firmware_app.language.en.written.remarks import IS_SMALL_PRINT, is_small_print
 from firmware_app.language.en.written.subjects import is_sentence

@@ -6,7 +6,6 @@ from dataclasses import replace
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.language.en.spoken.vocabulary import DANGLING
 from firmware_app.language.en.written import nouns
-from firmware_app.language.en.written.cards import is_bare_price
 from firmware_app.language.en.written.columns import Role, role_of
 from firmware_app.language.en.written.context import CAVEATS, LIMITING, Context, bare, fact
 from firmware_app.language.en.written.dates import Dates
@@ -24,7 +23,14 @@ from firmware_app.language.en.written.grammar import (
 from firmware_app.language.en.written.hours import quote_hours, tell_hours
 from firmware_app.language.en.written.labels import split_pair, tell_note
 from firmware_app.language.en.written.places import is_address, is_place, tell_place
-from firmware_app.language.en.written.prices import AMOUNT, FREE, costs, read_price, tell_price
+from firmware_app.language.en.written.prices import (
+    AMOUNT,
+    FREE,
+    costs,
+    is_bare_price,
+    read_price,
+    tell_price,
+)
 from firmware_app.language.en.written.schedule import (
     Piece,
     Shut,
@@ -34,7 +40,7 @@ from firmware_app.language.en.written.schedule import (
     scan,
 )
 from firmware_app.language.en.written.subjects import is_command, is_sentence
-from firmware_app.language.en.written.verbs import THIRD_PERSON
+from firmware_app.language.en.written.verbs import PLAIN, THIRD_PERSON
 from firmware_app.language.en.written.weekdays import DAY, Days
 
 _ENDS_IN_PRICE = re.compile(
@@ -85,7 +91,9 @@ def _price(line: str, item: str, value: str, context: Context) -> list[Passage]:
     if not item and (found := _ENDS_IN_PRICE.fullmatch(line)):
         item, value = found["item"], found["price"]
         is_named = _is_name(item) and not is_command(item) and last_word(item) not in _HEDGES
-        if not is_named or (value[0].isalpha() and not context.is_prices):
+        if not is_named or (
+            value[0].isalpha() and (not context.is_prices or last_word(item) in PLAIN)
+        ):
             return []
     price = read_price(value)
     if not price or Slot(pieces_of(scan(item, context.calendar))).spans:
@@ -237,7 +245,10 @@ def _parts(line: str, context: Context) -> tuple[list[Piece], list[str]]:
         # In "Sunday Stories, 14 March" the weekday is part of the name.
         has_date = any(isinstance(t.value, Dates | Days) for t in found if t.start > token.end + 1)
         is_name = isinstance(piece, Days) and re.match(r" [A-Z][a-z]", after) and has_date
-        if not (is_name or re.search(r"\bage[sd]?\W*$", before, re.I)):
+        is_aged = re.search(r"\bage[sd]?\W*$", before, re.I) or (
+            before.endswith("(") and re.match(r"\d+\W*(?:to )?\d+\)", line[token.start :])
+        )
+        if not (is_name or is_aged):
             pieces.append(piece)
             masked = before + "\t" * (token.end - token.start) + masked[token.end :]
     masked = re.sub(r"\b(?:on|every|each|from|at|and|&)(?: every)? (?=\t)", "", masked, flags=re.I)

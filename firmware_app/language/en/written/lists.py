@@ -11,6 +11,9 @@ _EMPTY_TAIL = re.compile(r",? (?:as follows|(?:listed |shown )?below)$", re.I)
 _FORBIDDING = re.compile(
     r"\b(?:not|never|no|prohibited|forbidden|banned|avoid|don['’]?ts?)\b|n['’]t\b", re.I
 )
+# Under these, what follows no longer holds.
+_VOID = re.compile(r"^(?:past|previous) \w+s\b|\b(?:cancell?ed|postponed|discontinued)\b", re.I)
+_CONDITION = re.compile(r"\b(?:if|unless|until|except|only)\b", re.I)
 _TOGETHER = re.compile(
     r"\b(?:one of|either|any of|both|all of|only|at least)\b|\b(?:if|when)$", re.I
 )
@@ -44,12 +47,21 @@ def with_heading(heading: str, item: str) -> str:
 
 
 def forbids(lead: str) -> bool:
-    return bool(_FORBIDDING.search(lead))
+    return bool(_FORBIDDING.search(lead)) or voids(lead)
+
+
+def voids(lead: str) -> bool:
+    return bool(_VOID.search(lead))
+
+
+def binds(lead: str) -> bool:
+    """Whether what it introduces would be false without it."""
+    return forbids(lead) or bool(_CONDITION.search(lead))
 
 
 def is_label(lead: str) -> bool:
     """Whether it only names the list, as "Our prices are:" does, and so may be left unsaid."""
-    return not (forbids(lead) or is_sentence(label_of(lead)) or is_command(lead))
+    return not (binds(lead) or is_sentence(label_of(lead)) or is_command(lead))
 
 
 def label_of(lead: str) -> str:

@@ -37,8 +37,9 @@ PEOPLE = words("""adult child kid student senior concession family member non-me
     infant baby toddler junior youth teen teenager pensioner group couple carer caregiver
     veteran visitor guest resident non-resident patient staff person individual delegate teacher
     citizen companion oap""")
-ATTRIBUTES = words("""number address password code name network limit capacity size length
-    height weight depth width duration deadline fee charge price cost rate deposit date period
+MEASURES = words("number limit capacity size length height weight depth width duration")
+ATTRIBUTES = MEASURES | words("""address password code name network
+    deadline fee charge price cost rate deposit date period
     speaker artist author leader instructor host manager director contact extension age level
     type category material origin year language temperature speed postcode website""")
 UNITS = words("""second minute min hour hr day night week month year metre meter mile kilometre

@@ -11,6 +11,7 @@ from firmware_app.language.en.written.context import fact
 from firmware_app.language.en.written.grammar import (
     PREPOSITIONS,
     be,
+    first_word,
     head_noun,
     inline,
     listed,
@@ -50,8 +51,9 @@ def is_place(text: str) -> bool:
 def is_address(text: str) -> bool:
     """Stricter than `is_place`: it could not be a description, as "a quiet room" is."""
     first = re.split(r"[,;]", text)[0]
+    is_placed = first_word(text) in _PLACING - {"from", "to"}
     storey = head_noun(first) in ("floor", "basement", "mezzanine", "wing", "building")
-    return is_place(text) and bool(storey or _NUMBERED.match(text) or tokens(text)[0] in _PLACING)
+    return is_place(text) and bool(storey or _NUMBERED.match(text) or is_placed)
 
 
 def located(where: str) -> str:

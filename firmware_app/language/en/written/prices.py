@@ -33,6 +33,8 @@ _PRICE = re.compile(
     r"(?P<tail>.*)",
     re.I,
 )
+_PERIOD = r"(?:/ ?|(?:per|an?|each) )[a-z]+(?: per [a-z]+)?|each|pp|(?:month|year|week|annual)ly"
+_BARE_PRICE = re.compile(rf"(?:from )?(?:{AMOUNT})(?: ?(?:{_PERIOD}))?", re.I)
 # In "from 12.50" or "5 per day", where the header has the currency.
 _BEFORE_BARE_FIGURE = re.compile(
     r"^(?:(?:from|up to|about|only) )?"
@@ -62,6 +64,11 @@ _DURATION = re.compile(
 def currency_in(text: str) -> str:
     found = re.search(_CURRENCY, text, re.I)
     return found[0] if found else ""
+
+
+def is_bare_price(text: str) -> bool:
+    """Whether it gives a price and does not say of what."""
+    return bool(_BARE_PRICE.fullmatch(text))
 
 
 def read_price(cell: str, currency: str | None = None) -> str:
@@ -120,7 +127,9 @@ def tell_price(
     is_known = noun in _ON_SALE or name != inline(item)
     is_thing = noun not in nouns.ATTRIBUTES | _SUMS and item[0].isalpha() and not is_sentence(item)
     is_thing &= first_word(item) not in grammar.PREPOSITIONS
-    is_sold = is_listed and (is_known or is_thing) if column else is_known
+    offers = nouns.PLACES | _ON_SALE
+    is_offered = context.is_prices or not context.owner or head_noun(context.owner) in offers
+    is_sold = is_listed and (is_known or is_thing) if column else is_known and is_offered
     if is_people(item) or (is_sold and "," not in item):
         text = f"{costs(name, price)} {condition}".strip()
     else:

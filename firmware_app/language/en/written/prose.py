@@ -60,7 +60,7 @@ def from_text(
         first, pair = sentence(pair[1]), None
     if lead:
         first = lists.with_lead(lead, first)
-    elif lists.forbids(heading) and not has_stop(first):
+    elif lists.voids(heading) or (lists.forbids(heading) and not has_stop(first)):
         first = lists.with_lead(heading, first)
     elif pair:
         first = sentence(tell_pair(*pair, context.topic))

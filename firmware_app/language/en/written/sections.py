@@ -34,18 +34,13 @@ def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage
     for index, run in enumerate(runs):
         block = run[0]
         if isinstance(block, Table):
-            named = (*context.headings, lists.label_of(lead)) if lead else context.headings
-            for row in from_table(block, replace(context, headings=named)):
-                yield row if lists.is_label(lead) else [_under(lead, each) for each in row]
+            yield from _table(block, lead, context)
         elif isinstance(block, Item):
             yield from _list([item for item in run if isinstance(item, Item)], lead, context)
         else:
             *body, lead = split_sentences(block.text) or [""]
-            if not (
-                lead.endswith(":")
-                and runs[index + 1 :]
-                and not isinstance(runs[index + 1][0], Paragraph)
-            ):
+            has_list = index + 1 < len(runs) and not isinstance(runs[index + 1][0], Paragraph)
+            if not (lead.endswith(":") and has_list):
                 body, lead = [*body, lead], ""
             text = " ".join(body)
             rule = partial(from_text, text, context, before, is_far=is_far and not is_entry(text))
@@ -57,9 +52,13 @@ def from_section(blocks: list[Block], context: Context) -> Iterator[list[Passage
         lead, before, is_far = "", "", True
 
 
-def _under(lead: str, passage: Passage) -> Passage:
-    """A row keeps a lead-in that could reverse it, and is then no price or hours of the venue."""
-    return fact(lists.with_lead(lead, passage.text)) if lists.forbids(lead) else passage
+def _table(table: Table, lead: str, context: Context) -> Iterator[list[Passage]]:
+    """Each row keeps words above it that limit or undo it, and is then only text."""
+    binding = lead if lists.binds(lead) else context.heading * lists.voids(context.heading)
+    if lead and not binding:
+        context = replace(context, headings=(*context.headings, lists.label_of(lead)))
+    for row in from_table(table, context):
+        yield [fact(lists.with_lead(binding, each.text)) for each in row] if binding else row
 
 
 def _with_scraps_joined(blocks: list[Block], context: Context) -> list[Block]:

@@ -20,6 +20,7 @@ _UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff\x1a¶"))
 _WIDE = (*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F))
 _PLAIN = _UNSEEN | {code: unicodedata.normalize("NFKC", chr(code)) for code in _WIDE}
 _MARKUP = re.compile(r"</?(?:b|i|u|a|p|em|strong|span|div)(?: [^<>]*)?>|\*\*", re.I)
+_TICKS = dict.fromkeys("✓✔✅", "yes") | dict.fromkeys("✗✘❌", "no")
 HEADING_WORDS = 8
 
 
@@ -44,6 +45,8 @@ def cell_text(text: str) -> str:
         line + (" " if has_stop(line) or _runs_on(line, after) else "; ")
         for line, after in pairwise(lines)
     )
+    if len(lines) == 1 and (said := _TICKS.get(lines[0].rstrip("\ufe0f"))):
+        return said
     return ordinary_case(one_line(joined + "".join(lines[-1:])))
 
 

@@ -170,6 +170,8 @@ def test_text_after_the_last_typed_answer_is_not_part_of_it(read):
         ("Signed: 4 May 2027", "Signed: 4 May 2027."),
         ("# Elm Hall\n## Cubs\nMonday 6pm-7pm", "Cubs: Monday 6pm-7pm."),
         ("# Elm Camp\n## Quiet hours\n10pm to 7am", "Quiet hours: 10pm to 7am."),
+        ("## Cancelled\n- Quiz, Friday 7pm", "Cancelled: Quiz, Friday 7pm."),
+        ("# Elm Hall\n## Fundraising\n- Concert: £450", "Fundraising: Concert: £450."),
         ("First prize: £100", "First prize: £100."),
         ("Add a second show for just £4", "Add a second show for just £4."),
     ],
@@ -215,3 +217,8 @@ def test_a_stale_date_leaves_out_only_its_own_line(read):
     passages, left_out = read.reading("## Events\n- 31 June: Quiz\n- 4 May: Bingo")
     assert [p.subject for p in passages] == ["Bingo"]
     assert [(each.at, each.what) for each in left_out] == [("line 2", "31 June: Quiz")]
+
+
+def test_ages_in_brackets_are_not_times(read):
+    event, _ = read.passages("## Classes\nJuniors (8 to 15): Tuesday, 5pm")
+    assert event.text == "Juniors are every Tuesday at 5 pm."

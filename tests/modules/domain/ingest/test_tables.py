@@ -183,6 +183,12 @@ def test_a_figure_among_words_takes_the_currency_of_its_header(read, cell, said)
             "Ticket,Tide,Price\nAdult,High,£9\nAdult,Low,£6",
             ["An adult ticket costs £9 (Tide: High).", "An adult ticket costs £6 (Tide: Low)."],
         ),
+        (
+            "Room,Price (£)\nBarn,80\nCapacity,50\nLoft,9",
+            ["Barn costs £80.", "Capacity: 50.", "Loft costs £9."],
+        ),
+        ("Year,Walkers\n2019,100", ["Year 2019, Walkers: 100."]),
+        ("Name,Towels\nGold,✓\nTin,✗", ["Gold, towels: yes.", "Tin, towels: no."]),
         ("Stall,Takings\nCakes,£90", ["Cakes: £90 (Takings)."]),
         ("Name,Heart rate\nOtter,140", ["The Heart rate for Otter is 140."]),
         ("Name,Date\nLease,4 May 2027", ["The date for Lease is 4 May 2027."]),
@@ -231,3 +237,22 @@ def test_a_value_above_its_name_is_not_given_to_the_card_before(read, values):
     passages, left_out = read.reading(page.format(*values))
     assert [p.text for p in passages] == ["Towels are free.", "Lockers are free."]
     assert tuple(each.what for each in left_out) == values
+
+
+@pytest.mark.parametrize("blocks", ["£5|Gold|£3|Tin|£12|Lead", "£5|Gold|£3|Tin", "Gold|Tin|£5|£3"])
+def test_prices_that_could_belong_to_either_name_are_left_out(read, blocks):
+    passages, left_out = read.reading("We are new.\n## Offers\n" + blocks.replace("|", "\n\n"))
+    assert not [p.text for p in passages if "£" in p.text]
+    assert {"£5", "£3"} <= {each.what for each in left_out}
+
+
+@pytest.mark.parametrize(
+    ("above", "said"),
+    [
+        ("## Past events", "Past events: the quiz is every Friday."),
+        ("These run only if it is dry:", "These run only if it is dry: the quiz is every Friday."),
+    ],
+)
+def test_a_row_keeps_the_words_above_it_that_limit_it(read, above, said):
+    (passage,) = read.passages(f"{above}\n\n|Event|Day|\n|-|-|\n|Quiz|Friday|")
+    assert (passage.text, passage.when) == (said, ())

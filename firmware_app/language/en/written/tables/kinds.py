@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.language.en.written.columns import Role
+from firmware_app.language.en.written.columns import Role, is_figure
 from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.events import is_history
 from firmware_app.language.en.written.labels import is_attribute
@@ -59,7 +59,8 @@ class Survey:
         if is_turned and self._roles[0] not in (Role.DAY, Role.EVENT, Role.PLACE, Role.WHERE):
             is_plain = is_pair and self._roles[1] in (Role.NOTE, Role.PRICE)
             return Holds.PAIRS if is_plain else Holds.OTHER
-        if is_pair and self._most(0, self._is_past):
+        is_counted = self._most(-1, lambda record, n: is_figure(record.cells[n]))
+        if is_pair and self._most(0, self._is_past) and not is_counted:
             return Holds.HISTORY
         if not any(self._most(n, self._is_past) for n in self.timed) and (kind := self._timed()):
             return kind

@@ -10,11 +10,11 @@ from firmware_app.contracts.blocks import Row, Table
 from firmware_app.contracts.documents import Affordance, Kind, Passage, Place, Relation, When
 from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.text import count_words
-from firmware_app.language.en.written import places
+from firmware_app.language.en.written import nouns, places
 from firmware_app.language.en.written.columns import Role, is_figure
 from firmware_app.language.en.written.context import Context, bare, fact
 from firmware_app.language.en.written.events import is_history, tell_history
-from firmware_app.language.en.written.grammar import inline, sentence, unstopped
+from firmware_app.language.en.written.grammar import head_noun, inline, sentence, unstopped
 from firmware_app.language.en.written.labels import is_attribute, row_name
 from firmware_app.language.en.written.places import join_places
 from firmware_app.language.en.written.prices import currency_in, item_name, tell_price
@@ -97,7 +97,7 @@ def _price_row(record: Record, survey: Survey, context: Context) -> list[Passage
     prices = []
     for column in survey.priced:
         price, cell = record.price(column, survey.currency), record.pop(column)
-        prices += [(record.headers[column], price or cell)] * bool(cell)
+        prices += [(record.headers[column], price or cell, cell)] * bool(cell)
     order = (Role.NAME, Role.EVENT, Role.OTHER, Role.PLACE, Role.KIND, *Role)
     filled = [n for n, cell in enumerate(record.cells) if cell]
     if not filled:
@@ -112,7 +112,9 @@ def _price_row(record: Record, survey: Survey, context: Context) -> list[Passage
     if survey.repeats:  # another column, such as "Season", tells this row from its like
         others = (f"{inline(header)}: {cell}" for header, cell in record.take_all(*record.roles))
         note = "; ".join(filter(None, (note, *others)))
-    told = [tell_price(item, price, context, sort, name, note) for name, price in prices]
+    if head_noun(item) in nouns.MEASURES:  # "Capacity" in a column of prices is not one
+        return [fact(f"{item}: {cell}") for _, _, cell in prices] + record.leftovers(item, item)
+    told = [tell_price(item, price, context, sort, name, note) for name, price, _ in prices]
     return told + record.leftovers(item_name(item, sort, context), item)
 
 
