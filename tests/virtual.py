@@ -42,6 +42,7 @@ def run(clock, coroutine):
     def new_loop():
         loop = asyncio.SelectorEventLoop(_JumpingSelector(clock))
         loop.time = clock.monotonic
+        loop._clock_resolution = 1e-6  # months on, a nanosecond is lost in rounding
         return loop
 
     with asyncio.Runner(loop_factory=new_loop) as runner:

@@ -49,6 +49,7 @@ from firmware_app.modules.user_state.identification import Identification, Measu
 from firmware_app.modules.user_state.known_visitors import KnownVisitors
 from firmware_app.modules.user_state.refinement import Refinement
 from firmware_app.runtime.mcp_link import Tool, link
+from firmware_app.runtime.region import local_country
 from firmware_app.settings.loading import presets
 
 
@@ -126,7 +127,13 @@ async def wire_modules(parts: Parts, shared: OperatorState | None = None) -> Asy
         prompting = checked_prompting(parts)
         knowledge = storage.seen_by(Module.DOMAIN)
         domain = Domain(
-            knowledge, clock, text.engine, text.worker, settings.directions, settings.links
+            knowledge,
+            clock,
+            text.engine,
+            text.worker,
+            settings.directions,
+            settings.links,
+            lambda: settings.answers.country or local_country(),
         )
         refinement = Refinement(storage.seen_by(Module.USER_STATE), clock)
         known_visitors = _build_known_visitors(parts, station, safety, recognises=is_kiosk)

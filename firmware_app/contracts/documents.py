@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 DateOrder = Literal["dmy", "mdy"]  # whether 01/02/2030 has the day or the month first
+PUBLIC_HOLIDAY = "public holiday"  # as a `When.holiday`, every one of them
 
 
 class Kind(StrEnum):
@@ -30,6 +31,8 @@ class When:
     start: time | None = None
     end: time | None = None
     closed: bool = False  # it says that something is shut then
+    holiday: str = ""  # it holds only on this holiday, whose date depends on the year and country
+    unsure: bool = False  # it may hold then, so it is quoted and nothing is claimed
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from firmware_app.contracts.actions import ActionKind
 from firmware_app.contracts.control_settings import (
@@ -112,8 +112,23 @@ class Talk(Table):
         return self.reply_tokens + 48
 
 
+def _known_country(code: str) -> str:
+    if code:
+        import holidays  # only a venue that names its country pays for the import
+
+        country, _, region = code.partition("-")
+        try:
+            holidays.country_holidays(country, region or None)
+        except NotImplementedError:
+            raise ValueError("no holidays are known for it; give a code like GB or US-CA") from None
+    return code
+
+
 class Answers(Table):
     caution: Share
+    country: Annotated[
+        str, Field(pattern=r"^([A-Z]{2}(-[A-Z0-9]{1,3})?)?$"), AfterValidator(_known_country)
+    ]
 
 
 class Conduct(Table):

@@ -89,7 +89,9 @@ def _measure(size: int) -> dict[str, Any]:
                 found = library.check()
         with open_for_operator(data, SystemClock()) as storage, step("load"):
             model, store = indexing.vector_name(StandIn()), storage.seen_by(Module.CONTROL)
-            asyncio.run(store.read_knowledge(lambda tables: refreshed(None, tables, TODAY, model)))
+            asyncio.run(
+                store.read_knowledge(lambda tables: refreshed(None, tables, TODAY, model, ""))
+            )
     return {
         "passages": sum(len(each.passages) for each in read),
         "disagreements": len(found.disagreements),

@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # a light command reads a line or the code, and should not wa
     from firmware_app.contracts.language.identity import Identity
     from firmware_app.contracts.language.memory import Memory
     from firmware_app.contracts.language.model_text import ModelText
+    from firmware_app.contracts.language.opening import Opening
     from firmware_app.contracts.language.questions import Questions
     from firmware_app.contracts.language.safety import Safety
     from firmware_app.contracts.language.speech import Speech
@@ -43,6 +44,8 @@ class Language(Protocol):
     def questions(self) -> Questions: ...
     @property
     def answers(self) -> Answers: ...
+    @property
+    def opening(self) -> Opening: ...
     @property
     def venue(self) -> Venue: ...
     @property

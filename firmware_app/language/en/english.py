@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from firmware_app.contracts.language.identity import Identity
     from firmware_app.contracts.language.memory import Memory
     from firmware_app.contracts.language.model_text import ModelText
+    from firmware_app.contracts.language.opening import Opening
     from firmware_app.contracts.language.questions import Questions
     from firmware_app.contracts.language.safety import Safety
     from firmware_app.contracts.language.speech import Speech
@@ -72,6 +73,12 @@ class English:
         from firmware_app.language.en import answers
 
         return answers
+
+    @cached_property
+    def opening(self) -> Opening:
+        from firmware_app.language.en import opening
+
+        return opening
 
     @cached_property
     def venue(self) -> Venue:

@@ -90,13 +90,13 @@ def phrasing(text: str) -> Phrasing:
     )
 
 
-def sought(question: str, whole: str, now: datetime) -> Sought:
+def sought(question: str, whole: str, now: datetime, region: str) -> Sought:
     """`whole` has what a follow-up leaves unsaid, and gives what the question itself does not."""
     text, own_form = plain(question), form_of(question)
     form = form_of(whole) if own_form is Form.OTHER else own_form
     keywords = topic_words(days.without_days(whole))[-MAX_KEYWORDS:]
     key = name_key(" ".join(keywords))
-    period = days.period_meant(question, now) or days.period_meant(whole, now)
+    period = days.period_meant(question, now, region) or days.period_meant(whole, now, region)
     return Sought(
         form=form,
         keywords=tuple(keywords),

@@ -3,11 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from datetime import date, time
+from datetime import time
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.language.venue import BUTTON_CHARACTERS, Aim, Ticket
-from firmware_app.language.en.asking.days import MONTHS, WEEKDAYS, without_days
 from firmware_app.language.en.asking.forms import PRONOUN
 from firmware_app.language.en.asking.parties import ages_of, group_of
 from firmware_app.language.en.claims import claims_in as claims_in
@@ -52,10 +51,6 @@ _PLAIN_NAME = re.compile(r"[^\W\d_][\w'’-]*(?: [^\W\d_][\w'’-]*){0,3}")
 _LOCATES = re.compile(
     r"(?:Our |An? )?(?P<place>.+?) (?:is|are)"
     r" (?:in|on|at|by|near|beside|behind|opposite|next to|inside)\b"
-)
-
-_ABOUT_HOURS = re.compile(
-    r"\b(?:open(?:s|ing)?|clos(?:e|es|ed|ing)|shuts?|hours)\b(?! (?:to|by|day)\b)"
 )
 
 _PEOPLE = r"(?:the )?(?:visitors|people|everyone|everybody|them|guests|customers)"
@@ -209,20 +204,6 @@ def tell_me_about(heading: str, sentence: str) -> str:
 
 def _is_one_of(name: str, kinds: frozenset[str]) -> bool:
     return bool(_PLAIN_NAME.fullmatch(name)) and head_noun(name) in kinds
-
-
-def names_of(day: date) -> list[str]:
-    month = MONTHS[day.month - 1]
-    return [WEEKDAYS[day.weekday()], f"{day.day} {month}", f"{month} {day.day}"]
-
-
-def what_opens(sentence: str, day: date) -> frozenset[str] | None:
-    """The key of what opens or closes in a sentence, or None unless it says that of this day."""
-    text, month = plain(sentence), MONTHS[day.month - 1]
-    names_day = rf"{WEEKDAYS[day.weekday()]}|{day.day}(?:st|nd|rd|th)? {month}|{month} {day.day}\b"
-    if not (_ABOUT_HOURS.search(text) and re.search(rf"\b(?:{names_day})", text)):
-        return None
-    return name_key(_ABOUT_HOURS.split(without_days(sentence))[0].replace("stays", ""))
 
 
 def has_main_clause(text: str) -> bool:

@@ -6,20 +6,16 @@ from datetime import datetime
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.intents import Intent
-from firmware_app.contracts.knowledge import Fact, Facts, KnowledgeReader
+from firmware_app.contracts.knowledge import Fact, Facts
 from firmware_app.contracts.language.questions import Form
 from firmware_app.language import language
-from firmware_app.modules.domain import events, hours, places
+from firmware_app.modules.domain import events, hours, schedule
 from firmware_app.modules.domain.search import choosing
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
 
-MAX_REMARKS = 50
 
-
-def facts(
-    query: Query, catalogue: Catalogue, reader: KnowledgeReader, now: datetime
-) -> Facts | None:
+def facts(query: Query, catalogue: Catalogue, now: datetime) -> Facts | None:
     typed = catalogue.typed_by_gist.get(language.questions.gist(query.whole))
     if typed and typed.text not in query.told:
         return Facts((choosing.fact_of(typed, query, 1.0, catalogue, now),))
@@ -32,12 +28,14 @@ def facts(
         case Intent.DATE:
             return Facts((Fact(language.line("answers.date_today", now=now), (), 1.0),))
         case Intent.HOURS if subjects := hours.subjects_asked(query, catalogue):
-            return opening_hours(subjects, query, catalogue, reader, now)
+            return opening_hours(subjects, query, catalogue, now)
         case Intent.WHATS_ON if listed:
             found = events.whats_on(listed, query.sought.period, now)
             return found if found.best_first or found.nearest else None
         case Intent.NEXT_EVENT if following := events.next_up(listed, now):
             return Facts((following,))
+        case _ if off := _called_off(query, listed, now):
+            return Facts((Fact(off.text, (off,), 1.0, Kind.EVENT, off.subject),))
         case Intent.VENUE if query.sought.form is Form.PLACE:
             located = (each for each in catalogue.of_kind(Kind.PLACE) if each.subject)
             key = query.sought.key
@@ -49,32 +47,22 @@ def facts(
     return None
 
 
+def _called_off(query: Query, listed: Sequence[Passage], now: datetime) -> Passage | None:
+    """The event that a question names, if it is cancelled and has no other date to come."""
+    key = query.sought.key
+    for event in listed:
+        if not event.when and key and key <= language.venue.name_key(event.subject):
+            alike = (each for each in listed if key <= language.venue.name_key(each.subject))
+            return None if any(schedule.next_start(each, now) for each in alike) else event
+    return None
+
+
 def opening_hours(
     subjects: Sequence[str],
     query: Query,
     catalogue: Catalogue,
-    reader: KnowledgeReader,
     now: datetime,
     confidence: float = 1.0,
 ) -> Facts:
-    told = (
-        hours.tell(each, query, catalogue, _remarks(query, each, catalogue, reader, now), now)
-        for each in subjects[: choosing.MAX_CHOICES]
-    )
+    told = (hours.tell(each, query, catalogue, now) for each in subjects[: choosing.MAX_CHOICES])
     return choosing.as_choices([replace(fact, confidence=confidence) for fact in told])
-
-
-def _remarks(
-    query: Query, subject: str, catalogue: Catalogue, reader: KnowledgeReader, now: datetime
-) -> list[Passage]:
-    """Sentences about opening on that day, which the listed hours may not take into account."""
-    day = hours.days_asked(query, now)[0]
-    found = reader.search(language.venue.names_of(day), MAX_REMARKS)
-    passages = reader.passages([number for number in found if catalogue.shelf_of(number)])
-    return [
-        passage
-        for passage in passages.values()
-        if passage.kind in (Kind.TEXT, Kind.RULE)
-        and (key := language.venue.what_opens(passage.text, day)) is not None
-        and places.is_name_of(key, subject, catalogue)
-    ][:1]

@@ -1,7 +1,7 @@
 """Domain's goal and MCP tools: facts, places, what can be done where, house rules and names."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -54,6 +54,7 @@ class Domain:
         worker: Worker,
         directions: Mapping[str, float],
         links: Mapping[str, str] | None = None,
+        region: Callable[[], str] = str,
     ) -> None:
         self._store = store
         self._clock = clock
@@ -61,6 +62,7 @@ class Domain:
         self._worker = worker
         self._directions = directions
         self._links = links or {}
+        self._region = region
         self._search = Search(store, models, worker)
         self._catalogue: Catalogue | None = None
         self.tools = (
@@ -142,8 +144,10 @@ class Domain:
         intent = question.intent or (await self._read(question.text)).intent
 
         def job(reader: KnowledgeReader) -> tuple[Query, Catalogue, Facts | None]:
-            query = understand(question, intent, reader, catalogue.names, now)
-            return query, catalogue, direct_answers.facts(query, catalogue, reader, now)
+            query = understand(
+                question, intent, reader, catalogue.names, now, catalogue.diary.region
+            )
+            return query, catalogue, direct_answers.facts(query, catalogue, now)
 
         return await self._store.read_knowledge(job)
 
@@ -163,9 +167,7 @@ class Domain:
             # The whole venue's hours may not be those of a part of it that the note does not name.
             is_a_part = not best.passage.subject and not asked <= language.venue.name_key(best.note)
             chance = min(best.chance, ONLY_OFFERED) if is_a_part else best.chance
-            return await self._store.read_knowledge(
-                lambda k: direct_answers.opening_hours(subjects, query, catalogue, k, now, chance)
-            )
+            return direct_answers.opening_hours(subjects, query, catalogue, now, chance)
         if not query.told and (price := tickets.worked_out(query, ranked, catalogue)):
             return Facts((price,))
         return choosing.facts_from(query, ranked, catalogue, now)
@@ -176,7 +178,8 @@ class Domain:
     async def catalogue(self) -> Catalogue:
         """Looks for changes every time, so that they reach a running appliance."""
         day, model = self._clock.local().date(), indexing.vector_name(self._models.retriever)
+        region = self._region()
         catalogue = self._catalogue = await self._store.read_knowledge(
-            lambda reader: refreshed(self._catalogue, reader, day, model)
+            lambda reader: refreshed(self._catalogue, reader, day, model, region)
         )
         return catalogue

@@ -17,6 +17,8 @@ MAX_LISTED = 4
 
 def whats_on(events: Sequence[Passage], period: Period | None, now: datetime) -> Facts:
     """With no period: the rest of today, or failing that whatever comes next."""
+    if period and not period.days:
+        return Facts()
     upcoming = [(start, e) for e in events if (start := schedule.next_start(e, now))]
     upcoming.sort(key=lambda each: each[0])
     asked = period or Period((now.date(),))
@@ -64,14 +66,16 @@ def next_up(events: Sequence[Passage], now: datetime) -> Fact | None:
 
 
 def _start_after(event: Passage, now: datetime) -> datetime | None:
-    starts = (schedule.next_start(replace(event, when=(when,)), now) for when in event.when)
+    closures = tuple(when for when in event.when if when.closed)
+    each = (replace(event, when=(when, *closures)) for when in event.when if not when.closed)
+    starts = (schedule.next_start(one, now) for one in each)
     return min((start for start in starts if start and start > now), default=None)
 
 
 def _how_soon(event: Passage, start: datetime, now: datetime) -> str:
     if start.date() == now.date():
         return language.line("answers.starts_in", wait=start - now)
-    repeats = any(when.weekdays for when in event.when)
+    repeats = any(when.weekdays for when in event.when if not when.closed)
     return language.answers.next_on(start.date(), now.date(), repeats)
 
 
@@ -82,7 +86,7 @@ def with_its_time(event: Passage, now: datetime, counts_down: bool = False) -> s
         return language.answers.over(event.text)
     if counts_down and (coming := _start_after(event, now)):
         return f"{event.text} {_how_soon(event, coming, now)}"
-    repeats = any(when.weekdays for when in event.when)
+    repeats = any(when.weekdays for when in event.when if not when.closed)
     if start and (repeats or (start.date() - now.date()).days < 2):
         return f"{event.text} {language.answers.next_on(start.date(), now.date(), repeats)}"
     return event.text
@@ -110,10 +114,10 @@ def soonest(
     if to_come:
         return min(to_come, key=lambda each: order(each[1]))
     over = [each for each in sittings.items() if schedule.is_over(each[1], now)]
-    if len(over) < len(sittings):  # one has no date that the calendar knows, and may be to come
-        return None
+    if called_off := [each for each in sittings.items() if not each[1].when]:
+        return called_off[0]
     return max(over, key=lambda each: _last_day(each[1]), default=None)
 
 
 def _last_day(event: Passage) -> date:
-    return max(when.last_day or date.min for when in event.when)
+    return max(when.last_day or date.min for when in event.when if not when.closed)

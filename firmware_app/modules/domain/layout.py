@@ -7,7 +7,7 @@ from datetime import datetime
 from firmware_app.contracts.documents import Place
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.surroundings import Landmark, Layout
-from firmware_app.modules.domain import places, schedule
+from firmware_app.modules.domain import places
 from firmware_app.modules.domain.search.catalogue import Catalogue
 
 # No more can be said in one answer, so the operator's first few in each direction are kept.
@@ -42,12 +42,12 @@ class LayoutQuery:
         return self._layout
 
     def _landmarks(self, catalogue: Catalogue, now: datetime) -> tuple[Landmark, ...]:
-        hours, found = catalogue.venue_hours(), dict[str, Landmark]()
+        found: dict[str, Landmark] = {}
         for name, place in self._places.items():
             actions = tuple(
                 each.action
                 for each in place.affordances
-                if not each.when or schedule.covers(each.when, hours, now)
+                if catalogue.diary.can_do(place.name, each.when, now)
             )
             found.setdefault(place.name, Landmark(place.name, self._directions[name], actions))
         return tuple(found.values())

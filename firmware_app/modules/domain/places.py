@@ -10,7 +10,6 @@ from firmware_app.contracts.documents import Kind
 from firmware_app.contracts.knowledge import Fact, PlaceLocation, Possibilities, Possibility
 from firmware_app.contracts.language.questions import Form
 from firmware_app.language import language
-from firmware_app.modules.domain import schedule
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
 
@@ -80,13 +79,12 @@ def whereabouts(
 def possibilities(name: str, catalogue: Catalogue, now: datetime) -> Possibilities:
     """What can be done at the places of that name, or with no name at every place."""
     subjects = {subject.lower() for subject in named(name, catalogue)}
-    venue_hours = catalogue.venue_hours()
     return Possibilities(
         tuple(
             Possibility(
                 affordance.action,
                 place.name,
-                not affordance.when or schedule.covers(affordance.when, venue_hours, now),
+                bool(catalogue.diary.can_do(passage.subject, affordance.when, now)),
                 tuple(catalogue.about(Kind.AFFORDANCE, passage.subject).values()),
             )
             for passage in catalogue.of_kind(Kind.PLACE)

@@ -3,6 +3,8 @@
 import re
 from datetime import date, datetime, time, timedelta
 
+from num2words import num2words
+
 from firmware_app.contracts.language.questions import Form, HoursAsked, Period, TimeAsked
 from firmware_app.language.en.asking.forms import form_of
 from firmware_app.language.en.asking.parties import in_figures
@@ -10,6 +12,8 @@ from firmware_app.language.en.spoken.rule import words as word_set
 from firmware_app.language.en.spoken.vocabulary import MONTH_NAMES
 from firmware_app.language.en.text import plain, topic_words
 from firmware_app.language.en.written import weekdays
+from firmware_app.language.en.written.dates import FEASTS
+from firmware_app.language.en.written.holidays import HOLIDAY, holiday_days, name_of
 
 WEEKDAYS = tuple(map(str.lower, weekdays.NAMES))
 MONTHS = tuple(map(str.lower, MONTH_NAMES))
@@ -21,13 +25,35 @@ _PARTS = {
     "night": (time(17), time.max),
 }
 _PART = "|".join(_PARTS)
+_ORDINALS = {plain(num2words(day, to="ordinal")): day for day in range(31, 0, -1)}
+_ORDINAL = "|".join(_ORDINALS)
+_NTH = rf"\d\d?(?:st|nd|rd|th)?|{_ORDINAL}"
+_COUNTS = {"a": 1, "a couple of": 2} | {num2words(count): count for count in range(1, 21)}
+_COUNT = rf"\d\d?|{'|'.join(_COUNTS)}"
+_UNIT_DAYS = {"day": 1, "week": 7, "fortnight": 14}
+_FEASTS = {**FEASTS, **{name.replace("years", "year's"): day for name, day in FEASTS.items()}}
+_FEASTS["christmas"] = FEASTS["christmas day"]
 DAY_WORDS = re.compile(
-    r"\b(?:(?:on|at|for|during|over) )?(?:the )?(?:(?P<which>this|next|last) )?(?:"
+    r"\b(?:(?:on|at|for|during|over) )?(?:the |a (?=bank|public))?"
+    r"(?:(?P<which>this|next|last) )?(?:"
     r"(?P<now>(?:right )?now|(?<=the )moment|currently|(?<=at )present)"
-    rf"|(?P<day>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})"
-    rf"|(?P<month_first>{_MONTH}) (?:the )?(?P<day_last>\d\d?)(?:st|nd|rd|th)?"
+    rf"|(?P<day>{_NTH}) (?:of )?(?P<month>{_MONTH})(?: (?P<year>20\d\d))?"
+    rf"|(?P<month_first>{_MONTH}) (?:the )?(?P<day_last>{_NTH})"
+    r"(?: (?P<year_last>20\d\d))?"
+    rf"|(?:(?<=on the )|(?<=day the ))(?P<day_alone>\d\d?(?:st|nd|rd|th)|{_ORDINAL})"
+    r"(?=$| (?:at|in the|please)\b)"
+    rf"|(?P<holiday>{HOLIDAY})(?! (?:weekend|week|break)\b)"
+    rf"|(?P<feast>{'|'.join(_FEASTS)})"
+    r"(?=$| (?:at|in|this|next|or|and|please|morning|afternoon|evening)\b)"
+    r"|(?:in|(?=\w+ \w+ from (?:now|today))) ?"
+    rf"(?P<count>{_COUNT}) (?P<unit>day|week|fortnight)s?"
+    r"(?:'? time| from (?:now|today))?"
+    rf"|(?:(?P<week_first>this|next) week (?:on )?|(?P<week_on>a week (?:on |from )?))?"
+    rf"(?P<weekday>{'|'.join(WEEKDAYS)}|(?<=week )(?:today|tomorrow))(?:'?s)?"
+    rf"(?: (?P<its_part>{_PART}))?"
+    r"(?: (?:of )?(?P<week>this|next) week| (?P<later>week|after next))?"
     rf"|(?P<name>day after tomorrow|today|tonight|tomorrow|yesterday|weekend|weekday"
-    rf"|{'|'.join(WEEKDAYS)}|(?<=this )(?:{_PART}|week|month)|(?<=next )(?:week|month)"
+    rf"|(?<=this )(?:{_PART}|week|month)|(?<=next )(?:week|month)"
     rf"|(?<=in )(?:{_MONTH}))(?:'?s)?(?: (?P<part>{_PART}))?)\b"
 )
 _CLOCK_TIME = re.compile(
@@ -44,30 +70,71 @@ _RELATIVE = re.compile(
 _USUAL_MORNING = range(8, 12)  # a bare "at nine" is in the morning, and "at six" in the evening
 
 
-def period_meant(question: str, now: datetime) -> Period | None:
+def period_meant(question: str, now: datetime, region: str) -> Period | None:
+    """It has no days if the question names one that cannot be found."""
     found = list(DAY_WORDS.finditer(plain(question)))
     if not found:
         return None
     # In "Saturday 5 June", the date says more than the weekday.
-    match = max(found, key=lambda m: (bool(m["month"] or m["month_first"]), not m["now"]))
+    match = max(found, key=lambda m: (not (m["now"] or m["name"] or m["weekday"]), not m["now"]))
     today = now.date()
     if match["now"]:
         return Period((today,), now=True)
-    if month := match["month"] or match["month_first"]:
-        wanted = (MONTHS.index(month) + 1, int(match["day"] or match["day_last"]))
-        days = [day for day in _from(today, 366) if (day.month, day.day) == wanted][:1]
-        return Period(tuple(days)) if days else None
     name = match["name"]
-    part = match["part"] or ("night" if name == "tonight" else name)
-    return Period(_days(name, match["which"], today), *_PARTS.get(part, (time.min, time.max)))
+    if name:
+        days = _days(name, match["which"], today)
+    elif match["weekday"]:
+        days = (_weekday(match, today),)
+    elif match["unit"]:
+        count = _COUNTS.get(match["count"]) or int(match["count"])
+        days = (today + timedelta(count * _UNIT_DAYS[match["unit"]]),)
+    elif match["holiday"]:
+        return _holiday(name_of(match["holiday"]), today, region)
+    else:
+        days = _date(match, today)
+    part = match["part"] or match["its_part"] or ("night" if name == "tonight" else name)
+    return Period(days, *_PARTS.get(part, (time.min, time.max)))
+
+
+def _weekday(match: re.Match[str], today: date) -> date:
+    name, later = match["weekday"], timedelta(7 * bool(match["week_on"] or match["later"]))
+    if name not in WEEKDAYS:
+        return today + timedelta(name == "tomorrow") + later
+    if week := match["week"] or match["week_first"]:
+        return today + timedelta(WEEKDAYS.index(name) - today.weekday() + 7 * (week == "next"))
+    first = today + timedelta({"next": 1, "last": -7}.get(match["which"] or "", 0))
+    return first + timedelta((WEEKDAYS.index(name) - first.weekday()) % 7) + later
+
+
+def _date(match: re.Match[str], today: date) -> tuple[date, ...]:
+    if match["feast"]:
+        month, day = _FEASTS[match["feast"]]
+    else:
+        nth, name = (
+            match["day"] or match["day_last"] or match["day_alone"],
+            match["month"] or match["month_first"],
+        )
+        month, day = (
+            MONTHS.index(name) + 1 if name else 0,
+            _ORDINALS.get(nth) or int(nth.rstrip("stndrh")),
+        )
+    year = match["year"] or match["year_last"]
+    coming = _from(date(int(year), 1, 1) if year else today, 366)
+    return tuple(each for each in coming if each.day == day and month in (0, each.month))[:1]
+
+
+def _holiday(name: str, today: date, region: str) -> Period:
+    """The next one. The days are left out unless the first of them is certain."""
+    years = (holiday_days(name, year, region) or {} for year in (today.year, today.year + 1))
+    coming = sorted(each for days in years for each in days.items() if each[0] >= today)
+    # A day that is kept in its place may come just before the holiday itself.
+    certain = [day for day, is_certain in coming if is_certain and (day - coming[0][0]).days < 4]
+    return Period(tuple(certain[:1]), holiday=name)
 
 
 def _days(name: str, which: str | None, today: date) -> tuple[date, ...]:
     offsets = {"yesterday": -1, "tomorrow": 1, "day after tomorrow": 2}
     monday = today - timedelta(today.weekday())
-    if name in WEEKDAYS:
-        first = today + timedelta({"next": 1, "last": -7}.get(which or "", 0))
-        return (first + timedelta((WEEKDAYS.index(name) - first.weekday()) % 7),)
     if name == "weekday":
         return tuple(day for day in _from(today, 7) if day.weekday() < 5)
     if name in ("week", "weekend"):
@@ -107,7 +174,9 @@ def _clock_time(question: str, earliest: time) -> tuple[str, time] | None:
 
 def time_asked(question: str, whole: str, period: Period | None, now: datetime) -> TimeAsked | None:
     """None if the question names no time of day, or means several days."""
-    day, *more = period.days if period and period.days else (now.date(),)
+    if period and not period.days:
+        return None
+    day, *more = period.days if period else (now.date(),)
     earliest = now.time() if day == now.date() else time.min
     if more or not (asked := _clock_time(question, earliest) or _clock_time(whole, earliest)):
         return None

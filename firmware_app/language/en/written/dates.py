@@ -14,15 +14,18 @@ from firmware_app.language.en.written.times import TO
 from firmware_app.language.en.written.weekdays import DAY
 
 RECENT = timedelta(days=60)  # a date without a year may be this far past, and not next year's
+AHEAD = timedelta(days=122)  # and this far ahead in the next year, before it is in doubt
 
-_FIXED = {"christmas eve": (12, 24), "christmas day": (12, 25), "boxing day": (12, 26)}
-_FIXED |= {"new years eve": (12, 31), "new years day": (1, 1)}
+FEASTS = {"christmas eve": (12, 24), "christmas day": (12, 25), "boxing day": (12, 26)}
+FEASTS |= {"new years eve": (12, 31), "new years day": (1, 1)}
 MONTH = rf"(?:{'|'.join(MONTH_NAMES)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?![a-z])\.?"
 _NTH = r"\d{1,2}(?:st|nd|rd|th)?(?!\d|[:.]\d\d(?!\d)|\s?[ap]\.?m\b)"
 _YEAR = r"(?:,? ?(?:1[5-9]|20)\d\d(?![\d:]|\s?[-–]\s?\d{4}\b)|[-/](?:20)?\d\d(?![\d:]| ?[a-z]{3}))"
 _NUMERIC = r"\d{1,2}(?:/\d{1,2}/|-\d{1,2}-|\. ?\d{1,2}\. ?)(?:\d{4}|\d\d)(?![\d:]|\.\d)"
+_ITS_DAY = rf"(?![a-z]+days){DAY}"  # "Mondays, 25 December" are two things
 _DATE = (
-    rf"(?:{DAY},? )?(?:\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}(?!\d)|20\d\d[01]\d[0-3]\d\b|{_NUMERIC}"
+    rf"(?:{_ITS_DAY},? )?(?:\d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}}(?!\d)"
+    rf"|20\d\d[01]\d[0-3]\d\b|{_NUMERIC}"
     rf"|(?!24/7)\d{{1,2}}/\d{{1,2}}(?![\d/])"
     rf"|(?:the )?{_NTH}(?: of |\.? |[-/])?{MONTH}(?:{_YEAR}| [23]\d$)?"
     rf"|{MONTH}[ -](?:the )?{_NTH}(?:, [23]\d$|(?![-–]\d\d?\b){_YEAR})?"
@@ -30,7 +33,8 @@ _DATE = (
     rf"(?: \({DAY}\))?"
 )
 DATES = (
-    rf"(?P<days>(?:(?:{DAY},? )?{_NTH}(?:, | and | & |{TO})){{1,6}})(?=(?:{DAY},? )?{_NTH} {MONTH})"
+    rf"(?P<days>(?:(?:{_ITS_DAY},? )?{_NTH}(?:, | and | & |{TO})){{1,6}})"
+    rf"(?=(?:{DAY},? )?{_NTH} {MONTH})"
     rf"(?P<closing>{_DATE})"
     rf"|(?P<month>{MONTH}) (?P<low>{_NTH}){TO}(?P<high>{_NTH})(?! ?{MONTH})(?P<year>{_YEAR})?"
     rf"|(?P<limit>(?:from|until|till|starting) )?(?P<first>{_DATE})(?:{TO}(?P<last>{_DATE}))?"
@@ -54,6 +58,9 @@ class Dates:
     last: date | None
     said: str  # "on Tuesday 4 May", "from April to October"
     yearly: bool = False  # a season or a feast, which comes round again
+    is_guessed: bool = False  # neither a year nor a weekday says which year is meant
+    is_in_doubt: bool = False  # only that guess puts it far into next year, and not in the past
+    holiday: str = ""  # its days change from year to year, so it has none unless they are written
 
 
 @dataclass(frozen=True)
@@ -61,6 +68,7 @@ class Calendar:
     today: date
     order: DateOrder | None = None  # the operator's word
     hint: DateOrder | None = None  # what the dates nearby show
+    is_lenient: bool = False  # a date that could be read in two ways is a `WrongDate`
 
     def informed_by(self, texts: list[str]) -> "Calendar":
         """Dates that can be read in only one order settle it for the rest, if they agree."""
@@ -74,6 +82,13 @@ class Calendar:
 
     def dates_of(self, found: re.Match[str]) -> list[Dates]:
         """Reads a match of DATES."""
+        far = max(self.today + AHEAD, date(self.today.year, 12, 31))
+        return [
+            replace(dates, is_in_doubt=dates.is_guessed and (dates.first or far) > far)
+            for dates in self._dates_of(found)
+        ]
+
+    def _dates_of(self, found: re.Match[str]) -> list[Dates]:
         if found["opening"] or found["only"]:
             return [self._season(found["opening"] or found["only"], found["ending"])]
         if found["month"]:
@@ -96,10 +111,11 @@ class Calendar:
 
     def _single(self, text: str) -> Dates:
         day = self._day(text, self.today - RECENT)
-        feast = (day.month, day.day) in _FIXED.values() and not _parts(text)[0]
+        feast = (day.month, day.day) in FEASTS.values() and not _parts(text)[0]
         if feast and not re.search(r"\d", text):
-            return Dates(day, day, f"on {text}", feast)
-        return Dates(day, day, f"on {self._say(day, weekday=not feast)}", feast)
+            return Dates(day, day, f"on {text}", feast, True)
+        said = self._say(day, weekday=not feast, year=bool(_parts(text)[0]))
+        return Dates(day, day, f"on {said}", feast, _is_guessed(text))
 
     def _range(self, opening: str, closing: str) -> Dates:
         dated = bool(_parts(opening)[0] or _parts(closing)[0])
@@ -114,7 +130,8 @@ class Calendar:
         # A season comes round again, and so does a break over Christmas.
         long = (last - first).days > 27 or (first.month, first.day) >= (12, 20)
         ends = (self._say(day, weekday=not long, year=dated) for day in (first, last))
-        return Dates(first, last, "from {} to {}".format(*ends), long and not dated)
+        is_guessed = _is_guessed(opening) and _is_guessed(closing)
+        return Dates(first, last, "from {} to {}".format(*ends), long and is_guessed, is_guessed)
 
     def _season(self, opening: str, closing: str | None) -> Dates:
         (began, first, _), (year, last, _) = _parts(opening), _parts(closing or opening)
@@ -123,7 +140,7 @@ class Calendar:
         wraps, yearly = last < first, not (began or year)
         year = year or (began + wraps if began else self.today.year + (last < self.today.month))
         end = date(year, last, monthrange(year, last)[1])
-        return Dates(date(began or year - wraps, first, 1), end, said.strip(), yearly)
+        return Dates(date(began or year - wraps, first, 1), end, said.strip(), yearly, yearly)
 
     def _day(self, text: str, earliest: date) -> date:
         readings = self._readings(text, earliest)
@@ -138,7 +155,7 @@ class Calendar:
         if self.hint:
             return readings[self.hint]
         either = " or ".join(self._say(day, weekday=False, year=False) for day in readings.values())
-        raise UnknownOrder(
+        raise (WrongDate if self.is_lenient else UnknownOrder)(
             f'"{text}" could be {either}. Add --dates dmy (day first) or --dates mdy (month first).'
         )
 
@@ -168,14 +185,18 @@ class Calendar:
         return said + MONTH_NAMES[day.month - 1] + f" {day.year}" * (year and far)
 
 
+def _is_guessed(text: str) -> bool:
+    return not (_parts(text)[0] or re.search(rf"\b{DAY}", text, re.I))
+
+
 def _is_numeric(text: str) -> bool:
     return not re.search(rf"{MONTH}|^\D*(?:\d{{4}}|$)", text, re.I)
 
 
 def _parts(text: str) -> tuple[int, int, int]:
     """Year, month and day, with 0 for what is left out. Figures are taken as day first."""
-    if feast := next((f for f in _FIXED if f in re.sub("['’]", "", text.lower())), None):
-        return 0, *_FIXED[feast]
+    if feast := next((f for f in FEASTS if f in re.sub("['’]", "", text.lower())), None):
+        return 0, *FEASTS[feast]
     if compact := re.search(r"(\d{4})(\d\d)(\d\d)", text):
         return int(compact[1]), int(compact[2]), int(compact[3])
     first, second, third, *_ = [*map(int, re.findall(r"\d+", text)), 0, 0, 0]

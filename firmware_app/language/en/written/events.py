@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
+from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.context import CAVEATS, Context, fact
 from firmware_app.language.en.written.dates import Dates, WrongDate
@@ -17,6 +19,7 @@ from firmware_app.language.en.written.grammar import (
     the,
     unstopped,
 )
+from firmware_app.language.en.written.hours import in_its_year
 from firmware_app.language.en.written.places import is_place, located
 from firmware_app.language.en.written.schedule import Piece, Slot, pieces_of, scan, slots_of
 from firmware_app.language.en.written.subjects import is_command, is_sentence
@@ -26,10 +29,46 @@ _HAPPENS = re.compile(
     r"|starts?|begins?|meets?|leaves?) (?P<rest>.*)"
 )
 _HISTORY_YEARS = 3
-_CALLED_OFF = {"cancelled", "canceled", "postponed", "except"}
+_STALE = "its date has no year and seems to have gone by; if it is still to come, add the year"
+CALLED_OFF = re.compile(r"\b(?:cancell?ed|postponed|rescheduled|called off)\b", re.I)
+_NOT_AN_EVENT = re.compile(
+    r"^no (?-i:[a-z])|^no \w+$|^closed$|\bclosed(?:$| for| all| to| ?[-–:(])|\bclosure\b", re.I
+)
+_SUPPOSING = re.compile(
+    r"\b(?:if|unless|when|(?-i:may)|might|can|could|should|not|never|sometimes"
+    r"|weather permitting|in (?:the event|case|\w+ weather))\b",
+    re.I,
+)
+_CONTACT = re.compile(
+    r"[ ,;:(–-]*(?:\b(?:tel|phone|call|ring|text|mobile|mob|e-?mail|contact|on)\b[.: ]*)*"
+    r"(?:(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
+    r"|(?<!\d)(?!\d{4} ?[-–] ?\d{4}\b(?!.\d)|\d{4}-\d\d-\d\d)\+?\(?\d(?:[ ().-]{0,2}\d){6,14})\)?",
+    re.I,
+)
+
+
+def is_called_off(text: str) -> bool:
+    """Not "Tours may be cancelled in high winds"."""
+    return bool(CALLED_OFF.search(text)) and not _SUPPOSING.search(text)
+
+
+def without_contacts(text: str) -> str:
+    """A timetable often has the number or the address of whoever leads a session."""
+    kept = _CONTACT.sub("", text).strip(" ,;:-–")
+    return (
+        kept + ")" * (kept.count("(") > kept.count(")")) if kept != text.strip(" ,;:-–") else text
+    )
+
+
+def _without_contacts_noted(context: Context, *texts: str) -> list[str]:
+    for found in filter(None, map(_CONTACT.search, texts)):
+        why = "it may be a private person's, so it is not read out with the event"
+        context.left_out.append(LeftOut("", f"the contact details in “{found.string}”", why))
+    return [without_contacts(text) for text in texts]
 
 
 def event_name(title: str) -> str:
+    title = without_contacts(title)
     if is_sentence(title) or is_command(title) or re.search(r"[?!:]", title):
         return f'"{title}"'
     return the(title)
@@ -44,7 +83,9 @@ def _happens(title: str, days: str, times: str) -> str:
 def is_caveat(note: str) -> bool:
     """Whether a note limits when the event happens. A description may mention summer freely."""
     found = singulars(note)
-    return bool(found & CAVEATS) and (len(found) <= 6 or bool(found & _CALLED_OFF))
+    return bool(
+        CALLED_OFF.search(note) or (found & CAVEATS and (len(found) <= 6 or "except" in found))
+    )
 
 
 def is_history(pieces: list[Piece], context: Context) -> bool:
@@ -71,23 +112,71 @@ def tell_event(
     An `aside` such as "all day" is only spoken.
     """
     told = []
-    for slot in slots_of(with_heading_day(pieces, context)):
-        if slot.closed:
+    if re.match(r"last (?:entry|admission|orders)", title, re.I):
+        return []
+    if CALLED_OFF.fullmatch(title.strip("[]*! ")):  # the name is elsewhere in the line
+        return []
+    title, where, aside = _without_contacts_noted(context, title, where, aside)
+    pieces = in_its_year(with_heading_day(pieces, context), context)
+    stale = _stale(pieces, context)
+    if stale and stale == Slot(pieces).dates:
+        raise UsherError(f"{_STALE}.")
+    context.left_out.extend(LeftOut("", f"{title} {dates.said}", _STALE) for dates in stale)
+    for slot in slots_of(pieces):
+        if slot.dates and all(dates in stale for dates in slot.dates):
+            continue
+        slot = Slot([piece for piece in slot.pieces if piece not in stale])
+        if slot.closed or any(span.closed for span in slot.spans):
             return []
         days = slot.say_days("on {}" if context.is_one_off else "every {}")
         days += "," * bool(" to " in days and slot.spans)
+        if off := _called_off(
+            title, f"{days} {slot.say_times()}", where, caveat, aside, context.heading
+        ):
+            told.append(off)
+            continue
         text = _happens(title, days, slot.say_times())
         text += f" ({inline(aside)})" if aside else ""
         text += f", {located(where)}" if where else ""
         remark = caveat or ("" if slot.dates else context.limit)
-        if remark or not slot.has_day:
+        if remark or not slot.has_day or _is_on_a_holiday(slot):
             day = context.heading if re.match(r"day \w+", context.heading, re.I) else ""
             remark = unstopped(inline(remark or day))
             told.append(fact(f"{text} ({remark})" if remark else text, subject=title))
         else:
-            event = fact(text, Kind.EVENT, title, slot.whens(repeat=bool(slot.days)))
+            event = fact(text, Kind.EVENT, title, slot.whens(is_hours=False))
             told.append(replace(event, where=where))
     return told
+
+
+def _stale(pieces: list[Piece], context: Context) -> list[Dates]:
+    """Dates with no year that have gone by. They are not taken to mean next year."""
+    today = context.calendar.today
+    guessed = (dates for dates in Slot(pieces).dates if dates.is_guessed)
+    return [dates for dates in guessed if dates.is_in_doubt or (dates.last or today) < today]
+
+
+def _is_on_a_holiday(slot: Slot) -> bool:
+    """With no date, so that nothing says in which year."""
+    return any(dates.holiday and not dates.first for dates in slot.dates)
+
+
+def _called_off(title: str, when: str, *remarks: str) -> Passage | None:
+    """The word may be anywhere in its row, or in the heading. It is never said to be on."""
+    if _NOT_AN_EVENT.search(title):
+        return fact(f"{title} {when}".strip(" ,"))
+    remark = next((each for each in (title, *remarks) if is_called_off(each)), "")
+    if not remark:
+        return None
+    if remark is title and (mark := CALLED_OFF.search(title)):
+        before, after = (part.strip(" :–—-()[]*!") for part in CALLED_OFF.split(title, 1))
+        title, remark = (before, f"{mark[0]} {after}") if before else (after, mark[0])
+    name, remark = f"{event_name(title)} {when}".strip(" ,"), unstopped(remark.strip())
+    if mark := CALLED_OFF.match(remark):
+        rest = remark[mark.end() :]
+        if not rest or first_word(rest) in PREPOSITIONS | {"due", "because"}:
+            return fact(f"{name} is {mark[0].lower()}{rest}", subject=title)
+    return fact(f"{name}: {inline(remark)}", subject=title)
 
 
 def quote_event(title: str, day: str, times: str, where: str, note: str) -> Passage:
@@ -101,6 +190,11 @@ def quote_event(title: str, day: str, times: str, where: str, note: str) -> Pass
         day = day[0].lower() + day[1:]
     elif day:
         day = f"on {inline(day)}"
+    title, where, times = map(without_contacts, (title, where, times))
+    if off := _called_off(title, f"{day} {times}", note, where):
+        return off
+    if is_called_off(f"{day} {times}"):
+        return fact(f"{event_name(title)}: {day.removeprefix('on ')} {times}", subject=title)
     text = _happens(title, day, times)
     text += f", {located(where)}" if where else ""
     return fact(f"{text} ({unstopped(inline(note))})" if note else text, subject=title)
@@ -137,9 +231,15 @@ def read_event(sentence: str, context: Context) -> Passage | None:
     slots = slots_of(pieces_of(words))
     if not slots or any(word.is_other for word in words) or context.limit:
         return None
+    if any(map(_is_on_a_holiday, slots)) or is_called_off(context.heading):
+        return None
     if not all(slot.has_day and not slot.closed for slot in slots):
         return None
-    when = [each for slot in slots for each in slot.whens(repeat=bool(slot.days))]
+    if stale := _stale(in_its_year(pieces_of(words), context), context):
+        context.left_out.append(LeftOut("", f"the date in “{sentence}”", _STALE))
+    if any(dates.is_in_doubt for dates in stale):
+        return None
+    when = [each for slot in slots for each in slot.whens(is_hours=False)]
     return replace(fact(sentence, Kind.EVENT, name, when), where=where)
 
 

@@ -1,6 +1,7 @@
 """Opening hours: read from sentences, and made into sentences from rows and lines."""
 
 import re
+from dataclasses import replace
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.language.en.spoken.rule import words
@@ -20,6 +21,7 @@ from firmware_app.language.en.written.grammar import (
 )
 from firmware_app.language.en.written.schedule import (
     Piece,
+    Shut,
     Slot,
     pieces_of,
     read_pieces,
@@ -27,7 +29,7 @@ from firmware_app.language.en.written.schedule import (
     slots_of,
 )
 from firmware_app.language.en.written.verbs import AUXILIARIES
-from firmware_app.language.en.written.weekdays import EVERY_DAY, Days
+from firmware_app.language.en.written.weekdays import DAY, EVERY_DAY, Days
 
 _VERB = re.compile(
     r"(?:(?: is| are|['’]re| will be| stays?| remains?)(?: also| now| only)?"
@@ -42,26 +44,39 @@ _NOT_A_NAME = AUXILIARIES | words("""not never no usually sometimes often normal
     booking bookings registration application applications ticket tickets sales entries""")
 _NOT_OPENED = nouns.UNCOUNTED - nouns.FACILITIES | words("visiting hour meal")
 _LONGEST_NAME = 6
+# These leave the hours as they are, and the sentence is still spoken with them.
+_ASIDES = re.compile(
+    r"^please (?:note|be aware)(?: that|[,:])? "
+    r"|[,;]? \(?(?:with |and )?(?:the )?last (?:entry|admission|orders?)s?(?: is| are|:)?(?: at)? "
+    r"(?:\d[\d:.]* ?(?:[ap]\.?m)?|[\w ]{1,20} before clos\w+(?: time)?)\)?(?=\.?$)"
+    r"| (?:for|due to) (?:an? )?(?:essential |annual |staff |private )?(?:refurbishment|refit"
+    r"|renovation|maintenance|repair|cleaning|training|stocktak\w+|event|function)s?\b"
+    r"| to (?:the public|visitors)\b",
+    re.I,
+)
 
 
 def read_hours(sentence: str, context: Context) -> Passage | None:
     """The sentence with its hours, if every word of it is understood."""
-    plain = re.sub(r"(?:(?<= is)|(?<=re)) not open\b", " closed", sentence)
+    plain = re.sub(r"(?:(?<= is)|(?<=re)) not open\b", " closed", _ASIDES.sub("", sentence))
     verb = _VERB.search(plain)
     if not verb or sentence.endswith("?") or context.limit:
         return None
     rest = re.sub(r"\bcloses?(?! at)\b", "closed", plain[verb.end() :], flags=re.I)
     rest = re.sub(r"\bclosed (?:early )?at\b(?= \d| noon| mid)", "until", rest, flags=re.I)
     try:
-        before = scan(sentence[: verb.start()], context.calendar)
+        before = scan(plain[: verb.start()], context.calendar)
         after = scan(rest, context.calendar)
     except WrongDate:
         return None
     lead = max((i + 1 for i, t in enumerate(before) if not isinstance(t.value, str)), default=0)
-    name = sentence[before[lead].start : verb.start()] if before[lead:] else ""
+    name = plain[before[lead].start : verb.start()] if before[lead:] else ""
     if any(token.is_other for token in (*before[:lead], *after)) or not _is_name(name):
         return None
-    slots = slots_of(_in_season(pieces_of([*before, *after]), context))
+    pieces = pieces_of([*before, *after])
+    if re.fullmatch(r"closed [^,;]*", rest) and "open" not in tokens(rest):
+        pieces = _as_spell(pieces)
+    slots = slots_of(_in_season(pieces, context))
     when = [each for slot in _without_shut_days(slots) for each in slot.whens()]
     if not _is_clear(slots) or (verb["offered"] and not all(w.start and w.end for w in when)):
         return None
@@ -73,15 +88,35 @@ def read_hours(sentence: str, context: Context) -> Passage | None:
     return fact(sentence, Kind.HOURS, subject, when)
 
 
+def _as_spell(pieces: list[Piece]) -> list[Piece]:
+    """The times in "closed on Mondays from 12 to 1" are those at which it is closed."""
+    spans = Slot(pieces).spans
+    if len(spans) != 1 or not (spans[0].start and spans[0].end) or Shut(True) in pieces:
+        return pieces
+    return [*(p for p in pieces if isinstance(p, Dates | Days)), replace(spans[0], closed=True)]
+
+
 def _is_name(name: str) -> bool:
     found = set(tokens(name))
     doubtful = found & (_NOT_A_NAME | PREPOSITIONS - {"of"}) or "," in name
     return len(found) <= _LONGEST_NAME and not doubtful
 
 
+def in_its_year(pieces: list[Piece], context: Context) -> list[Piece]:
+    """Under "Programme 2030", a date that was guessed to be in another year is in doubt."""
+    named = re.findall(r"\b(20\d\d)(?:[-–/](\d\d)\b)?", " ".join(context.headings))
+    years = {int(each) % 100 for pair in named for each in pair if each}
+    return [
+        replace(piece, is_in_doubt=piece.first.year % 100 not in years, yearly=False)
+        if years and isinstance(piece, Dates) and piece.is_guessed and piece.first
+        else piece
+        for piece in pieces
+    ]
+
+
 def _in_season(pieces: list[Piece], context: Context) -> list[Piece]:
     if any(isinstance(piece, Dates) for piece in pieces):
-        return pieces
+        return in_its_year(pieces, context)
     has_day = Slot(pieces).has_day
     return [*(p for p in context.when if isinstance(p, Dates) or not has_day), *pieces]
 
@@ -89,7 +124,9 @@ def _in_season(pieces: list[Piece], context: Context) -> list[Piece]:
 def _is_clear(slots: list[Slot]) -> bool:
     for slot in slots:
         # "Closed until 3 May" may or may not take in the 3rd.
-        if slot.closed and (not slot.has_day or any(not dates.first for dates in slot.dates)):
+        if slot.closed and any(dates.last and not dates.first for dates in slot.dates):
+            return False
+        if slot.closed and not (slot.has_day or slot.spans):
             return False
         if not slot.has_time or any(s.start == s.end and "24" not in s.said for s in slot.spans):
             return False
@@ -98,7 +135,8 @@ def _is_clear(slots: list[Slot]) -> bool:
 
 def _without_shut_days(slots: list[Slot]) -> list[Slot]:
     """In "daily from 9 to 5, closed on Mondays", the first part does not hold on Mondays."""
-    shut = {day for s in slots if s.closed and s.days and not s.dates for day in s.days.numbers}
+    whole_days = [s.days for s in slots if s.closed and s.days and not (s.dates or s.spans)]
+    shut = {day for days in whole_days for day in days.numbers}
     result = []
     for slot in slots:
         days = slot.days.numbers if slot.days else EVERY_DAY
@@ -120,6 +158,8 @@ def tell_hours(name: str, pieces: list[Piece], context: Context, note: str = "")
     told = []
     for slot in _without_shut_days(slots):
         times, days = slot.say_times(), slot.say_days()
+        if any(dates.is_guessed for dates in slot.dates):  # it may be quoted in another year
+            days = re.sub(rf"{DAY} (?=\d)", "", days, flags=re.I)
         opening = _opening(subject, "closed" if slot.closed else "open", context)
         if times.startswith("at "):
             opening = re.sub(" is open$", " opens", opening).replace(" are open", " open")

@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise
 
-from firmware_app.contracts.documents import When
+from firmware_app.contracts.documents import PUBLIC_HOLIDAY, When
 from firmware_app.language.en.spoken.rule import any_of, words
 from firmware_app.language.en.spoken.vocabulary import LABELS
 from firmware_app.language.en.written.dates import DATES, MONTH, Calendar, Dates
 from firmware_app.language.en.written.grammar import listed
-from firmware_app.language.en.written.times import SPAN, Span, span_of
+from firmware_app.language.en.written.holidays import HOLIDAY, name_of
+from firmware_app.language.en.written.times import SPAN, TO, Span, span_of
 from firmware_app.language.en.written.weekdays import DAYS, EVERY_DAY, NAMES, Days, days_of
 
 CLOSED = "closed"
@@ -27,10 +28,18 @@ _NUMBERED = re.compile(
 _MEASURED = re.compile(
     r" ?(?:hours?|hrs?|min\w*|days?|weeks?|months?|years?|yrs|people|players|%)(?!\w)", re.I
 )
+# In "Good Friday Walk" the holiday is part of a name.
+_HOLIDAY = re.compile(
+    rf"{HOLIDAY}(?! (?!(?:and|or|from|to|until|at|on"
+    r"|we|the|is|are|only|open|closed|between)\b)[a-z])",
+    re.I,
+)
+_SPELL = re.compile(r"(?:closed|closes|shut)(?: daily)?(?P<why> for [a-z]+)?:? ", re.I)
+_YEARS = re.compile(rf"[12]\d{{3}}{TO}[12]\d{{3}}")
 _EXCEPT = re.compile(r"(?:except|excluding|apart from)\b", re.I)
-_FILLERS = words("""open opens and on at from every each the is are also then but only again stay
-    stays late later early weekly all year round day we it morning mornings afternoon afternoons
-    evening evenings inclusive""")
+_PARTS = words("late later early morning mornings afternoon afternoons evening evenings")
+_FILLERS = _PARTS | words("""open opens and on at from every each the is are also then but only
+    again stay stays weekly all year round day we it inclusive""")
 
 
 @dataclass(frozen=True)
@@ -76,7 +85,8 @@ class Slot:
 
     @property
     def closed(self) -> bool:
-        return any(isinstance(piece, Shut) for piece in self.pieces)
+        is_spell = bool(self.spans) and all(span.closed for span in self.spans)
+        return is_spell or any(isinstance(piece, Shut) for piece in self.pieces)
 
     @property
     def has_day(self) -> bool:
@@ -103,20 +113,48 @@ class Slot:
         return f"{_say_weekdays(self.days, form)} {dates}".strip()
 
     def say_times(self) -> str:
-        return listed([span.said for span in self.spans])
+        said = [span.said.removeprefix("closed " * self.closed) for span in self.spans]
+        return listed(said)
 
-    def whens(self, repeat: bool = True) -> list[When]:
+    def whens(self, is_hours: bool = True) -> list[When]:
+        """Hours come round again each year, and events do not."""
         numbers = self.days.numbers if self.days else EVERY_DAY
-        days = () if numbers == EVERY_DAY else tuple(sorted(numbers))
-        limits = [
-            (_later(dates.first, years), _later(dates.last, years))
-            for dates in self.dates
-            for years in range(YEARS_AHEAD if dates.yearly and repeat else 1)
-        ]
+        # "Daily in August" speaks of Mondays in a way that "in August" does not.
+        is_named = numbers != EVERY_DAY or (is_hours and self.days and self.is_dated)
+        weekly = When(tuple(sorted(numbers)) if is_named else ())
+        days = [each for dates in self.dates for each in self._years(weekly, dates, is_hours)]
         return [
-            When(() if first and first == last else days, first, last, start, end, self.closed)
-            for first, last in limits or [(None, None)]
-            for start, end in [(span.start, span.end) for span in self.spans] or [(None, None)]
+            replace(when, start=span.start, end=span.end, closed=self.closed or span.closed)
+            for when in days or [weekly]
+            for span in self.spans or [Span(None, None, "")]
+        ]
+
+    def _years(self, weekly: When, dates: Dates, is_hours: bool) -> list[When]:
+        """ "Closed on 3 May" may or may not be meant for every year, so later years are unsure."""
+        holiday = When((0,) if "monday" in dates.said else (), holiday=dates.holiday)
+        if dates.holiday and not (dates.first or dates.last):
+            return [holiday]
+        if dates.holiday and is_hours and dates.is_guessed:
+            first_year = When((), dates.first, dates.last, unsure=dates.is_in_doubt)
+            return [first_year, replace(holiday, unsure=True)]
+        first, last = dates.first, dates.last
+        days = () if first and first == last else weekly.weekdays
+        is_break = (
+            first
+            and last
+            and (
+                first.day == (last + timedelta(1)).day == 1 or (first.month, first.day) >= (12, 20)
+            )
+        )
+        repeats = dates.yearly and (is_break or first == last or not self.closed)
+        return [
+            When(
+                days,
+                _later(first, n),
+                _later(last, n),
+                unsure=not repeats and (n > 0 or dates.is_in_doubt),
+            )
+            for n in range(YEARS_AHEAD if is_hours and dates.is_guessed else 1)
         ]
 
 
@@ -148,7 +186,11 @@ def scan(text: str, calendar: Calendar) -> list[Token]:
     while word := _WORD.search(text, position):
         start, position, plain = word.start(), word.end(), word[0].lower()
         values: list[Piece | str] = [Shut() if plain in ("closed", "shut") else plain]
-        if match := _DATES.match(text, start):
+        if match := _HOLIDAY.match(text, start):
+            values, position = [_holiday(match[0])], match.end()
+        elif (match := _SPELL.match(text, start)) and (spell := _spell(match)):
+            values, position = [spell[0]], spell[1]
+        elif match := _DATES.match(text, start):
             values, position = [*calendar.dates_of(match)], match.end()
         elif match := _NUMBERED.match(text, start):
             values, position = [match[0].lower()], match.end()
@@ -156,14 +198,60 @@ def scan(text: str, calendar: Calendar) -> list[Token]:
             values, position = [days_of(match)], match.end()
         elif (match := _SPAN.match(text, start)) and (span := span_of(match)):
             # "From 4 May" is not from four o'clock.
-            is_date = match["at"] and _DATES.match(text, match.start("at"))
+            first = max(match.start("at"), match.start("start"))
+            is_date = first >= 0 and _DATES.match(text, first)
             is_amount = _MEASURED.match(text, match.end()) and not re.search(r"\d{3}|:", match[0])
-            if not (is_date or is_amount):
+            # In "Paris 1900-1930" the figures are part of a name.
+            is_named = found and found[-1].is_other and text[found[-1].end : start] == " "
+            if not (is_date or is_amount or (is_named and _YEARS.fullmatch(match[0]))):
                 values, position = [span], match.end()
         elif match := _EXCEPT.match(text, start):
             values, position = [Shut(exception=True)], match.end()
         found += [Token(value, start, position) for value in values]
-    return found
+    if any(isinstance(token.value, Shut) for token in found):
+        # These are no longer idle words: "closed on Wednesday afternoons" is not all day.
+        found = [replace(t, value=f"{t.value} only") if t.value in _PARTS else t for t in found]
+    return _related(found, text)
+
+
+def _holiday(written: str) -> Dates:
+    name = name_of(written)
+    return Dates(
+        None, None, f"on {written.lower() if name == PUBLIC_HOLIDAY else written}", holiday=name
+    )
+
+
+def _spell(lead: re.Match[str]) -> tuple[Span, int] | None:
+    """The times in "closed for lunch from 1 to 2", and where they end."""
+    found = _SPAN.match(lead.string, lead.end())
+    span = found and span_of(found)
+    if not (found and span and span.start and span.end):
+        return None
+    dates = _DATES.search(lead.string, lead.end(), found.end() + 20)
+    if dates and dates.start() < found.end():  # "closed from 1 to 2 May"
+        return None
+    return replace(span, said=f"closed{lead['why'] or ''} {span.said}", closed=True), found.end()
+
+
+def _related(found: list[Token], text: str) -> list[Token]:
+    """Joins "Good Friday" to "(26 March)", and parts "Mondays" from "and 24 to 26 December"."""
+    timed = [n for n, token in enumerate(found) if not isinstance(token.value, str)]
+    joined = set()
+    for left, right in pairwise(timed):
+        one, other = found[left].value, found[right].value
+        gap = text[found[left].end : found[right].start]
+        if isinstance(one, Dates) and isinstance(other, Dates):
+            if bool(one.holiday) != bool(other.holiday) and gap.strip() in ("", "(", "-", "–", ":"):
+                dated, named = (other, one) if one.holiday else (one, other)
+                said = f"{dated.said} ({named.said.removeprefix('on ')})"
+                both = replace(dated, said=said, holiday=named.holiday)
+                found[right] = Token(both, found[left].start, found[right].end)
+                joined.add(left)
+        elif {type(one), type(other)} == {Days, Dates} and re.search(r"\b(?:and|also)\b|&", gap):
+            for n, days in ((left, one), (right, other)):
+                if isinstance(days, Days):
+                    found[n] = replace(found[n], value=replace(days, apart=True))
+    return [token for n, token in enumerate(found) if n not in joined]
 
 
 def read_pieces(text: str, calendar: Calendar) -> list[Piece]:
@@ -178,6 +266,31 @@ def pieces_of(found: list[Token]) -> list[Piece]:
 
 def slots_of(pieces: list[Piece]) -> list[Slot]:
     """Pairs days with times, whichever comes first. None at all if any is left in doubt."""
+    spells = [piece for piece in pieces if isinstance(piece, Span) and piece.closed]
+    slots = _paired([piece for piece in pieces if piece not in spells])
+    if spells and not slots and spells == pieces:
+        slots = [Slot()]
+    if spells:
+        # Where there are several sets of days, it is not clear which of them a spell is for.
+        if len(slots) != 1 or slots[0].closed or (slots[0].spans and pieces[-1] not in spells):
+            return []
+        slots[0].pieces += spells
+    return [part for slot in slots for part in _parted(slot)]
+
+
+def _parted(slot: Slot) -> list[Slot]:
+    """ "Sundays and bank holidays" are two sets of days, but "Sundays in May" is one."""
+    days, single = slot.days, [d for d in slot.dates if d.first == d.last]
+    if not (days and slot.dates):
+        return [slot]
+    is_apart = any(isinstance(piece, Days) and piece.apart for piece in slot.pieces)
+    is_their_day = {d.first and d.first.weekday() for d in single} == days.numbers
+    if not (is_apart or (single and not is_their_day and days.numbers != EVERY_DAY)):
+        return [slot]
+    return [Slot([p for p in slot.pieces if not isinstance(p, kind)]) for kind in (Dates, Days)]
+
+
+def _paired(pieces: list[Piece]) -> list[Slot]:
     slots: list[Slot] = []
     for piece in _simplified(pieces):
         last = slots[-1] if slots else None

@@ -27,6 +27,7 @@ class Span:
     start: time | None
     end: time | None
     said: str  # "from 9 am to 5 pm"
+    closed: bool = False  # a spell such as lunch, which is said as "closed from 1 pm to 2 pm"
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def span_of(found: re.Match[str]) -> Span | None:
     """Reads a match of SPAN. None if it is not a time, or could be morning or evening."""
     if found["all_day"]:
         return Span(time(0), time(0), "24 hours a day")
+    if _is_another_number(found):
+        return None
     if found["until"]:
         end = _written(found["until"])
         half = end and (end.half or ("pm" if end.is_bare or end.hour < 10 else "24"))
@@ -61,6 +64,17 @@ def span_of(found: re.Match[str]) -> Span | None:
         return Span(_alone(start), None, f"{word} {start.said}")
     start, end = _written(found["start"] or found["early"]), _written(found["end"] or found["late"])
     return _range(start, end) if start and end else None
+
+
+def _is_another_number(found: re.Match[str]) -> bool:
+    """ "0930 to 1730" are times, but not "1914 to 1918", "2025 to 2030" or "555-1234"."""
+    figures = [each for each in found.groups() if each and re.fullmatch(r"\d{3,4}", each)]
+    if any(int(each) % 5 for each in figures):
+        return True
+    if any(len(each) == 3 for each in figures):
+        return all(len(each) == 3 for each in figures) or any(int(n[-2:]) % 15 for n in figures)
+    are_years = all(each[:2] in ("19", "20") for each in figures)
+    return are_years and any(int(each[-2:]) % 15 for each in figures)
 
 
 def _written(text: str) -> _Written | None:
@@ -80,7 +94,12 @@ def _written(text: str) -> _Written | None:
         return None
     if text.endswith("h") and not digits[2]:
         said += ":00"
-    certain = hour > 12 or digits[1].startswith("0") or "h" in text
+    certain = (
+        hour > 12
+        or digits[1].startswith("0")
+        or "h" in text
+        or (text[:4].isdecimal() and len(text) == 4)
+    )
     return _Written(hour, minute, "24" if certain else "", said)
 
 

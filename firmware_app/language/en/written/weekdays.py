@@ -22,6 +22,7 @@ EVERY_DAY = frozenset(range(7))
 class Days:
     numbers: frozenset[int]
     group: str = ""  # "weekdays" or "weekends", if that was the operator's word
+    apart: bool = False  # they are besides the dates next to them, and not within those
 
 
 def number(name: str) -> int:

@@ -1,7 +1,7 @@
 """What Domain Access keeps in memory: the vectors, and the passages that have a structure."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -10,6 +10,7 @@ import numpy as np
 from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.knowledge import Document, KnowledgeReader, Vectors
 from firmware_app.language import language
+from firmware_app.modules.domain.diary import MAX_REMARKS, Diary
 from firmware_app.modules.domain.names import Names
 from firmware_app.modules.domain.search import disagreements
 
@@ -39,7 +40,14 @@ class Catalogue:
 
     A passage that a correction or a newer document overrules is not in it."""
 
-    def __init__(self, revision: int, day: date, shelves: Sequence[ValidDocuments]) -> None:
+    def __init__(
+        self,
+        revision: int,
+        day: date,
+        shelves: Sequence[ValidDocuments],
+        remarks: Mapping[int, Passage],
+        region: str,
+    ) -> None:
         self.revision, self.day, self.shelves = revision, day, shelves
         self.names = Names.joined(shelf.names for shelf in shelves)
         found = disagreements.among((shelf.document, shelf.statements) for shelf in shelves)
@@ -54,6 +62,16 @@ class Catalogue:
             for number, passage in shelf.structured.items()
             if passage.kind is Kind.ROUTE and _row(passage) in moved
         }
+        hours = {n: p for s in shelves for n, p in s.structured.items() if p.kind is Kind.HOURS}
+        self.diary = Diary(
+            hours=(each for number, each in hours.items() if number not in self._overruled),
+            understood=hours.values(),
+            remarks=(each for n, each in remarks.items() if not each.when and self.shelf_of(n)),
+            validity={shelf.document.name: shelf.document.validity for shelf in shelves},
+            titles=[shelf.title for shelf in shelves],
+            today=day,
+            region=region,
+        )
         self._by_kind: defaultdict[Kind, dict[int, Passage]] = defaultdict(dict)
         self._by_subject: defaultdict[tuple[Kind, str], dict[int, Passage]] = defaultdict(dict)
         self._event_rows: dict[tuple[str, int, str], Passage] = {}
@@ -63,6 +81,8 @@ class Catalogue:
             if shelf.document.typed:
                 self.typed |= standing
             for number, passage in standing.items():
+                if passage.kind is Kind.EVENT:
+                    passage = self.diary.amended(passage)
                 self._by_kind[passage.kind][number] = passage
                 self._by_subject[passage.kind, passage.subject.lower()][number] = passage
                 if passage.kind is Kind.EVENT:
@@ -123,14 +143,18 @@ class Catalogue:
         return [number for _, number in sorted(found)[:count]]
 
 
-def refreshed(old: Catalogue | None, reader: KnowledgeReader, day: date, model: str) -> Catalogue:
+def refreshed(
+    old: Catalogue | None, reader: KnowledgeReader, day: date, model: str, region: str
+) -> Catalogue:
     """Reads only the documents that have changed."""
     revision = reader.revision()
-    if old and (old.revision, old.day) == (revision, day):
+    if old and (old.revision, old.day, old.diary.region) == (revision, day, region):
         return old
     kept = {shelf.document: shelf for shelf in old.shelves} if old else {}
     valid = (document for document in reader.documents() if document.validity.covers(day))
-    return Catalogue(revision, day, [kept.get(d) or _shelf(d, reader, model) for d in valid])
+    shelves = [kept.get(d) or _shelf(d, reader, model) for d in valid]
+    remarks = reader.passages(reader.search(language.opening.TELLING_WORDS, MAX_REMARKS))
+    return Catalogue(revision, day, shelves, remarks, region)
 
 
 def _shelf(document: Document, reader: KnowledgeReader, model: str) -> ValidDocuments:

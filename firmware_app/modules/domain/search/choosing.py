@@ -130,8 +130,8 @@ def fact_of(
     if event and (event is passage or schedule.is_over(event, now)):
         text = events.with_its_time(event, now, counts_down=query.sought.how_soon)
         return replace(fact, text=text, sources=(event,))
-    has_times = passage.kind is Kind.AFFORDANCE and passage.when
-    is_shut = has_times and not schedule.covers(passage.when, catalogue.venue_hours(), now)
+    is_action = passage.kind is Kind.AFFORDANCE
+    is_shut = is_action and catalogue.diary.can_do(passage.subject, passage.when, now) is False
     if is_shut and not query.sought.names_another_day:
         return replace(fact, text=f"{fact.text} {language.line('answers.not_now')}")
     return fact

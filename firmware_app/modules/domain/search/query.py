@@ -25,7 +25,12 @@ class Query:
 
 
 def understand(
-    question: Question, intent: Intent, reader: KnowledgeReader, names: Names, now: datetime
+    question: Question,
+    intent: Intent,
+    reader: KnowledgeReader,
+    names: Names,
+    now: datetime,
+    region: str,
 ) -> Query:
     """No word is changed, but for the spelling of a venue's name that was misheard."""
     words, whole = (language.model_text.question(text) for text in (question.words, question.text))
@@ -38,6 +43,6 @@ def understand(
         whole=whole,
         for_models=language.model_text.question(words, question.earlier),
         intent=intent,
-        sought=language.questions.sought(words, whole, now),
+        sought=language.questions.sought(words, whole, now, region),
         told=question.told,
     )

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firmware_app.contracts.documents import Kind, When
+from firmware_app.modules.domain.ingest.read import read_document
 
 DAY_SPELLINGS = [
     "%Y-%m-%d",
@@ -87,7 +88,12 @@ def test_an_event_in_prose_keeps_its_words(read):
     [
         ("Yoga,First Monday of the month,", "Yoga is on the first Monday of the month."),
         ("Yoga,Mondays,term time only", "Yoga is every Monday (term time only)."),
-        ("Yoga,4 May,cancelled", "Yoga is on Tuesday 4 May (cancelled)."),
+        ("Yoga,4 May,cancelled", "Yoga on Tuesday 4 May is cancelled."),
+        ("CANCELLED: Yoga,4 May,", "Yoga on Tuesday 4 May is cancelled."),
+        ("Yoga,4 May,Postponed to June", "Yoga on Tuesday 4 May is postponed to June."),
+        ("No yoga,4 May,", "No yoga on Tuesday 4 May."),
+        ("Pool closed,4 May,", "Pool closed on Tuesday 4 May."),
+        ("Yoga,Good Friday,", "Yoga is on Good Friday."),
     ],
 )
 def test_what_a_calendar_cannot_follow_is_only_spoken(read, row, text):
@@ -95,9 +101,52 @@ def test_what_a_calendar_cannot_follow_is_only_spoken(read, row, text):
     assert [(p.text, p.kind, p.when) for p in found] == [(text, Kind.TEXT, ())]
 
 
-def test_a_date_without_a_year_is_the_next_one_unless_just_past(read):
-    found = read.passages(events("20 February", "5 December", "Friday 4 December"), "a.csv")
-    assert first_days(found) == [date(2027, 2, 20), date(2027, 12, 5), date(2026, 12, 4)]
+@pytest.mark.parametrize(
+    ("today", "day", "meant"),
+    [
+        (date(2027, 3, 1), "5 December", date(2027, 12, 5)),
+        (date(2027, 3, 1), "Friday 4 December", date(2026, 12, 4)),
+        (date(2027, 11, 20), "3 February", date(2028, 2, 3)),
+        (date(2027, 3, 1), "20 February", None),
+        (date(2027, 6, 1), "3 February", None),
+        (date(2028, 1, 5), "20 December", None),
+    ],
+)
+def test_a_date_without_a_year_is_left_out_once_it_has_gone_by(tmp_path, today, day, meant):
+    (path := tmp_path / "a.csv").write_text(events("2029-01-01", day))
+    passages, left_out = read_document(path, today)
+    assert first_days(passages)[1:] == [meant] * bool(meant)
+    assert ["has no year" in each.why for each in left_out] == [True] * (not meant)
+
+
+def test_a_programme_for_another_year_is_not_this_years(read):
+    found = read.texts("# Programme 2026\n- 5 June, 7pm: Quiz\n- 6 June 2026, 7pm: Bingo")
+    assert found == ["Bingo is on Saturday 6 June 2026 at 7 pm."]
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Tai chi with Mo 07700 900123", "Tai chi with Mo"),
+        ("Tai chi (Mo, +44 7700 900123)", "Tai chi (Mo)"),
+        ("Tai chi - tel. (555) 010-0199", "Tai chi"),
+        ("Tai chi: mo@example.org", "Tai chi"),
+        ("Letters 1914-1918", "Letters 1914-1918"),
+    ],
+)
+def test_a_leaders_number_is_no_part_of_an_events_name(read, title, name):
+    (passage,) = read.passages(f'Event,Day\n"{title}",Mondays', "a.csv")
+    assert passage.subject == name
+    assert passage.text.endswith(f"{name} is every Monday.")
+
+
+def test_years_in_a_name_are_not_times(read):
+    (passage,) = read.passages("## Talks\n- 4 May, 2pm: Paris 1900-1930")
+    assert (passage.subject, passage.when[0].start, passage.when[1:]) == (
+        "Paris 1900-1930",
+        time(14),
+        (),
+    )
 
 
 def test_an_ambiguous_date_is_refused_until_the_order_is_given(read):

@@ -1,10 +1,12 @@
+from dataclasses import replace
 from datetime import date, time
 
 import pytest
 
-from firmware_app.contracts.documents import Kind, When
+from firmware_app.contracts.documents import PUBLIC_HOLIDAY, Kind, When
 
 WEEK = (0, 1, 2, 3, 4)
+MAY_3 = date(2027, 5, 3)
 
 
 def span(days, start, end):
@@ -29,7 +31,25 @@ def span(days, start, end):
             "We are open daily 9-5, closed at weekends.",
             [span(WEEK, 9, 17), When((5, 6), closed=True)],
         ),
-        ("We are closed on 3 May.", [When((), date(2027, 5, 3), date(2027, 5, 3), closed=True)]),
+        ("We are closed on 3 May 2027.", [When((), MAY_3, MAY_3, closed=True)]),
+        (
+            "We are closed on Monday 3 May for staff training.",
+            [When((), MAY_3, MAY_3, closed=True)],
+        ),
+        (
+            "We are closed on Sundays and bank holidays.",
+            [When((6,), closed=True), When(closed=True, holiday=PUBLIC_HOLIDAY)],
+        ),
+        (
+            "We are closed on Mondays and from 3 to 7 May 2027.",
+            [When((0,), closed=True), When((), MAY_3, date(2027, 5, 7), closed=True)],
+        ),
+        ("We are closed on Mondays from 12 to 1.", [replace(span((0,), 12, 13), closed=True)]),
+        (
+            "We are open 9-5 on weekdays, closed for lunch 1-2pm.",
+            [span(WEEK, 9, 17), replace(span(WEEK, 13, 14), closed=True)],
+        ),
+        ("We are open daily from 0800 until 1900, with last entry at 1815.", [span((), 8, 19)]),
         (
             "We are closed 3-7 May 2028.",
             [When((), date(2028, 5, 3), date(2028, 5, 7), closed=True)],
@@ -45,11 +65,15 @@ def test_hours_in_prose(read, sentence, when):
 @pytest.mark.parametrize(
     "text",
     [
-        "We are closed on Sundays and bank holidays.",
+        "We are closed on Sundays and school holidays.",
+        "We are closed on Wednesday afternoons.",
+        "We are closed from 2025 to 2030.",
+        "We are open from 1914 to 1918.",
+        "We are open on 555-1230.",
         "We are usually open from 9 to 5.",
         "We open at 10 on the first Monday of the month.",
         "We are open 9 to 5 except in bad weather.",
-        "We are closed on Mondays from 12 to 1.",
+        "We are open 9-5 on weekdays and 9-4 on Saturdays, closed 1-2pm.",
         "We are closed until 3 May.",
         "We are open from 7 to 10.",
         "We are open Tuesday to Sunday.",
@@ -107,5 +131,6 @@ def test_hours_in_tables_and_lines(read, name, content):
 
 def test_a_table_of_closures(read):
     (passage,) = read.passages("Date,Reason\n3 May,Staff training", "closures.csv")
-    assert passage.text == "We are closed on Monday 3 May (staff training)."
-    assert passage.when == (When((), date(2027, 5, 3), date(2027, 5, 3), closed=True),)
+    assert passage.text == "We are closed on 3 May (staff training)."
+    assert passage.when[0] == When((), MAY_3, MAY_3, closed=True)
+    assert [when.unsure for when in passage.when[1:]] == [True] * 4  # it may not be every year

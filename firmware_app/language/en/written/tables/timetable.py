@@ -1,6 +1,7 @@
 """Rows of events and of opening hours, and timetables with days or times along both edges."""
 
 import re
+from functools import partial
 
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.errors import UsherError
@@ -8,7 +9,14 @@ from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.columns import Role
 from firmware_app.language.en.written.context import LIMITING, Context, fact
 from firmware_app.language.en.written.dates import Calendar
-from firmware_app.language.en.written.events import event_name, is_caveat, quote_event, tell_event
+from firmware_app.language.en.written.events import (
+    event_name,
+    is_called_off,
+    is_caveat,
+    quote_event,
+    tell_event,
+    without_contacts,
+)
 from firmware_app.language.en.written.grammar import head_noun, inline, singulars, the
 from firmware_app.language.en.written.hours import quote_hours, tell_hours
 from firmware_app.language.en.written.lines import read_line
@@ -31,6 +39,7 @@ def event_row(record: Record, context: Context, title: str = "") -> list[Passage
     day_pieces, time_pieces = (read_pieces(text, context.calendar) for text in (days, times))
     notes = [n for n, role in enumerate(record.roles) if role is Role.NOTE]
     caveats = [record.pop(n) for n in notes if is_caveat(record.cells[n])]
+    caveats += [record.pop(n) for n, cell in enumerate(record.cells) if is_called_off(cell)]
     told = []
     if day_pieces or not days:
         pieces = [*day_pieces, *time_pieces]
@@ -40,7 +49,7 @@ def event_row(record: Record, context: Context, title: str = "") -> list[Passage
     if not told and (days or times or where):
         said = Slot(time_pieces).say_times() if not Slot(time_pieces).has_day else ""
         told = [quote_event(title, days, said or times, where, "; ".join(caveats))]
-    return told + record.leftovers(event_name(title), title)
+    return told + record.leftovers(event_name(title), without_contacts(title))
 
 
 def hours_row(record: Record, context: Context, name: str = "") -> list[Passage]:
@@ -65,7 +74,8 @@ def grid_row(record: Record, context: Context) -> list[Passage]:
     told = []
     for header, cell in zip(record.headers, record.cells, strict=True):
         if cell:
-            told += _grid_cell(label, header, cell, where, note, context)
+            rule = partial(_grid_cell, label, header, cell, where, note, context)
+            told += context.read("", f"{label} {header}: {cell}".strip(), rule)
     return told
 
 
@@ -140,6 +150,8 @@ def _grid_cell(
     names = [edge for edge in edges if edge not in timing]
     pieces = [piece for edge in timing for piece in read_pieces(edge, context.calendar)]
     own = read_pieces(cell, context.calendar)
+    if Slot(own).closed and Slot(pieces).spans:  # it is closed at that time, and not all day
+        return [fact(f"{', '.join(edges)}: {cell}")]
     if own or (context.is_hours and not Slot(pieces).spans):
         name = context.without_when(names[0]) if names else ""
         is_part = head_noun(name) in nouns.PLACES - nouns.EVENTS

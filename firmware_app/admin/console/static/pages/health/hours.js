@@ -57,6 +57,10 @@ function hoursCard() {
 function clockCard() {
   const reading = h(".stack.close");
   const zone = select("clock.zone", "Time zone");
+  const country = text("answers.country", "Country or region", {
+    placeholder: "From the time zone",
+    hint: "For the public holidays that your documents name. Give a code such as GB, GB-SCT or US-CA.",
+  });
   const wanted = text("now", "Set the date and time", { type: "datetime-local" });
   let isOffered = false;
 
@@ -98,7 +102,7 @@ function clockCard() {
     "Clock",
     { about: "“What’s on today?” depends on it." },
     reading,
-    settingsForm([zone], zone.node).node,
+    settingsForm([zone, country], [zone.node, country.node]).node,
     form({
       fields: [wanted],
       submit: "Set the clock",
