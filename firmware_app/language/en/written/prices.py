@@ -123,7 +123,8 @@ def tell_price(
     """
     name, condition = item_name(item, sort, context), price_condition(column)
     noun = head_noun(item)
-    is_listed = re.search(_PRICE_WORDS, column, re.I) or is_tariff(column) or context.is_prices
+    is_priced = re.search(_PRICE_WORDS, column, re.I) and "amount" not in tokens(column)
+    is_listed = is_priced or is_tariff(column) or context.is_prices
     is_known = noun in _ON_SALE or name != inline(item)
     is_thing = noun not in nouns.ATTRIBUTES | _SUMS and item[0].isalpha() and not is_sentence(item)
     is_thing &= first_word(item) not in grammar.PREPOSITIONS

@@ -189,6 +189,8 @@ def test_a_figure_among_words_takes_the_currency_of_its_header(read, cell, said)
         ),
         ("Year,Walkers\n2019,100", ["Year 2019, Walkers: 100."]),
         ("Name,Towels\nGold,✓\nTin,✗", ["Gold, towels: yes.", "Tin, towels: no."]),
+        ("Line,Time\n12,7pm", ["Line 12, time: 7pm."]),
+        ("Fund,Amount\nRoof,£900", ["Roof: £900."]),
         ("Stall,Takings\nCakes,£90", ["Cakes: £90 (Takings)."]),
         ("Name,Heart rate\nOtter,140", ["The Heart rate for Otter is 140."]),
         ("Name,Date\nLease,4 May 2027", ["The date for Lease is 4 May 2027."]),
@@ -207,6 +209,11 @@ def test_a_table_is_not_made_to_say_more_than_it_does(read, content, texts):
     [
         ("Ticket,Price\nAdult,\nStudent,£4", "Adult", "nothing is entered beside it"),
         ("Item,Price\nTea,£2\nBun,£3\nTotal,£5", "Total: £5", "it is the table's total"),
+        (
+            'Name,Age\nAl,4\n"Jo\nBo","5\n6"',
+            "Jo; Bo, 5; 6",
+            "one cell holds several rows of figures",
+        ),
         ("Barn,50\nLoft,20,35", "Loft, 20, 35", "its figures have no headers"),
     ],
 )

@@ -84,7 +84,9 @@ class Survey:
         is_opening = context.is_hours or roles & {Role.OPENS, Role.CLOSES, Role.HOURS}
         if has_time and is_opening and (self.timed or not self.priced):
             return Holds.PLACES if self._names_places() else Holds.HOURS
-        if not self.timed:
+        title = self._sample[0].column(Role.NAME, Role.OTHER)
+        is_numbered = title is not None and self._most(title, lambda r, n: r.cells[n].isdecimal())
+        if not self.timed or is_numbered:  # as the lines of an order are
             return None
         if self._is_grid_by_rows([n for n in others if n]) and not (has_day and has_time):
             return Holds.GRID

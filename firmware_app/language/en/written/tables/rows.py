@@ -24,6 +24,7 @@ from firmware_app.language.en.written.tables.kinds import Holds, Survey, loose_p
 from firmware_app.language.en.written.tables.record import DAY_ROLES, TIME_ROLES, Record
 from firmware_app.language.en.written.tables.timetable import event_row, grid_row, hours_row
 
+_STACKED = re.compile(r"-?[\d.,]+%?(?:; -?[\d.,]+%?)+")
 _SAMPLE_ROWS = 30
 _REMARK_WORDS = 12  # a longer note is a sentence of its own
 
@@ -59,6 +60,8 @@ def from_record(labels: Row, values: Row, context: Context) -> list[Passage] | N
 
 
 def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list[Passage]:
+    if holds in (Holds.OTHER, Holds.PAIRS) and any(map(_STACKED.fullmatch, record.cells)):
+        raise UsherError("one cell holds several rows of figures. Give each its own row.")
     match holds:
         case Holds.ANSWERS:
             return _answer_row(record, context)
