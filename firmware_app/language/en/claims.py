@@ -32,7 +32,9 @@ _FLOOR = re.compile(
     re.I,
 )
 _ON = r"(?:now )?(?:located |situated )?(?:up |down )?(?:on|in|at) (?:the )?"
-_IS_ON = re.compile(rf"(?:The|Our) (?P<place>[\w'’ -]+?) (?:is|are) {_ON}")
+_IS_ON = re.compile(
+    rf"(?:The|Our) (?P<place>[\w'’ -]+?) (?:(?:is|are) {_ON}|ha(?:s|ve) moved to (?:the )?)"
+)
 _ITS_ON = re.compile(rf"(?:it is |it['’]s |they are |they['’]re )?{_ON}", re.I)
 _WHERE_IS = re.compile(r"where(?: is| are|['’]s) (?P<place>[\w'’ -]+)\??", re.I)
 
@@ -41,7 +43,8 @@ _FILLING = word_set("""a an the our your we you i is are be it its of for to do 
     entrance""")
 _ENTRY = re.compile(r"\b(?:admission|entry|entrance)\b", re.I)
 _OF_A_DOCUMENT = word_set("""visitor visit visiting guide information info faq welcome leaflet
-    brochure handbook website new old update updated latest current""")
+    brochure handbook website new old update updated latest current newsletter bulletin
+    announcement""")
 # A heading made of these says what sort of fact is under it, and not what the fact is about.
 _GENERAL = _OF_A_DOCUMENT | word_set("""and & about us general standard list rate tariff plan
     planning getting here there find finding way around facility service amenity practical useful
@@ -118,7 +121,11 @@ def _floor(passage: Passage) -> Claim | None:
 
 def _claim(kind: Kind, passage: Passage, thing: frozenset[str], value: str) -> Claim:
     title, *headings = passage.heading.split(" > ")
-    parts = (key for key in map(_subject_of, (title, *headings)) if key & _PARTICULAR)
+    # A heading that names a place's floor is part of the value, and not of the topic.
+    above = (
+        each for each in (title, *headings) if not (kind is Kind.PLACE and _FLOOR.search(each))
+    )
+    parts = (key for key in map(_subject_of, above) if key & _PARTICULAR)
     in_name = _subject_of(PurePath(passage.document).stem) & _PARTICULAR
     return Claim(kind, thing.union(*parts, in_name), value, _venue(title))
 

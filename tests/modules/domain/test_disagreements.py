@@ -40,6 +40,8 @@ def outcomes(library):
         (ADULT.format(8), ADULT.format(9)),
         ("# Elm Museum\n\n## Prices 2029\n\nAdult tickets are £8.", ADULT.format(9)),
         ("## How much is parking?\n\nIt costs $3 a day.", "Parking costs $4 per day."),
+        (ADULT.format(8), "# Newsletter\n\nAn adult ticket costs £9."),
+        ("## Room 2, first floor\n\nThe loom is on Level 1.", "The loom has moved to Level 3."),
         ("Admission is free.", "Admission costs $5."),
         ("Place,Where\nCafé,On the ground floor\n", "The cafe is now on the 2nd floor."),
         ("The shop is on Level 1.", "## Where is the shop?\n\nIn the basement."),
