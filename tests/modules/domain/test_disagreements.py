@@ -74,6 +74,7 @@ def test_the_newer_overrules_the_older(library, add, older, newer):
         ("The toilets are on the ground floor.", "The toilets are on the first floor."),
         ("The café is on the first floor.", "The cafe is on the 1st floor, by the lift."),
         ("## East Wing\n\nThe shop is on Level 1.", "## West Wing\n\nThe shop is on Level 2."),
+        ("Mondays: 9am-5pm (term time only)", "Mondays: 10am-2pm (school holidays only)"),
         ("Mon-Fri: 9am-5pm", "Sat-Sun: 10am-4pm"),
         (WEEK, "We are open from 9 am to 9 pm on Fridays."),
         ("We are open from 9 am to 9 pm on Fridays.", WEEK),

@@ -128,6 +128,8 @@ def _week(statements: list[Statement]) -> dict[int, list[Statement]]:
 
 def _is_whole(when: When) -> bool:
     """A late closing with no start, or a break for lunch, only amends other hours."""
+    if when.unsure:
+        return False
     return not (when.start or when.end) if when.closed else bool(when.start and when.end)
 
 
