@@ -65,4 +65,6 @@ def opening_hours(
     confidence: float = 1.0,
 ) -> Facts:
     told = (hours.tell(each, query, catalogue, now) for each in subjects[: choosing.MAX_CHOICES])
-    return choosing.as_choices([replace(fact, confidence=confidence) for fact in told])
+    return choosing.as_choices(
+        [replace(fact, confidence=min(confidence, fact.confidence)) for fact in told]
+    )

@@ -34,6 +34,7 @@ from firmware_app.modules.domain import (
     questions,
     tickets,
 )
+from firmware_app.modules.domain.hours import ONLY_OFFERED
 from firmware_app.modules.domain.search import choosing, indexing
 from firmware_app.modules.domain.search.catalogue import Catalogue, refreshed
 from firmware_app.modules.domain.search.query import Query, understand
@@ -42,7 +43,6 @@ from firmware_app.modules.domain.search.ranking import Candidate, Search
 log = logging.getLogger(__name__)
 
 MAX_LOGGED_CHARACTERS = 200
-ONLY_OFFERED = 0.3  # below the chance that a fact needs at any caution
 
 
 class Domain:

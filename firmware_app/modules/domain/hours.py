@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
-from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.contracts.documents import PUBLIC_HOLIDAY, Kind, Passage
 from firmware_app.contracts.knowledge import Fact
 from firmware_app.contracts.language.answers import within_limit
 from firmware_app.contracts.language.questions import HoursAsked, Period
 from firmware_app.language import language
 from firmware_app.modules.domain import opening, places, schedule
 from firmware_app.modules.domain.opening import Day, Entry, Layers, State
-from firmware_app.modules.domain.search.catalogue import Catalogue
+from firmware_app.modules.domain.search.catalogue import Catalogue, texts
 from firmware_app.modules.domain.search.query import Query
 
 MINUTE = timedelta(minutes=1)
 MAX_DOUBTS = 2
+ONLY_OFFERED = 0.3  # below the chance that a fact needs at any caution
 
 
 def subjects_asked(query: Query, catalogue: Catalogue) -> list[str]:
@@ -41,38 +42,61 @@ def tell(subject: str, query: Query, catalogue: Catalogue, now: datetime) -> Fac
     own = list(catalogue.about(Kind.HOURS, subject).values())
     period, asked = query.sought.period, query.sought.hours
     wanted = period.days if period else (today,)
+    if period and not wanted:
+        return _for_unknown_days(subject, period.holiday, own, layers, today)
     days = [opening.on_day(layers, day) for day in wanted]
-    hours = [each for day in days for each in (*day.closure, *day.sessions, *day.spells)]
-    doubts = [each for day in days for each in day.doubts]
-    lead = language.answers.day_named(wanted[0], today) if wanted and asked.is_relative else ""
-    if period and not wanted:  # a holiday whose date is not known
-        entries = (each for layer in layers for each in layer)
-        doubts = [
-            each for each in entries if period.holiday and each.when.holiday == period.holiday
-        ]
-        if not doubts:
-            return Fact(own[0].text, (own[0],), 0.0, Kind.HOURS, subject)
-    elif moment := _moment_asked(asked, period, now):
-        verdict = opening.state_at(layers, moment)
-        lead = _verdict(subject, verdict.state, asked, layers, now) or lead
-        doubts = list(verdict.grounds) if verdict.state is State.UNSURE else []
-        hours = [*verdict.grounds, *hours] if verdict.state is not State.UNSURE else hours
+    hours, doubts = _bearing(layers, wanted, days), [each for day in days for each in day.doubts]
+    lead = language.answers.day_named(wanted[0], today) if asked.is_relative else ""
+    if moment := _moment_asked(asked, period, now):
+        state, grounds = opening.state_at(layers, moment)
+        lead = _verdict(subject, state, asked, layers, now) or lead
+        doubts, hours = ([*grounds], hours) if state is State.UNSURE else ([], [*grounds, *hours])
     is_general = not (period or asked.at or asked.if_open)
-    if is_general and (asked.whole_week or all(day.closure for day in days)):
+    if is_general and (asked.whole_week or days[0].closure):
         hours = []
     sources = [passage for passage, _ in hours]
-    if wanted and all(when.closed and when.end for _, when in hours):
-        sources = _in_force(own, days[0], today, asked.which_days_closed) + sources
+    if not hours:
+        sources = _in_force(own, days[0], today, asked.which_days_closed)
     elif len(wanted) == 1 and not asked.closing:
         sources += _usual(layers[0], days[0], wanted[0])
     told = {p: p.text if doubts else _for_the_day(p, hours, wanted) for p in sources}
-    # Whatever else is cut for length, a doubt is not, and nothing is said without it.
+    # A doubt is the last thing to be cut for length.
     quoted = {passage: passage.text for passage, _ in doubts[:MAX_DOUBTS]}
     said = within_limit(list(dict.fromkeys([*quoted.values(), lead, *told.values()])))
     told = told | quoted if is_general else quoted | told
     kept = {passage: text for passage, text in told.items() if text in said}
     sentences = dict.fromkeys([lead if lead in said else "", *kept.values()])
     return Fact(" ".join(filter(None, sentences)), tuple(kept), 1.0, Kind.HOURS, subject)
+
+
+def _bearing(layers: Layers, wanted: Sequence[date], days: Sequence[Day]) -> list[Entry]:
+    """The hours that bear on these days. Exceptions come first, since they must not be cut."""
+    found: list[Entry] = []
+    for day, hours in zip(wanted, days, strict=True):
+        found += hours.closure
+        if hours.sessions:
+            around = (each for layer in layers[1:] for each in opening.day_of(layer, day).sessions)
+            found += [each for each in around if opening.days_in(each.when) < opening.WEEK_DAYS]
+            found += hours.sessions + hours.spells
+    return sorted(found, key=lambda each: not each.when.first_day)
+
+
+def _for_unknown_days(
+    subject: str, holiday: str, own: Sequence[Passage], layers: Layers, today: date
+) -> Fact:
+    """What is written about that holiday. The usual hours may not hold, so are only offered."""
+    word = max(language.venue.name_key(holiday), key=len, default="")
+    about = [
+        passage
+        for layer in layers
+        for passage, when in layer
+        if (when.holiday and holiday in (when.holiday, PUBLIC_HOLIDAY))
+        or (when.unsure and (not word or word in language.venue.name_key(passage.text)))
+    ]
+    chance = ONLY_OFFERED if holiday and not about else 1.0
+    sources = dict.fromkeys(about if holiday and about else about + _in_force(own, Day(), today))
+    said = within_limit(texts(sources))
+    return Fact(said, tuple(p for p in sources if p.text in said), chance, Kind.HOURS, subject)
 
 
 def _moment_asked(asked: HoursAsked, period: Period | None, now: datetime) -> datetime | None:
@@ -137,7 +161,9 @@ def _usual(entries: Sequence[Entry], hours: Day, day: date) -> list[Passage]:
     return [passage for passage, when in others.sessions if when.start]
 
 
-def _in_force(own: Sequence[Passage], hours: Day, today: date, closed_only: bool) -> list[Passage]:
+def _in_force(
+    own: Sequence[Passage], hours: Day, today: date, closed_only: bool = False
+) -> list[Passage]:
     """The day's first, and none that has lapsed."""
     current = [
         p for p in own if any((w.last_day or today) >= today and not w.unsure for w in p.when)

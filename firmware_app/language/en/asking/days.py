@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from num2words import num2words
 
+from firmware_app.contracts.documents import PUBLIC_HOLIDAY
 from firmware_app.contracts.language.questions import Form, HoursAsked, Period, TimeAsked
 from firmware_app.language.en.asking.forms import form_of
 from firmware_app.language.en.asking.parties import in_figures
@@ -43,6 +44,9 @@ DAY_WORDS = re.compile(
     rf"|(?:(?<=on the )|(?<=day the ))(?P<day_alone>\d\d?(?:st|nd|rd|th)|{_ORDINAL})"
     r"(?=$| (?:at|in the|please)\b)"
     rf"|(?P<holiday>{HOLIDAY})(?! (?:weekend|week|break)\b)"
+    r"|(?P<easter>(?:(?<=at )|(?<=over )|(?<=for ))easter$|easter weekend)"
+    r"|(?:(?<=in )|(?<=in the )|(?<=over the )|(?<=during the )|(?<=at ))"
+    r"(?P<season>summer|winter|spring|autumn|half term|(?:school )?holidays)(?: holidays)?$"
     rf"|(?P<feast>{'|'.join(_FEASTS)})"
     r"(?=$| (?:at|in|this|next|or|and|please|morning|afternoon|evening)\b)"
     r"|(?:in|(?=\w+ \w+ from (?:now|today))) ?"
@@ -88,6 +92,15 @@ def period_meant(question: str, now: datetime, region: str) -> Period | None:
     elif match["unit"]:
         count = _COUNTS.get(match["count"]) or int(match["count"])
         days = (today + timedelta(count * _UNIT_DAYS[match["unit"]]),)
+    elif match["season"]:
+        days = ()
+    elif match["easter"]:
+        monday = _holiday("easter monday", today, region).days
+        days = tuple(
+            day for each in monday for day in _from(each - timedelta(3), 4) if day >= today
+        )
+    elif match["holiday"] and name_of(match["holiday"]) == PUBLIC_HOLIDAY and not match["which"]:
+        return Period((), holiday=PUBLIC_HOLIDAY)  # all of them, and not the next
     elif match["holiday"]:
         return _holiday(name_of(match["holiday"]), today, region)
     else:

@@ -53,6 +53,8 @@ def test_a_day_may_be_asked_for_in_many_ways(kiosk):
         ("on Christmas Day", "We are closed from 23 December to 3 January."),
         ("on New Year's Eve", "We are closed from 23 December to 3 January."),
         ("on Good Friday", "We are closed on Good Friday."),
+        ("on bank holidays", "We are closed on Good Friday."),
+        ("at Easter", "We are closed on Good Friday. We are open daily from 8am to 6pm."),
         ("on the sixteenth of May", "We are closed on 16 May 2030."),
         ("on the 16th", "We are closed on 16 May 2030."),
         ("in two days", "We are closed on 16 May 2030."),
