@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import chain
 
 from firmware_app.contracts.documents import Kind, Passage, When
 from firmware_app.language.en.asking.days import without_days
@@ -20,6 +21,7 @@ from firmware_app.language.en.written.grammar import singulars
 from firmware_app.language.en.written.holidays import holiday_days as holiday_days
 from firmware_app.language.en.written.holidays import holidays_in
 from firmware_app.language.en.written.schedule import Slot, pieces_of, scan
+from firmware_app.language.en.written.subjects import main_clause
 from firmware_app.language.en.written.weekdays import EVERY_DAY
 
 TELLING_WORDS = tuple(
@@ -34,8 +36,11 @@ _CLOSING = (
     r"|\bclose(?= (?:at|on|for|early|from|over|during|between)\b)"
 )
 _STATES = re.compile(
-    rf"(?P<closing>{_CLOSING})"
-    r"|\b(?:re-?)?open(?:s|ing)?\b(?!-| (?:day|air|mic|evening)s?\b)|\bhours\b",
+    rf"(?P<closing>{_CLOSING})|\b(?:opens|re-?open(?:s|ing)?|hours|opening times)\b"
+    # Not "open tours" or "open-air".
+    r"|\bopen(?:ing)?\b(?!-| (?!(?:on|at|in|from|to|for|by|until|till|between|during|over|through"
+    r"|as|and|but|all|only|again|every|each|most|some|late|later|longer|half|\w+ly|\w+days?"
+    r"|weekends?|year|seven|six|five)\b)(?-i:[a-z]))",
     re.I,
 )
 # "When we are closed, use the drop box" and "closed shoes" do not say when anything is closed.
@@ -43,7 +48,7 @@ _BESIDE_THE_POINT = re.compile(
     r"\b(?:when|while|if|once|after|before|until)(?: (?:we|it|they|the(?: \w+){1,2}?))?"
     r"(?: is| are|['’]re)? (?:clos(?:e[sd]?|ing)|shuts?|open(?:s|ing)?)\b"
     r"|\b(?:kept|keep(?: \w+){1,3}|must be|was|were|had) (?:closed|shut|open)\b"
-    r"|\bclosed[- ](?:toe|shoe|caption|circuit|container|loop)"
+    r"|\bnever (?:close[sd]?|shuts?)\b|\bclosed[- ](?:toe|shoe|caption|circuit|container|loop)"
     r"|\b(?:closed|shut)\b[^,;]* in (?:1\d|20[01])\d\d\b"
     r"|\b(?:during|outside|within|of)(?: \w+){0,3} hours\b|(?<!open )\b\d+ hours\b",
     re.I,
@@ -79,17 +84,22 @@ def doubts(
         if _STATES.search(passage.question) and not _STATES.search(passage.text):
             sentences = [f"{passage.question} {passage.text}"]  # "Open on Sundays? No."
     found = []
+    told_of = passage.subject or context.owner  # what "it" is, or a verb with no subject is about
     for sentence in sentences:
+        clause = main_clause(sentence.rpartition(": ")[2])
+        if clause and not singulars(clause.subject) & {"it", "they", "there", "you"}:
+            told_of = "".join(_names(clause.subject, context)[-1:])
         text = _BESIDE_THE_POINT.sub("", sentence)
         verbs = list(_STATES.finditer(text))
         if verbs and any(each.text.endswith(text[verbs[0].start() :]) for each in understood):
             continue
         if sentence.endswith("?") or not (when := _unsure(text, verbs, context, region)):
             continue
-        names = [name for verb in verbs for name in _names(text[: verb.start()], context)]
+        first, *others = [_names(text[: verb.start()], context) for verb in verbs] or [[]]
+        names = chain(first or [told_of], *others)
         found += [
             replace(passage, text=sentence, kind=Kind.HOURS, subject=name, question="", when=when)
-            for name in dict.fromkeys(names or [passage.subject or context.owner])
+            for name in dict.fromkeys(names)
         ]
     return found
 
@@ -124,15 +134,17 @@ def _event_names(text: str) -> list[str]:
 def _names(before: str, context: Context) -> list[str]:
     """Whatever stands before a verb as its subject: both of "the shop and the café"."""
     before = _BEFORE_THE_VERB.sub("", before[-_LONGEST_SUBJECT:])
+    if before.endswith((" and", " but")):  # "the shop is by the door and closes at four"
+        return []
     names = []
-    for part in reversed(re.split(r" (?:and|&) ", before)[-3:]):
+    for part in reversed(re.split(r",? (?:and|&|including|like) ", before)[-3:]):
         clause = _CLAUSE.split(part)[-1].strip()
         name = re.sub(
             r"^(?:the|our)\b ?(?:whole |entire )?", "", context.without_when(clause), flags=re.I
         )
-        if singulars(clause) & {"we", "you", "it", "they"}:
+        if singulars(clause) & {"we", "you", "everything"} or clause.lower() == "our":
             names.append(context.owner)
-        elif name:
+        elif name and not singulars(clause) & {"it", "they", "which"}:
             names.append("" if context.is_venue(name) else name)
         if clause != part.strip():
             break

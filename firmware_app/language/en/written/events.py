@@ -30,7 +30,7 @@ _HAPPENS = re.compile(
 )
 _HISTORY_YEARS = 3
 _STALE = "its date has no year and seems to have gone by; if it is still to come, add the year"
-CALLED_OFF = re.compile(r"\b(?:cancell?ed|postponed|rescheduled|called off)\b", re.I)
+CALLED_OFF = re.compile(r"\b(?:cancell?ed|postponed|rescheduled|called off)\b(?! from)", re.I)
 _NOT_AN_EVENT = re.compile(
     r"^no (?-i:[a-z])|^no \w+$|^closed$|\bclosed(?:$| for| all| to| ?[-–:(])|\bclosure\b", re.I
 )

@@ -81,7 +81,7 @@ def read_hours(sentence: str, context: Context) -> Passage | None:
     if not _is_clear(slots) or (verb["offered"] and not all(w.start and w.end for w in when)):
         return None
     name = re.sub(r"^(?:the|our)\b ?|['’]s?$", "", name, flags=re.I)
-    if singulars(name) <= {"we", "door"}:
+    if singulars(name) <= {"we", "door", "everything"}:
         subject = context.owner
     else:
         subject = "" if context.is_venue(name) and not verb["offered"] else name

@@ -9,7 +9,12 @@ from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.columns import Role, role_of
 from firmware_app.language.en.written.context import CAVEATS, LIMITING, Context, bare, fact
 from firmware_app.language.en.written.dates import Dates
-from firmware_app.language.en.written.events import event_name, is_history, tell_event
+from firmware_app.language.en.written.events import (
+    event_name,
+    is_history,
+    tell_event,
+    without_contacts,
+)
 from firmware_app.language.en.written.grammar import (
     PREPOSITIONS,
     head_noun,
@@ -222,7 +227,7 @@ def _event(line: str, label: str, context: Context) -> list[Passage]:
     if not (is_timetable or head_noun(title) in nouns.EVENTS):
         return _as_written(told, f"{context.heading}: {line}" if context.when else line)
     if told:
-        name = event_name(title)
+        name, title = event_name(title), without_contacts(title)
         told += [fact(costs(name, read_price(text)), Kind.PRICE, title) for text in prices]
         if notes and not caveat:
             told.append(fact(tell_note(name, notes), subject=title))

@@ -275,7 +275,8 @@ def slots_of(pieces: list[Piece]) -> list[Slot]:
         if len(slots) != 1 or slots[0].closed or (slots[0].spans and pieces[-1] not in spells):
             return []
         slots[0].pieces += spells
-    return [part for slot in slots for part in _parted(slot)]
+    parted = [_parted(slot) for slot in slots]
+    return [part for parts in parted for part in parts] if all(parted) else []
 
 
 def _parted(slot: Slot) -> list[Slot]:
@@ -287,6 +288,8 @@ def _parted(slot: Slot) -> list[Slot]:
     is_their_day = {d.first and d.first.weekday() for d in single} == days.numbers
     if not (is_apart or (single and not is_their_day and days.numbers != EVERY_DAY)):
         return [slot]
+    if not is_apart and any(d.first and d.last and (d.last - d.first).days > 6 for d in slot.dates):
+        return []  # "Mondays, May to July and Good Friday" may be two sets or three
     return [Slot([p for p in slot.pieces if not isinstance(p, kind)]) for kind in (Dates, Days)]
 
 

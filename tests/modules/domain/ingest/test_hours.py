@@ -67,6 +67,7 @@ def test_hours_in_prose(read, sentence, when):
     [
         "We are closed on Sundays and school holidays.",
         "We are closed on Wednesday afternoons.",
+        "We are closed on Mondays, November to March, and on Good Friday.",
         "We are closed from 2025 to 2030.",
         "We are open from 1914 to 1918.",
         "We are open on 555-1230.",

@@ -114,6 +114,7 @@ def test_what_is_not_understood_is_quoted_on_the_days_it_may_cover(kiosk, senten
 
 def test_other_talk_of_closing_leaves_no_doubt(kiosk):
     others = "We are close to the park. Keep the gate closed. The slide is closed. When we are "
+    others = f"The shop is by the door and closes early. It never closes. {others}"
     kiosk.add("hours.md", f"{DAILY}{others}closed, use the letter box. The well closed in 1962.")
     assert kiosk.ask("Are you open now?").text == (
         "We are open now. We are open daily from 8am to 6pm."
