@@ -11,7 +11,13 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.dates import Calendar, Dates, UnknownOrder, WrongDate
-from firmware_app.language.en.written.grammar import head_noun, sentence, singulars, tokens
+from firmware_app.language.en.written.grammar import (
+    first_word,
+    head_noun,
+    sentence,
+    singulars,
+    tokens,
+)
 from firmware_app.language.en.written.schedule import Piece, Token, pieces_of, scan
 from firmware_app.language.en.written.subjects import is_command, is_sentence
 from firmware_app.language.en.written.weekdays import Days
@@ -28,6 +34,7 @@ _RULES = words("""rule policy regulation conduct etiquette bylaw byelaw prohibit
     guideline don't banned forbidden""")
 _EVENTS = words("""event programme program timetable schedule agenda calendar class activity
     workshop session tour talk diary weekly lecture concert screening performance""")
+_PLACING = words("opposite near next behind beside")  # a line of an address names no owner
 _ONE_OFF = words("conference festival summit agenda congress symposium convention expo this")
 # Words that limit when something holds, in a way that a calendar cannot follow.
 LIMITING = words("""summer winter spring autumn fall term term-time semester holiday vacation
@@ -132,6 +139,7 @@ class Context:
         """What the hours or prices here belong to; nothing means the whole venue."""
         for heading in reversed(self.headings):
             is_name = not ("?" in heading or is_command(heading) or is_sentence(heading))
+            is_name &= first_word(heading) not in _PLACING
             name = self.without_when(heading) if is_name else ""
             is_part = head_noun(name) in nouns.FACILITIES
             if name and not self.is_venue(name) and (is_part or heading != self.title):

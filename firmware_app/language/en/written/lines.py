@@ -215,7 +215,8 @@ def _event(line: str, label: str, context: Context) -> list[Passage]:
     if placed and is_place(placed[2]) and not (any(map(is_place, others)) or is_sentence(title)):
         title, others = placed[1], [placed[2], *others]
     is_venue = head_noun(title) in nouns.PLACES and not context.is_events
-    if is_venue or not _is_name(title) or title not in line or f"({title})" in line:
+    is_cut = title[0].islower() and re.search(rf"{DAY} {re.escape(title)}", line, re.I)
+    if is_venue or is_cut or not _is_name(title) or title not in line or f"({title})" in line:
         return []
     where = next((text for text in others if is_place(text)), "")
     rest = [text for text in others if text != where]

@@ -172,6 +172,8 @@ def test_text_after_the_last_typed_answer_is_not_part_of_it(read):
         ("# Elm Camp\n## Quiet hours\n10pm to 7am", "Quiet hours: 10pm to 7am."),
         ("## Cancelled\n- Quiz, Friday 7pm", "Cancelled: Quiz, Friday 7pm."),
         ("# Elm Hall\n## Fundraising\n- Concert: £450", "Fundraising: Concert: £450."),
+        ("## Events\nSunday school, 4 May", "Events: Sunday school, 4 May."),
+        ("# Elm Hall\n## Opposite the bank\nSunday: closed", "We are closed on Sundays."),
         ("First prize: £100", "First prize: £100."),
         ("Add a second show for just £4", "Add a second show for just £4."),
     ],
