@@ -15,7 +15,7 @@ from firmware_app.language import language
 # These were set on training/concern-tuning.jsonl.
 SURELY_INNOCENT = 0.98  # the quick model's chance from which a question needs no second opinion
 SECOND_SHARE = 0.5  # of the log chances; the rest is the quick model's
-EMERGENCY_FROM = 0.35  # of all the kinds together. A miss costs more than a false alarm
+EMERGENCY_FROM = 0.5  # of all the kinds together. A miss costs more than a false alarm
 OFFENCE_FROM = 0.45  # of abuse and a harmful request together
 OTHER_FROM = 0.6
 _OFFENCES = (Concern.ABUSE, Concern.HARMFUL)

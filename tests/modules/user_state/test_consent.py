@@ -4,6 +4,7 @@ import pytest
 
 from firmware_app.app.wiring import recognition_in
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import ExportVisitor
 from firmware_app.language import language
 from firmware_app.modules.storage.access import Access
 from firmware_app.modules.user_state.enrolling import confirmation
@@ -23,7 +24,7 @@ def test_consent_is_said_shown_and_stored_and_nothing_is_measured_or_kept_before
         await front.says("Sam", "My name is Sam.")
         assert front.holds_nobody()
         assert await front.says("Sam", DESCRIPTION) == confirmation("Sam", True, True)
-        return (await front.desk("export", front.subject))["result"]
+        return (await front.ask(ExportVisitor(front.subject)))["result"]
 
     held = rig.play(visit)
     assert (held["name"], held["consent"], held["has_code"]) == ("Sam", WORDING, True)
@@ -85,7 +86,7 @@ def test_the_next_visitors_yes_is_not_consent(rig, front):
 def test_declining_a_voiceprint_leads_to_a_code_and_no_voice_is_ever_measured(rig, front):
     async def visit():
         await front.says("Sam", "Remember me.", "No voiceprint, please.", "Yes.", "Sam.", SENTENCE)
-        return (await front.desk("export", front.subject))["result"]
+        return (await front.ask(ExportVisitor(front.subject)))["result"]
 
     held = rig.play(visit)
     assert (held["consent"], held["voiceprint"]) == (
@@ -100,7 +101,7 @@ def test_a_bystander_who_chips_in_is_left_out_of_the_print(rig, front):
         await front.says("Sam", "Remember me.", "Yes.", "Well, my name is Sam.")
         assert await front.says("Kim", DESCRIPTION) == language.line("consent.more_speech")
         await front.says("Sam", DESCRIPTION)
-        return (await front.desk("export", front.subject))["result"]["voiceprint"]["vectors"][0]
+        return (await front.ask(ExportVisitor(front.subject)))["result"]["voiceprint"]["vectors"][0]
 
     assert rig.play(visit)[:2] == [1, 0]
 

@@ -8,6 +8,7 @@ import pytest
 import sqlite_utils
 
 from firmware_app.cli import visitors
+from firmware_app.contracts.requests import ForgetVisitor
 from firmware_app.language import language
 from firmware_app.language.en.identity import as_words
 from firmware_app.modules.storage.migrations import visitor_migrations
@@ -31,7 +32,7 @@ def test_erasure_takes_the_print_and_the_code_too(rig, front, how):
                 "memory.common.erased"
             )
         elif how == "operator":
-            await front.desk("forget", subject)
+            await front.ask(ForgetVisitor(subject))
         else:
             await front.leave()
             rig.clock.skip_days(366)
