@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
+from typing import Generic, TypeVar
 
 from firmware_app.contracts.documents import Passage, When
 from firmware_app.contracts.knowledge import Validity
@@ -12,6 +13,31 @@ from firmware_app.modules.domain import opening, schedule
 from firmware_app.modules.domain.opening import SEASON_DAYS, Entry, Layers, State
 
 MAX_REMARKS = 5000  # passages that are looked through for doubts and cancellations
+T = TypeVar("T")
+
+
+class _ByName(Generic[T]):
+    """Finds the things whose name is a part of a given one, or has it as a part, without a scan."""
+
+    def __init__(self) -> None:
+        self._with_word: defaultdict[str, list[tuple[frozenset[str], T]]] = defaultdict(list)
+        self._by_rarest: defaultdict[str, list[tuple[frozenset[str], T]]] = defaultdict(list)
+
+    def add(self, name: frozenset[str], thing: T) -> None:
+        self._by_rarest[self._rarest(name)].append((name, thing))
+        for word in name:
+            self._with_word[word].append((name, thing))
+
+    def alike(self, key: frozenset[str]) -> list[T]:
+        filed = (each for word in ("", *sorted(key)) for each in self._by_rarest.get(word, ()))
+        longer = self._with_word.get(self._rarest(key), ())
+        return [
+            *(thing for name, thing in filed if name <= key),
+            *(thing for name, thing in longer if key < name),
+        ]
+
+    def _rarest(self, name: frozenset[str]) -> str:
+        return min(sorted(name), key=lambda word: len(self._with_word.get(word, ())), default="")
 
 
 class Diary:
@@ -33,9 +59,7 @@ class Diary:
         `understood` are all the hours that were read, even those that are overruled."""
         self._validity, self._today, self.region = validity, today, region
         self._hours: defaultdict[str, list[Entry]] = defaultdict(list)
-        # These two are kept under each word that they have, to be found without a scan.
-        self._loose: defaultdict[str, dict[str, frozenset[str]]] = defaultdict(dict)
-        self._called_off: defaultdict[str, dict[Passage, frozenset[str]]] = defaultdict(dict)
+        self._loose, self._called_off = _ByName[str](), _ByName[Passage]()
         name_key = language.venue.name_key
         paragraphs = defaultdict(list)
         for passage in understood:
@@ -47,9 +71,8 @@ class Diary:
             for doubt in language.opening.doubts(passage, beside, today, region):
                 self._hours[doubt.subject.lower()] += self._entries(doubt)
             for notice in language.opening.called_off(passage, today, region):
-                key = name_key(notice.subject)
-                for word in key if notice.subject else [""]:
-                    self._called_off[word][notice] = key
+                if (key := name_key(notice.subject)) or not notice.subject:
+                    self._called_off.add(key, notice)
         venue = self._hours[""]
         self._closures = tuple(
             when
@@ -62,9 +85,8 @@ class Diary:
             if subject and all(
                 w.closed or w.unsure or opening.days_in(w) < SEASON_DAYS for _, w in entries
             ):
-                key = name_key(subject)
-                for word in key:
-                    self._loose[word][subject] = key
+                if key := name_key(subject):
+                    self._loose.add(key, subject)
                 if language.venue.is_the_venue(key, titles):
                     venue += _unsure(entries)
 
@@ -73,14 +95,8 @@ class Diary:
         venue, subject = self._hours[""], subject.lower()
         if not subject:
             return [venue]
-        key = language.venue.name_key(subject)
-        alike = {
-            name: self._hours[name]
-            for word in sorted(key)
-            for name, own in self._loose.get(word, {}).items()
-            if name != subject and (own <= key or key <= own)
-        }
-        loose = (each for entries in alike.values() for each in _unsure(entries))
+        alike = self._loose.alike(language.venue.name_key(subject))
+        loose = (each for name in alike if name != subject for each in _unsure(self._hours[name]))
         return [[*self._hours.get(subject, ()), *loose], venue]
 
     def can_do(self, place: str, when: Sequence[When], now: datetime) -> bool | None:
@@ -98,16 +114,10 @@ class Diary:
         """Without the sittings that are called off, or that a closure of the venue rules out."""
         if any(each.weekdays for each in event.when):
             event = replace(event, when=event.when + self._closures)
-        key = language.venue.name_key(event.subject) if self._called_off else frozenset[str]()
         midnight = datetime.combine(self._today, time.min)
-        notices = {
-            n: k for word in ("", *sorted(key)) for n, k in self._called_off.get(word, {}).items()
-        }
         starts = {None, *(each.start for each in event.when)}
-        for notice, name in notices.items():
-            is_meant = (name <= key or key <= name) and (
-                notice.when[0].start in starts or len(starts) == 1
-            )
+        for notice in self._called_off.alike(language.venue.name_key(event.subject)):
+            is_meant = notice.when[0].start in starts or starts == {None}
             if is_meant and (coming := schedule.next_start(event, midnight)):
                 event = replace(event, when=event.when + notice.when)
                 if not (left := schedule.next_start(event, midnight)):
