@@ -17,7 +17,7 @@ _LABEL = re.compile(r"e-?mail|(?:tele)?phone|tel|call|mobile|fax|web(?:site)?", 
 
 def with_cards(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
     """Afterwards a bare price or date belongs to the heading above it."""
-    blocks = _rejoined(blocks)
+    blocks = _described(_rejoined(blocks))
     doubtful = _above_their_names(blocks) | _rival_prices(blocks)
     for index, block in enumerate(blocks):
         if index in doubtful and isinstance(block, Paragraph):
@@ -44,6 +44,23 @@ def _rejoined(blocks: list[Block]) -> list[Block]:
         else:
             joined.append(block)
     return joined
+
+
+def _described(blocks: list[Block]) -> list[Block]:
+    """Between a name and its only price, a few words describe it, and are not what is priced."""
+    joined: list[Block] = []
+    for block in [*blocks, Heading("", 0)]:
+        match joined[-3:], block:
+            case [Heading() as name, Heading() as words, Paragraph() as price], Heading() if (
+                name.text
+                and words.text
+                and words.level == MINOR + 1 >= name.level
+                and (block.level < words.level or not block.text)
+                and is_bare_price(price.text)
+            ):
+                joined[-2:] = [replace(price, text=f"{name.text} ({words.text}): {price.text}")]
+        joined.append(block)
+    return joined[:-1]
 
 
 def _is_label(heading: Heading) -> bool:

@@ -16,8 +16,9 @@ from firmware_app.contracts.blocks import (
     Table,
 )
 from firmware_app.language.en.written.cards import with_cards
+from firmware_app.language.en.written.columns import Role, is_figure, role_of
 from firmware_app.language.en.written.grammar import has_stop, ordinary_case
-from firmware_app.language.en.written.prices import is_bare_price
+from firmware_app.language.en.written.prices import is_bare_price, is_tariff
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
 from firmware_app.language.en.written.remarks import IS_SMALL_PRINT, is_small_print
 from firmware_app.language.en.written.subjects import is_sentence
@@ -34,6 +35,7 @@ from firmware_app.language.en.written.wrapping import (
 
 QUESTION = MINOR + 2  # the level of a question that is not a real heading
 _GAP = re.compile(r" *(?:\t|(?:\. ?){4,}|…{2,}|(?<![.!?:,;]) {2,}| {3,}| \| )[\t |]*")
+_ROW_NAMES = (Role.NAME, Role.DAY, Role.EVENT, Role.PLACE, Role.KIND)
 _RULED = re.compile(r"[-=_*~+|:\s]+")
 
 
@@ -52,7 +54,7 @@ def tidy(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
             result += _item(block)
     result = list(_with_headings(list(_without_small_print(result, left_out))))
     result = with_cards(result, left_out)
-    return _with_answers_ended(list(_with_tables(result)))
+    return _with_answers_ended(list(_with_tables(result, left_out)))
 
 
 def _without_small_print(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block]:
@@ -100,10 +102,16 @@ def _paragraph(paragraph: Paragraph) -> Iterator[Block]:
         title = ordinary_case(lines.pop(0).rstrip(":"))
         yield Heading(title, QUESTION if is_question(title) else MINOR + 1, at)
     entries = unwrapped(lines)
-    if entries[1:] and is_title(entries[0]) and not (entries[0].isupper() or is_title(entries[1])):
+    # A name, a description and one price are an entry, and the next paragraph is another.
+    is_priced = entries[2:] and [*filter(is_bare_price, entries)] == entries[-1:]
+    is_titled = entries[1:] and is_title(entries[0]) and not entries[0].isupper()
+    is_titled = is_titled and (is_priced or not is_title(entries[1]))
+    if is_titled:
         yield Heading(entries.pop(0), MINOR + 1, at)
     for entry in entries:
         yield from _entry(entry, at)
+    if is_titled and is_priced:
+        yield Heading("", MINOR + 1)
 
 
 def _entry(text: str, at: str) -> Iterator[Block]:
@@ -161,22 +169,39 @@ def _with_headings(blocks: list[Block]) -> Iterator[Block]:
         yield block
 
 
-def _with_tables(blocks: list[Block]) -> Iterator[Block]:
+def _with_tables(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block]:
     """Lines that tabs or runs of spaces part are the rows of a table."""
     for tabbed, run in groupby(blocks, lambda b: isinstance(b, Paragraph) and "\t" in b.text):
         group = list(run)
         lines = [block for block in group if isinstance(block, Paragraph)]
         if tabbed and len(lines) > 1:
-            rows = (
+            rows = [
                 Row(tuple(cell_text(c).rstrip(":") for c in p.text.split("\t")), p.at)
                 for p in lines
-            )
-            yield Table(tuple(rows))
+            ]
+            yield Table(tuple(_lined_up(rows, left_out)))
         elif tabbed:
             gap = " " if is_sentence(lines[0].text) or ":\t" in lines[0].text else ": "
             yield replace(lines[0], text=lines[0].text.replace("\t", gap, 1).replace("\t", " "))
         else:
             yield from group
+
+
+def _lined_up(rows: list[Row], left_out: list[LeftOut]) -> Iterator[Row]:
+    """A gap does not show how many empty cells it holds, so a short row's figures may be astray."""
+    header, *body = rows
+    width = max(len(row.cells) for row in rows)
+    ends_in_figure = any(len(row.cells) == width and is_figure(row.cells[-1]) for row in body)
+    is_doubtful = ends_in_figure and not any(map(is_figure, header.cells))
+    names_rows = role_of(header.cells[0]) in _ROW_NAMES and not is_tariff(header.cells[0])
+    has_corner = names_rows or len(header.cells) != width - 1
+    yield header if has_corner or not is_doubtful else Row(("", *header.cells), header.at)
+    for row in body:
+        if is_doubtful and len(row.cells) < width and re.search(r"\d", "".join(row.cells[1:])):
+            why = "it is not clear which columns its figures are in; fill its empty cells"
+            left_out.append(LeftOut(row.at, ", ".join(row.cells), why))
+        else:
+            yield row
 
 
 def _with_answers_ended(blocks: list[Block]) -> list[Block]:

@@ -85,12 +85,16 @@ def _groups(blocks: list[Block], context: Context) -> Iterator[tuple[Context, li
                     facts,
                 )
         for heading in (block for block in section if isinstance(block, Heading)):
+            is_first = all(outer.level < heading.level for outer in above)
             above = [*(outer for outer in above if outer.level < heading.level), heading]
             above = [outer for outer in above if outer.text]
             context = replace(context, headings=tuple(outer.text for outer in above))
             told = read_heading(heading.text)
+            outer = replace(context, headings=context.headings[:-1])
             if not told and id(heading) in empty:
-                outer = replace(context, headings=context.headings[:-1])
+                yield outer, _from_empty_heading(heading, outer)
+            elif is_first and first_word(heading.text) == "open" and is_entry(heading.text):
+                # After a heading of its own rank, the hours could be those of that section.
                 yield outer, _from_empty_heading(heading, outer)
             yield context, told
 

@@ -92,11 +92,12 @@ def _runs(blocks: list[Block]) -> list[list[Block]]:
     runs: list[list[Block]] = []
     listing = False
     for block in blocks:
-        if isinstance(block, Paragraph):
-            if listing and not has_stop(block.text) and not block.text.endswith(":"):
-                block = Item(block.text, block.at)
-            else:
-                listing = block.text.endswith(":")
+        if not isinstance(block, Paragraph):
+            listing = False
+        elif listing and not has_stop(block.text) and not block.text.endswith(":"):
+            block = Item(block.text, block.at)
+        else:
+            listing = block.text.endswith(":")
         if isinstance(block, Item) and runs and isinstance(runs[-1][0], Item):
             runs[-1].append(block)
         else:

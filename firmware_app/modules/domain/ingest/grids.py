@@ -42,18 +42,35 @@ def several_tables(rows: Sequence[Row]) -> list[Table]:
 
 def side_by_side(lines: list[list[tuple[float, float, str]]], at: str) -> list[Table]:
     """The same, for cells that have only a left edge, a right edge and their text."""
-    columns: list[list[float]] = []
-    for left, right, _ in sorted(cell for line in lines for cell in line):
-        if columns and left < columns[-1][1]:
-            columns[-1][1] = max(right, columns[-1][1])
-        else:
-            columns.append([left, right])
+    columns = _columns(lines)
     if not 4 <= len(columns) <= limits.COLUMNS:
         return []
     gaps = [after[0] - before[1] for before, after in pairwise(columns)]
     starts = [left for left, _ in columns]
     if max(gaps) > GUTTER * sorted(gaps)[-2]:
         starts = sorted([*starts, columns[gaps.index(max(gaps))][1] + 1])  # an empty column
+    return several_tables(_placed(lines, starts, at))
+
+
+def with_empty_cells(lines: list[list[tuple[float, float, str]]], at: str) -> list[Table]:
+    """One table, if some cells are empty, so that only its position gives a cell's column."""
+    starts, counts = [left for left, _ in _columns(lines)], set(map(len, lines))
+    if len(lines) < 3 or not min(counts) < max(counts) == len(starts) <= limits.COLUMNS:
+        return []
+    return [Table(tuple(_placed(lines, starts, at)))]
+
+
+def _columns(lines: list[list[tuple[float, float, str]]]) -> list[list[float]]:
+    columns: list[list[float]] = []
+    for left, right, _ in sorted(cell for line in lines for cell in line):
+        if columns and left < columns[-1][1]:
+            columns[-1][1] = max(right, columns[-1][1])
+        else:
+            columns.append([left, right])
+    return columns
+
+
+def _placed(lines: list[list[tuple[float, float, str]]], starts: list[float], at: str) -> list[Row]:
     rows = []
     for line in lines:
         texts = [""] * len(starts)
@@ -61,7 +78,7 @@ def side_by_side(lines: list[list[tuple[float, float, str]]], at: str) -> list[T
             column = bisect_right(starts, left) - 1
             texts[column] = f"{texts[column]} {text}".strip()
         rows.append(Row(tuple(texts), at))
-    return several_tables(rows)
+    return rows
 
 
 def _typed_side_by_side(paragraph: Paragraph) -> list[Table]:
@@ -77,6 +94,9 @@ def _typed_side_by_side(paragraph: Paragraph) -> list[Table]:
 def _across(rows: list[Row]) -> list[list[Row]]:
     full = [row for row in rows if _is_full(row)]
     used = sorted({n for row in full for n, cell in enumerate(row.cells) if cell.strip()})
+    if used[2:] and used[-1] > used[-2] + 1 and _runs_on_alone(rows, used[-1]):
+        beside = [Row(row.cells[used[-1] :], row.at) for row in rows]
+        return [*_across([Row(row.cells[: used[-1]], row.at) for row in rows]), beside]
     if len(used) < 4:
         return [rows]
     headers = [[plain(_cell(row, n)).casefold() for n in used] for row in full[:2]]
@@ -96,6 +116,13 @@ def _across(rows: list[Row]) -> list[list[Row]]:
         [Row(row.cells[start:stop], row.at) for row in rows]
         for start, stop in zip(cuts, [*cuts[1:], None], strict=True)
     ]
+
+
+def _runs_on_alone(rows: list[Row], column: int) -> bool:
+    """A list beside a table shows itself by going on below the table's last row."""
+    last = next(row for row in reversed(rows) if _cell(row, column).strip())
+    is_figure = language.documents.is_value(plain(last.cells[column]))  # it may be a total
+    return not (is_figure or any(map(str.strip, last.cells[:column])))
 
 
 def _begins_table(rows: list[Row], column: int, left: int) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 
 from firmware_app.contracts.blocks import Row, Table
 from firmware_app.contracts.documents import Affordance, Kind, Passage, Place, Relation, When
@@ -126,7 +125,9 @@ def _pair_row(cells: list[str], context: Context) -> list[Passage]:
     if cells[2:] and all(cell.endswith(":") for cell in cells[::2]):
         pairs = zip(cells[::2], cells[1::2], strict=False)
         return [told for pair in pairs for told in _pair_row([*pair], context)]
-    label, *values = [cell for cell, _ in groupby(cells)] or [""]  # a merged cell comes once
+    label, *values = cells or [""]
+    values = [value for value in values if value != label]
+    values = values[:1] if len(set(values)) == 1 else values  # a merged cell comes once
     figures = [value for value in values if re.fullmatch(r"[\W\d]+", value)]
     is_named = any(map(str.isalpha, label))
     is_timed = is_named and loose_pieces(f"{label} {', '.join(values)}", context)

@@ -43,6 +43,10 @@ def split_table(table: Table, left_out: list[LeftOut]) -> Iterator[Block]:
         yield Heading(_text(row), _TITLE) if row in titles else Paragraph(_text(row), row.at)
     first, *body = rows[start:]
     marked = table.headed and any(table.rows[0].cells)
+    if body[1:] and _gives_units(first, body[0], body[1]):
+        pairs = zip(first.cells, body.pop(0).cells, strict=True)
+        names = (f"{name} ({unit.strip('()[]')})" if unit else name for name, unit in pairs)
+        first, marked = Row(tuple(names), first.at), True
     if _is_header(first, body, marked):
         header = first
         if body and _is_second_header(first, body[0]):
@@ -131,7 +135,9 @@ def _is_header(row: Row, body: list[Row], marked: bool) -> bool:
     if len(row.cells) == 2 and row.cells[0] and is_figure(row.cells[1]):
         return False  # Markdown cannot write a table without a header
     labels = [each.cells[0] for each in (row, *body[:_PREAMBLE_ROWS])]
-    if all(label.endswith(":") for label in labels if label) and labels[0]:
+    if labels[0].endswith(":") and 2 * sum(label.endswith(":") for label in labels) > len(
+        [*filter(None, labels)]
+    ):
         return False
     is_form = len(row.cells) == 2 and 2 * sum(map(is_attribute, labels)) > len(labels) > 1
     if is_form and labels[0] and role_of(row.cells[1]) in (Role.OTHER, Role.PLACE, Role.EVENT):
@@ -156,6 +162,15 @@ def _is_second_header(first: Row, second: Row) -> bool:
     """A header merged across columns has the columns' own names below it."""
     merged = any(a and a == b for a, b in zip(first.cells, first.cells[1:], strict=False))
     return merged and second.cells[0] in ("", first.cells[0])
+
+
+def _gives_units(header: Row, row: Row, below: Row) -> bool:
+    """Whether the row has no name, and only a word such as "kg" above columns of figures."""
+    units = [(unit, cell) for unit, cell in zip(row.cells, below.cells, strict=True) if unit]
+    return not (row.cells[0] or any(map(is_figure, filter(None, header.cells)))) and all(
+        re.fullmatch(r"[^\d\sA-Z]{1,8}|[(\[]\D+[)\]]", unit) and is_figure(cell)
+        for unit, cell in units
+    )
 
 
 def _is_prose(text: str) -> bool:

@@ -21,6 +21,7 @@ from firmware_app.contracts.blocks import (
 )
 from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats import page_source
+from firmware_app.modules.domain.ingest.formats.page_cards import as_card, is_card
 from firmware_app.modules.domain.ingest.formats.page_content import HEADING, Content
 from firmware_app.modules.domain.ingest.formats.source import text_of
 
@@ -28,6 +29,7 @@ _INLINE = re.compile(
     "a|abbr|b|bdi|big|cite|code|data|dfn|em|font|i|img|ins|kbd|mark|nobr|q|samp|small|span|strong"
     "|sub|sup|time|tt|u|var|wbr|o:p|del|s|strike"
 )
+_FOOTER = re.compile(r"(?:(?:site|page|main)[-_]?)?footer|contentinfo", re.I)
 _LINK_WORDS = 8  # a longer link is a sentence
 
 
@@ -121,16 +123,14 @@ class _Page:
             self.visit(tag)
             self._lists.pop()
         else:
-            is_footer = (
-                tag.name == "footer"
-                or tag.get("role") == "contentinfo"
-                or tag.get("id") == "footer"
-            )
-            if is_footer and not tag.find_parent(["article", "section", "blockquote", "main"]):
+            if _is_footer(tag):
                 self.blocks.append(Heading("", 1))  # it is about the site, not the last section
+            start = len(self.blocks)
             self.visit(tag)
             if tag.name == "dl":
                 self.blocks.append(Heading("", MINOR + 1))
+            elif not self._keeps_links and is_card(tag):
+                self.blocks[start:] = as_card(tag, self.blocks[start:])
 
     def _term(self, term: Tag) -> None:
         """A term with one short value reads as "Label: value"; any other heads its values."""
@@ -199,6 +199,12 @@ class _Page:
         is_sentence = text.endswith(".") and len(text.split()) > 3
         is_long = any(len(piece.text.split()) > _LINK_WORDS for piece in worded)
         return not (says_more or is_sentence or is_long)
+
+
+def _is_footer(tag: Tag) -> bool:
+    names = (tag.name, tag.get("role"), tag.get("id"), *tag.get_attribute_list("class"))
+    is_named = any(_FOOTER.fullmatch(str(name)) for name in names)
+    return is_named and not tag.find_parent(["article", "section", "blockquote", "main"])
 
 
 def _is_question(tag: Tag) -> bool:

@@ -26,7 +26,12 @@ from firmware_app.modules.domain.ingest.formats.pdf_print import (
     printed_once,
 )
 from firmware_app.modules.domain.ingest.formats.source import parsing, unread_pictures
-from firmware_app.modules.domain.ingest.grids import GUTTER, several_tables, side_by_side
+from firmware_app.modules.domain.ingest.grids import (
+    GUTTER,
+    several_tables,
+    side_by_side,
+    with_empty_cells,
+)
 from firmware_app.modules.domain.ingest.marks import joined, plain
 
 _SPACE = 0.15  # of the font size: a wider gap parts two words
@@ -91,7 +96,9 @@ def _page(page: Page) -> Iterator[Line | Table]:
     for is_tabbed, run in groupby(_reading_order(rows, page.width), lambda r: len(_cells(r)) > 1):
         band = list(run)
         spans = [[(c[0]["x0"], c[-1]["x1"], _words(c)) for c in _cells(row)] for row in band]
-        apart = (side_by_side(spans, at) or _stacked(band, at)) if is_tabbed else []
+        apart = []
+        if is_tabbed:
+            apart = side_by_side(spans, at) or _stacked(band, at) or with_empty_cells(spans, at)
         for row in band[:1] if apart else band:
             while placed and placed[0][0].bbox[1] < row[0]["top"]:
                 yield placed.pop(0)[1]
@@ -182,7 +189,7 @@ def _reading_order(rows: list[list[Mark]], width: float) -> list[list[Mark]]:
                 continue
             left = [part for r in band if (part := [w for w in r if w["x0"] < gutter])]
             right = [part for r in band if (part := [w for w in r if w["x0"] >= gutter])]
-            if _is_prose(left) and _is_prose(right):
+            if (_is_prose(left) and _is_prose(right)) or _are_out_of_step(left, right, band):
                 band, split = left + _reading_order(right, width), True
             ordered += [*band, row] if row else band
             band = []
@@ -198,6 +205,17 @@ def _is_prose(rows: list[list[Mark]]) -> bool:
         len(rows) >= _COLUMN_LINES
         and sum(map(len, rows)) > 3 * len(rows)
         and 6 * running >= len(rows)
+    )
+
+
+def _are_out_of_step(
+    left: list[list[Mark]], right: list[list[Mark]], band: list[list[Mark]]
+) -> bool:
+    """Unlike a table's cells, most lines of each side have nothing level with them."""
+    level = len(left) + len(right) - len(band)
+    return all(
+        len(side) >= max(2 * _COLUMN_LINES, 2 * level) and sum(map(len, side)) > 4 * len(side)
+        for side in (left, right)
     )
 
 

@@ -116,7 +116,8 @@ def _follows(line: Line, after: Line, leading: float) -> bool:
         documents = language.documents
         is_full = len(line.text.split()) > 4 and not (line.bold or documents.has_bullet(line.text))
         return not documents.has_stop(line.text) and (is_full or after.text[0].islower())
-    return after.top - line.top <= line.size * leading * 1.2
+    is_below = after.left < line.right and line.left < after.right
+    return is_below and after.top - line.top <= line.size * leading * 1.2
 
 
 def _text(group: list[Line], vocabulary: set[str]) -> str:
