@@ -12,6 +12,7 @@ from firmware_app.modules.domain.ingest.marks import plain
 
 GUTTER = 1.5  # times as wide as the other gaps, to part two tables that have no rules
 _SAMPLE_ROWS = 30
+_CELL_WORDS = 10  # a longer line is prose that has something printed beside it
 _BOUNDARY = Heading("", MINOR + 9)  # it is below every heading, so it ends none
 
 
@@ -55,7 +56,8 @@ def side_by_side(lines: list[list[tuple[float, float, str]]], at: str) -> list[T
 def with_empty_cells(lines: list[list[tuple[float, float, str]]], at: str) -> list[Table]:
     """One table, if some cells are empty, so that only its position gives a cell's column."""
     starts, counts = [left for left, _ in _columns(lines)], set(map(len, lines))
-    if len(lines) < 3 or not min(counts) < max(counts) == len(starts) <= limits.COLUMNS:
+    is_prose = any(len(text.split()) > _CELL_WORDS for line in lines for _, _, text in line)
+    if is_prose or not min(counts) < max(counts) == len(starts) <= limits.COLUMNS:
         return []
     return [Table(tuple(_placed(lines, starts, at)))]
 

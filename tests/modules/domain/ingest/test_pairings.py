@@ -114,3 +114,10 @@ def test_equal_neighbours_in_a_row_without_a_header_keep_their_places(read):
 def test_a_first_row_that_ends_its_label_with_a_colon_is_no_header(read):
     content = "| Miller: | Ann Reed |\n|-|-|\n| Stones: | French burr |\n| Wheel | overshot |\n"
     assert not any("Ann Reed" in text for text in read.texts(content)[1:])
+
+
+def test_a_whole_day_named_closed_is_a_closure_and_a_closed_rehearsal_is_not(read):
+    rows = "Event,Date\nClosed for repairs,4 May\nClosed,5 May\nClosed rehearsal,6 May\n"
+    told = read.passages(rows, "a.csv")
+    assert [passage.when[0].closed for passage in told] == [True, True, False]
+    assert "repairs" in told[0].text

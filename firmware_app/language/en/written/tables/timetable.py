@@ -27,6 +27,9 @@ from firmware_app.language.en.written.tables.record import Record
 _MIDNIGHT = re.compile(r"(?<=\d)[ T]0?0:00(?::00)?(?:\.0+)?Z?$|(?<=\d) 12:00(?::00)? AM$", re.I)
 _PARTS_OF_DAY = {"morning", "afternoon", "evening", "am", "pm"}
 
+# A "Closed rehearsal" is an event.
+_SHUT = re.compile(r"closed(?:(?: ?[:–-])? ((?:(?<=[:–-] )|for |due to ).+))?", re.I)
+
 
 def event_row(record: Record, context: Context, title: str = "") -> list[Passage]:
     title = title or record.pop(record.column(Role.EVENT, Role.NAME, Role.OTHER, Role.NOTE))
@@ -36,6 +39,10 @@ def event_row(record: Record, context: Context, title: str = "") -> list[Passage
         raise UsherError("the event has no name. Put one in a column headed Event.")
     if not title:
         return []
+    if (shut := _SHUT.fullmatch(title)) and days and not (times or where):
+        return _hours_cells("", days, CLOSED, context, shut[1] or "") + record.leftovers(
+            title, title
+        )
     day_pieces, time_pieces = (read_pieces(text, context.calendar) for text in (days, times))
     notes = [n for n, role in enumerate(record.roles) if role is Role.NOTE]
     caveats = [record.pop(n) for n in notes if is_caveat(record.cells[n])]
