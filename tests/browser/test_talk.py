@@ -49,7 +49,8 @@ def test_a_spoken_question_is_answered_aloud_with_its_source(manager, kiosk):
     assert sum(spied["frameLagMs"]) / len(spied["frameLagMs"]) > 60
 
     manager.presses("Sound here")
-    manager.sees("This is the real kiosk")
+    expect(manager.page.get_by_text("Go ahead and speak")).to_have_count(0)
+    manager.sees("This visit is yours alone")
     expect(manager.find("button", "Speak to it")).to_have_attribute("aria-pressed", "false")
 
 

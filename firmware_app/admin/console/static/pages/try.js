@@ -109,6 +109,7 @@ function conversation(beforeTyping) {
   });
   const echoes = []; // what was typed here and is already shown, until the kiosk reports hearing it
   let [asked, replies] = ["", 0];
+  let ending = null; // the last visit, which must be over before the next words are sent
 
   function add(bubble) {
     blank.remove();
@@ -169,6 +170,7 @@ function conversation(beforeTyping) {
     echoes.push(words);
     try {
       await beforeTyping();
+      await ending;
       const before = replies;
       const answer = await post("/api/talk", { text: words });
       if (replies === before && answer.text) reply(answer); // the live feed, which is sooner, is down
@@ -180,8 +182,9 @@ function conversation(beforeTyping) {
   }
 
   async function startAgain() {
-    await post("/api/talk/end");
     fill(log, blank);
+    ending = post("/api/talk/end").finally(() => (ending = null));
+    await ending;
   }
 
   const aside = button("New visit", startAgain, { picture: "undo", look: "bare" });
