@@ -14,6 +14,7 @@ class Heading:
     text: str
     level: int
     at: str = ""
+    is_lone: bool = False  # only its size marks it, and no other heading has that size
 
 
 @dataclass(frozen=True)

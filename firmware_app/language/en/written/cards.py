@@ -15,6 +15,10 @@ _CONTACT = re.compile(r"\S+@\S+|(?:https?://|www\.)\S+|[+(]?\d[\d ()-]{7,}")
 _LABEL = re.compile(r"e-?mail|(?:tele)?phone|tel|call|mobile|fax|web(?:site)?", re.I)
 
 
+_CLOCK = r"(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]\.?m\.?)?|noon|midnight)"
+TIMES = re.compile(rf"(?=.*(?:\d[:.]\d|m)){_CLOCK} ?(?:[-–—]|to) ?{_CLOCK}", re.I)
+
+
 def with_cards(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
     """Afterwards a bare price or date belongs to the heading above it."""
     blocks = _described(_rejoined(blocks))
@@ -86,7 +90,9 @@ def _above_their_names(blocks: list[Block]) -> set[int]:
 
 
 def _is_value(text: str) -> bool:
-    return is_bare_price(text) or (len(text) < 40 and bool(_DATE.fullmatch(text)))
+    return is_bare_price(text) or (
+        len(text) < 40 and bool(_DATE.fullmatch(text) or TIMES.fullmatch(text))
+    )
 
 
 def _rival_prices(blocks: list[Block]) -> set[int]:

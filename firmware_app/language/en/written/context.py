@@ -63,6 +63,7 @@ class Context:
     title: str = ""  # the heading that the document opens with
     file_name: str = ""
     left_out: list[LeftOut] = field(default_factory=list, compare=False)  # one for the whole file
+    is_astray: bool = False  # the nearest heading's section may have ended
 
     def read(self, at: str, what: str, rule: Callable[[], list[Passage]]) -> list[Passage]:
         """The facts of one line or row. If the rule finds a fault or no fact, that is noted."""

@@ -172,6 +172,26 @@ def tell_hours(name: str, pieces: list[Piece], context: Context, note: str = "")
     return told
 
 
+def with_breaks_dated(groups: list[list[Passage]]) -> list[list[Passage]]:
+    """A break that names no day, between the hours of two sets of days, is that of the first."""
+    weekly = [p for group in groups for p in group if any(when.weekdays for when in p.when)]
+    seen = 0
+    for group in groups:
+        for index, told in enumerate(group):
+            is_break = told.when and all(
+                w.closed and w.start and not (w.weekdays or w.first_day or w.holiday)
+                for w in told.when
+            )
+            if seen < len(weekly) and told is weekly[seen]:
+                seen += 1
+            elif is_break and 0 < seen < len(weekly):
+                days = frozenset(day for when in weekly[seen - 1].when for day in when.weekdays)
+                text = f"{unstopped(told.text)}, {Slot([Days(days)]).say_days()}."
+                when = tuple(replace(w, weekdays=tuple(sorted(days))) for w in told.when)
+                group[index] = replace(told, text=text, when=when)
+    return groups
+
+
 def quote_hours(name: str, days: str, times: str, context: Context) -> Passage:
     """For days or times that only a person can follow: "Bank holidays", "dawn to dusk"."""
     subject = _subject(name, context)

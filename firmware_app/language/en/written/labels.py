@@ -8,6 +8,7 @@ import re
 from firmware_app.language.en.spoken.rule import table, words
 from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.columns import Role, plain_name, role_of, role_with
+from firmware_app.language.en.written.dates import MONTH
 from firmware_app.language.en.written.grammar import (
     be,
     head_noun,
@@ -18,11 +19,14 @@ from firmware_app.language.en.written.grammar import (
 )
 from firmware_app.language.en.written.places import is_place, join_places, located
 from firmware_app.language.en.written.subjects import is_command, is_sentence
+from firmware_app.language.en.written.weekdays import DAY
 
 _PAIR = re.compile(
     r"(?P<label>[^:\t]{1,60}?(?:\d:\d\d[^:\t]{0,30}?){0,2})"
     r"(?: ?:(?!\d\d|/)|\t| [-–—] )[\s:]*(?P<value>\S.*)"
 )
+_END = rf"(?:{DAY}|{MONTH})"
+_RANGE = re.compile(rf" ?(?:{_END} [-–—] {_END}\b|[\d:.]+(?:[ap]m)? [-–—] \d|[ap]m [-–—] \d)", re.I)
 _ASIDES = words("note nb n.b important tip warning remember reminder please attention notice")
 _FULL_NAMES = table("""phone=phone number, tel=phone number, telephone=phone number, fax=fax number,
     email=email address, e-mail=email address, web=website, ext=extension, ages=age range""")
@@ -32,6 +36,7 @@ def split_pair(line: str) -> tuple[str, str] | None:
     found = _PAIR.fullmatch(line)
     if (
         not found
+        or _RANGE.match(line, max(line.rfind(" ", 0, found.end("label")), 0))
         or len(found["label"].split()) > 8
         or found["label"].count("(") > found["label"].count(")")
     ):

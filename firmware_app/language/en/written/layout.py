@@ -15,13 +15,16 @@ from firmware_app.contracts.blocks import (
     Row,
     Table,
 )
-from firmware_app.language.en.written.cards import with_cards
-from firmware_app.language.en.written.columns import Role, is_figure, role_of
+from firmware_app.language.en.written.cards import TIMES, with_cards
+from firmware_app.language.en.written.columns import Role, is_figure, is_value, role_of
 from firmware_app.language.en.written.grammar import has_stop, ordinary_case
+from firmware_app.language.en.written.labels import is_attribute
+from firmware_app.language.en.written.lines import is_entry
 from firmware_app.language.en.written.prices import is_bare_price, is_tariff
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
 from firmware_app.language.en.written.remarks import IS_SMALL_PRINT, is_small_print
 from firmware_app.language.en.written.subjects import is_sentence
+from firmware_app.language.en.written.weekdays import DAY
 from firmware_app.language.en.written.wrapping import (
     BULLET,
     HEADING_WORDS,
@@ -34,6 +37,8 @@ from firmware_app.language.en.written.wrapping import (
 )
 
 QUESTION = MINOR + 2  # the level of a question that is not a real heading
+DOUBT = MINOR + 8  # of an empty heading, where a section that was guessed at may have ended
+_DAYS = re.compile(rf"{DAY}(?:(?:\W{{1,3}}| to | and ){DAY}){{0,6}}", re.I)
 _GAP = re.compile(r" *(?:\t|(?:\. ?){4,}|…{2,}|(?<![.!?:,;]) {2,}| {3,}| \| )[\t |]*")
 _ROW_NAMES = (Role.NAME, Role.DAY, Role.EVENT, Role.PLACE, Role.KIND)
 _RULED = re.compile(r"[-=_*~+|:\s]+")
@@ -54,7 +59,7 @@ def tidy(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
             result += _item(block)
     result = list(_with_headings(list(_without_small_print(result, left_out))))
     result = with_cards(result, left_out)
-    return _with_answers_ended(list(_with_tables(result, left_out)))
+    return list(_with_doubts(_with_answers_ended(list(_with_tables(result, left_out)))))
 
 
 def _without_small_print(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block]:
@@ -98,7 +103,8 @@ def _paragraph(paragraph: Paragraph) -> Iterator[Block]:
     at = paragraph.at
     lines = [_with_tabs(line) for line in lines_of(paragraph.text) if not _RULED.fullmatch(line)]
     lines = [line for line in lines if line]
-    if lines and paragraph.bold and not QUESTION_MARK.match(lines[0]) and could_head(lines[0]):
+    is_bold = lines and paragraph.bold and not lines[0].islower()
+    if is_bold and not QUESTION_MARK.match(lines[0]) and could_head(lines[0]):
         title = ordinary_case(lines.pop(0).rstrip(":"))
         yield Heading(title, QUESTION if is_question(title) else MINOR + 1, at)
     entries = unwrapped(lines)
@@ -147,9 +153,13 @@ def _without_tabs(line: str) -> str:
 
 def _with_headings(blocks: list[Block]) -> Iterator[Block]:
     """A few words alone, before prose, a list or a table, are a heading."""
+    has_title = sum(isinstance(b, Heading) and b.level <= 1 and b.text != "" for b in blocks) == 1
     for index, block in enumerate(blocks):
         before, after = blocks[max(index - 1, 0)], blocks[min(index + 1, len(blocks) - 1)]
-        if isinstance(block, Paragraph) and after is not block and is_title(block.text):
+        is_timed = isinstance(after, Paragraph) and TIMES.fullmatch(after.text)
+        if isinstance(block, Paragraph) and is_timed and _DAYS.fullmatch(block.text):
+            block = Heading(block.text, MINOR + 1, block.at)
+        elif isinstance(block, Paragraph) and after is not block and is_title(block.text):
             listed = any(
                 isinstance(b, Paragraph)
                 and b is not block
@@ -161,7 +171,7 @@ def _with_headings(blocks: list[Block]) -> Iterator[Block]:
                 isinstance(after, Heading)
                 or (isinstance(after, Paragraph) and is_title(after.text))
             ):
-                block = Heading(block.text, 0, block.at)
+                block = block if has_title else Heading(block.text, 0, block.at)
             elif (
                 isinstance(after, Paragraph) and is_bare_price(after.text) and not answers
             ) or not (listed or answers or (isinstance(after, Heading) and after.level < QUESTION)):
@@ -179,12 +189,41 @@ def _with_tables(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block
                 Row(tuple(cell_text(c).rstrip(":") for c in p.text.split("\t")), p.at)
                 for p in lines
             ]
-            yield Table(tuple(_lined_up(rows, left_out)))
+            widths = {len(row.cells) for row in rows}
+            if len(widths) > 2 and max(widths) > 3:
+                why = "its lines do not share their columns; save it as a table with one header row"
+                left_out += [LeftOut(row.at, ", ".join(row.cells), why) for row in rows]
+            else:
+                yield Table(tuple(_lined_up(rows, left_out)))
         elif tabbed:
-            gap = " " if is_sentence(lines[0].text) or ":\t" in lines[0].text else ": "
-            yield replace(lines[0], text=lines[0].text.replace("\t", gap, 1).replace("\t", " "))
+            yield replace(lines[0], text=_lone_row(lines[0].text))
         else:
             yield from group
+
+
+def _lone_row(line: str) -> str:
+    """Words that only stand side by side need not be a label and its value."""
+    if is_sentence(line) or ":\t" in line:
+        return line.replace("\t", " ")
+    label, *values = line.split("\t")
+    is_pair = is_attribute(label) or is_value(values[0]) or is_entry(line.replace("\t", " "))
+    return f"{label}{':' if is_pair else ','} {', '.join(values)}"
+
+
+def _with_doubts(blocks: list[Block]) -> Iterator[Block]:
+    """A new page, or a line like a heading that was not taken for one, may begin a section."""
+    padded = [Heading("", 0), *blocks, Heading("", 0)]
+    for before, block, after in zip(padded, blocks, padded[2:], strict=False):
+        is_ended = isinstance(before, Table) or (
+            not isinstance(before, Heading) and (isinstance(before, Item) or has_stop(before.text))
+        )
+        if is_ended and isinstance(block, Paragraph):
+            at = before.rows[-1].at if isinstance(before, Table) else before.at
+            leads = isinstance(after, Table | Item) or has_stop(after.text)
+            is_open = not (has_stop(block.text) or block.text.endswith(":") or is_entry(block.text))
+            if (leads and is_open) or (at.startswith("page") and at != block.at):
+                yield Heading("", DOUBT)
+        yield block
 
 
 def _lined_up(rows: list[Row], left_out: list[LeftOut]) -> Iterator[Row]:

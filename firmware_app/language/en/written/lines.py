@@ -86,7 +86,7 @@ def read_line(line: str, context: Context) -> list[Passage]:
 
 def _price(line: str, item: str, value: str, context: Context) -> list[Passage]:
     if is_bare_price(unstopped(line)):
-        name = context.heading if context.topic else ""
+        name = context.heading if context.topic and not context.is_astray else ""
         price = read_price(line)
         return [fact(f"{name}: {price}", Kind.PRICE, context.topic)] if name else []
     parts = re.split(r"[,;] | / ", line)

@@ -49,7 +49,7 @@ def from_text(
     If prose or a list parts it from its heading it `is_far`, and may be a footer or a caption.
     """
     first, *rest = split_sentences(text) or [""]
-    if not count_words(first):
+    if not count_words(first) or re.fullmatch(r"\d\d?\.", text):  # or it only numbers an item
         return []
     if first.endswith("?") and rest and not lead:
         return from_answer(first, " ".join(rest), context)
@@ -63,9 +63,9 @@ def from_text(
     elif lists.voids(heading) or (lists.forbids(heading) and not has_stop(first)):
         first = lists.with_lead(heading, first)
     elif pair:
-        first = sentence(tell_pair(*pair, context.topic))
+        first = sentence(tell_pair(*pair, "" if context.is_astray else context.topic))
     elif not has_stop(first) or _is_note(first):
-        first = lists.with_heading("" if is_far else heading, first)
+        first = lists.with_heading("" if is_far or context.is_astray else heading, first)
     else:
         return _sentences([first, *rest], context, before)
     return _sentences([first, *rest], context, "", opened=True)

@@ -1,19 +1,21 @@
 """English as `Documents`: passages from the blocks of a file, whatever its format was."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from itertools import groupby, pairwise
 from pathlib import PurePath
 
-from firmware_app.contracts.blocks import SHEET, Block, Heading, LeftOut, Table
+from firmware_app.contracts.blocks import MINOR, SHEET, Block, Heading, LeftOut, Table
 from firmware_app.contracts.documents import DateOrder, Passage
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written.columns import is_value
 from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.dates import Calendar
 from firmware_app.language.en.written.grammar import first_word, has_stop, last_word, tokens
-from firmware_app.language.en.written.layout import tidy
+from firmware_app.language.en.written.hours import with_breaks_dated
+from firmware_app.language.en.written.layout import DOUBT, tidy
 from firmware_app.language.en.written.lines import is_entry, read_heading
 from firmware_app.language.en.written.numeric_dates import with_months_named
 from firmware_app.language.en.written.places import place_passages
@@ -40,6 +42,7 @@ __all__ = [
     "vocabulary",
 ]
 
+_NO_NAME = re.compile(r"^n/a$|\d{5}|\b[A-Z]+-?\d{3}|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|@|www\.|;", re.I)
 _FIRST_HALVES = words("non self well half all off step check drop pick wi one two three first")
 _SECOND_HALVES = words("free friendly only old based round time up out off in on day hour minute")
 
@@ -57,8 +60,9 @@ def passages(
     first = next((b for b in blocks if not (isinstance(b, Heading) and b.level == SHEET)), None)
     title = first.text if isinstance(first, Heading) else ""
     start = Context(calendar, (), title, PurePath(document).stem, left_out)
-    for number, (context, facts) in enumerate(_groups(blocks, start), 1):
-        heading = " > ".join(context.headings)
+    doubted: set[str] = set()
+    for number, (context, facts) in enumerate(_groups(blocks, start, doubted), 1):
+        heading = " > ".join(text for text in context.headings if text not in doubted)
         for fact in facts:
             text = with_months_named(fact.text, order or calendar.hint)
             yield replace(fact, text=text, document=document, heading=heading, paragraph=number)
@@ -71,14 +75,20 @@ def _texts(block: Block) -> list[str]:
     return [block.text]
 
 
-def _groups(blocks: list[Block], context: Context) -> Iterator[tuple[Context, list[Passage]]]:
-    """The facts of each paragraph, answer or row, with the headings that they stand under."""
+def _groups(
+    blocks: list[Block], context: Context, doubted: set[str]
+) -> Iterator[tuple[Context, list[Passage]]]:
+    """The facts of each paragraph, answer or row, with the headings that they stand under.
+
+    `doubted` is kept as those headings whose sections may have ended. They are not stored, but
+    still own hours and prices, which would otherwise be taken for the whole venue's.
+    """
     above: list[Heading] = []
     empty = set(map(id, _empty_headings(blocks)))
     for is_heading, run in groupby(blocks, lambda block: isinstance(block, Heading)):
         section = list(run)
         if not is_heading:
-            for facts in from_section(section, context):
+            for facts in with_breaks_dated(list(from_section(section, context))):
                 is_answer = any(fact.question == context.heading != "" for fact in facts)
                 yield (
                     replace(context, headings=context.headings[:-1]) if is_answer else context,
@@ -88,7 +98,14 @@ def _groups(blocks: list[Block], context: Context) -> Iterator[tuple[Context, li
             is_first = all(outer.level < heading.level for outer in above)
             above = [*(outer for outer in above if outer.level < heading.level), heading]
             above = [outer for outer in above if outer.text]
-            context = replace(context, headings=tuple(outer.text for outer in above))
+            headings = tuple(outer.text for outer in above)
+            doubted &= set(headings) - {heading.text}
+            if heading.level == DOUBT:
+                doubted |= {h.text for h in above if h.is_lone or h.level in (MINOR, MINOR + 1)}
+            elif _is_unlikely(heading):
+                doubted.add(heading.text)
+            is_astray = not doubted.isdisjoint(headings[-1:])
+            context = replace(context, headings=headings, is_astray=is_astray)
             told = read_heading(heading.text)
             outer = replace(context, headings=context.headings[:-1])
             if not told and id(heading) in empty:
@@ -97,6 +114,12 @@ def _groups(blocks: list[Block], context: Context) -> Iterator[tuple[Context, li
                 # After a heading of its own rank, the hours could be those of that section.
                 yield outer, _from_empty_heading(heading, outer)
             yield context, told
+
+
+def _is_unlikely(heading: Heading) -> bool:
+    """Only its looks mark it, and it reads as a form's field, a code or part of an address."""
+    by_looks = heading.level in (MINOR, MINOR + 1) or heading.at.startswith("page")
+    return by_looks and bool(_NO_NAME.search(heading.text))
 
 
 def _empty_headings(blocks: list[Block]) -> Iterator[Heading]:

@@ -69,10 +69,12 @@ def _with_scraps_joined(blocks: list[Block], context: Context) -> list[Block]:
         scraps = [block for block in group if isinstance(block, Paragraph)]
         is_listed = joined and isinstance(joined[-1], Paragraph) and joined[-1].text.endswith(":")
         text = ", ".join(unstopped(scrap.text) for scrap in scraps)
-        is_stray = (joined or not context.heading) and count_words(text) < 2 and "." not in text
+        is_alone = joined or not context.heading or context.is_astray
+        is_stray = is_alone and count_words(text) < 2 and "." not in text
+        figures = sum(not any(map(str.isalpha, scrap.text)) for scrap in scraps)
         if not is_scrap or is_listed:
             joined += group
-        elif is_stray or (scraps[1:] and not any(map(str.isalpha, text))):
+        elif is_stray or figures > 2 or (scraps[1:] and figures == len(scraps)):
             context.left_out.append(LeftOut(scraps[0].at, text, "it says nothing by itself"))
         else:
             joined += [Paragraph(text, scraps[0].at)] if count_words(text) <= SHORT_WORDS else group

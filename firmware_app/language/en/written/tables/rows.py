@@ -61,6 +61,8 @@ def from_record(labels: Row, values: Row, context: Context) -> list[Passage] | N
 def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list[Passage]:
     if holds in (Holds.OTHER, Holds.PAIRS) and any(map(_STACKED.fullmatch, record.cells)):
         raise UsherError("one cell holds several rows of figures. Give each its own row.")
+    if holds in (Holds.OTHER, Holds.PRICES) and _has_unnamed_figures(record):
+        raise UsherError("its figures do not each have a header. Give each column its own name.")
     match holds:
         case Holds.ANSWERS:
             return _answer_row(record, context)
@@ -84,6 +86,16 @@ def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list
             return [fact(f"{where}: {what}")] if all(record.cells) else []
         case Holds.OTHER:
             return _plain_row(record, survey.repeats)
+
+
+def _has_unnamed_figures(record: Record) -> bool:
+    """Several figures under one name, or one under none beside another, cannot be told apart."""
+    figures = {
+        (header, cell)
+        for header, cell in zip(record.headers[1:], record.cells[1:], strict=True)
+        if is_figure(cell) and any(map(str.isdecimal, cell))
+    }
+    return len(figures) > 1 and len({header for header, _ in figures} - {""}) < len(figures)
 
 
 def _answer_row(record: Record, context: Context) -> list[Passage]:
@@ -139,7 +151,8 @@ def _pair_row(cells: list[str], context: Context) -> list[Passage]:
 def _plain_row(record: Record, repeats: bool) -> list[Passage]:
     """If its name `repeats` in other rows, a cell is true only beside the rest of its row."""
     column = next((n for n, cell in enumerate(record.cells) if cell), 0)
-    if repeats or column > record.roles.count(Role.SERIAL):
+    is_named_later = (record.column(Role.NAME) or 0) > column
+    if repeats or is_named_later or column > record.roles.count(Role.SERIAL):
         pairs = (": ".join(filter(None, pair)) for pair in record.take_all(*record.roles))
         return [fact(text)] if (text := "; ".join(map(unstopped, pairs))) else []
     name = record.pop(column)

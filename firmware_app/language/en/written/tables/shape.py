@@ -14,6 +14,7 @@ from firmware_app.language.en.written.columns import (
 )
 from firmware_app.language.en.written.grammar import has_stop, is_plural
 from firmware_app.language.en.written.labels import is_attribute
+from firmware_app.language.en.written.lines import is_entry
 from firmware_app.language.en.written.prices import is_people, is_tariff
 from firmware_app.language.en.written.remarks import IS_SMALL_PRINT, is_small_print
 from firmware_app.language.en.written.subjects import is_sentence
@@ -21,6 +22,7 @@ from firmware_app.language.en.written.weekdays import DAY
 
 _TITLE, _SECTION = MINOR + 3, MINOR + 4
 _PREAMBLE_ROWS = 10
+_NUMBER = re.compile(r"(?!(?:19|20)\d\d$)[-£$€(]? ?\d[\d,]*(?:\.\d|\.\d{3,})?[%)]?")
 
 
 def split_table(table: Table, left_out: list[LeftOut]) -> Iterator[Block]:
@@ -38,29 +40,39 @@ def split_table(table: Table, left_out: list[LeftOut]) -> Iterator[Block]:
         yield from _column(rows)
         return
     start = _start(rows)
-    titles = [row for row in rows[:start] if _is_single(row) and not _is_prose(_text(row))][:1]
+    titles = [row for row in rows[:start] if _is_single(row) and _is_name(_text(row))][:1]
     for row in rows[:start]:
         yield Heading(_text(row), _TITLE) if row in titles else Paragraph(_text(row), row.at)
     first, *body = rows[start:]
-    marked = table.headed and any(table.rows[0].cells)
+    marked = table.headed and any(table.rows[0].cells) and all(map(_is_single, rows[:start]))
     if body[1:] and _gives_units(first, body[0], body[1]):
         pairs = zip(first.cells, body.pop(0).cells, strict=True)
         names = (f"{name} ({unit.strip('()[]')})" if unit else name for name, unit in pairs)
         first, marked = Row(tuple(names), first.at), True
+    plain: list[Row] = []
     if _is_header(first, body, marked):
         header = first
         if body and _is_second_header(first, body[0]):
             pairs = zip(first.cells, body.pop(0).cells, strict=True)
             header = Row(tuple(" ".join(dict.fromkeys(filter(None, pair))) for pair in pairs))
+        if body[1:] and _may_be_header(body[0], body[1]):
+            why = "it is not clear which rows name its columns; give it one row of names"
+            left_out.append(LeftOut(first.at, f'the table that begins "{_text(first)}"', why))
+            body = []
     else:
-        header, body = Row(("",) * len(used)), [first, *body]
-    yield from _sections(header, body, left_out)
+        header = Row(("",) * len(used))
+        if body and _are_names(first):  # it may be a header, so it is not made a label and a value
+            plain = [Row((", ".join(filter(None, first.cells)), *header.cells[1:]), first.at)]
+        else:
+            body = [first, *body]
+    yield from _sections(header, plain, body, left_out)
     if titles:
         yield Heading("", _TITLE)
 
 
-def _sections(header: Row, body: list[Row], left_out: list[LeftOut]) -> Iterator[Block]:
-    pending: list[Row] = []
+def _sections(
+    header: Row, pending: list[Row], body: list[Row], left_out: list[LeftOut]
+) -> Iterator[Block]:
     sectioned = False
     for row, after in zip(body, [*body[1:], None], strict=False):
         is_new = row.cells == header.cells or _is_next_header(row, header, pending[-1:])
@@ -109,12 +121,12 @@ def _heads(row: Row, header: Row) -> bool:
     text = _text(row)
     is_blank_day = re.fullmatch(DAY, text, re.I) and role_of(header.cells[_first(row)]) is Role.DAY
     is_unpriced = _filled(row) == 1 and is_people(text) and not is_plural(text)
-    return not (text.endswith("?") or is_blank_day or is_unpriced)
+    return _is_name(text) and not (text.endswith("?") or is_blank_day or is_unpriced)
 
 
 def _column(rows: list[Row]) -> Iterator[Block]:
     for index, row in enumerate(rows):
-        is_title = not index and len(rows) > 1 and not _is_prose(_text(row))
+        is_title = not index and len(rows) > 1 and _is_name(_text(row))
         yield Heading(_text(row), _TITLE) if is_title else Paragraph(_text(row), row.at)
     yield Heading("", _TITLE)
 
@@ -134,6 +146,8 @@ def _start(rows: list[Row]) -> int:
 def _is_header(row: Row, body: list[Row], marked: bool) -> bool:
     if len(row.cells) == 2 and row.cells[0] and is_figure(row.cells[1]):
         return False  # Markdown cannot write a table without a header
+    if _NUMBER.fullmatch(row.cells[0]) or any(re.fullmatch(r"[\d,.]{6,}", c) for c in row.cells):
+        return False  # they are the values of a form, or the first row of figures
     labels = [each.cells[0] for each in (row, *body[:_PREAMBLE_ROWS])]
     if labels[0].endswith(":") and 2 * sum(label.endswith(":") for label in labels) > len(
         [*filter(None, labels)]
@@ -158,6 +172,30 @@ def _is_header(row: Row, body: list[Row], marked: bool) -> bool:
     return is_named or role_of(row.cells[-1]) is not Role.OTHER or figures
 
 
+def _are_names(row: Row) -> bool:
+    label = row.cells[0]
+    is_field = label.endswith(":") or is_attribute(label) or re.match(DAY, label, re.I)
+    is_distinct = len(set(row.cells) - {""}) == _filled(row)
+    return (
+        is_distinct
+        and not is_field
+        and not any(
+            is_figure(cell) or is_entry(cell) or has_stop(cell) or len(cell.split()) > 3
+            for cell in filter(None, row.cells)
+        )
+    )
+
+
+def _may_be_header(row: Row, below: Row) -> bool:
+    """Whether it has no name of its own, and has words or years above columns of figures."""
+    named = [
+        cell
+        for cell, under in zip(row.cells, below.cells, strict=True)
+        if _NUMBER.fullmatch(under) and re.search(r"[A-Za-z]{2}|^(?:19|20)\d\d$", cell)
+    ]
+    return not row.cells[0] and len(set(named)) > 1
+
+
 def _is_second_header(first: Row, second: Row) -> bool:
     """A header merged across columns has the columns' own names below it."""
     merged = any(a and a == b for a, b in zip(first.cells, first.cells[1:], strict=False))
@@ -171,6 +209,11 @@ def _gives_units(header: Row, row: Row, below: Row) -> bool:
         re.fullmatch(r"[^\d\sA-Z]{1,8}|[(\[]\D+[)\]]", unit) and is_figure(cell)
         for unit, cell in units
     )
+
+
+def _is_name(text: str) -> bool:
+    """A lone figure heads nothing, unless it is a year, a date or a time."""
+    return not (_is_prose(text) or _NUMBER.fullmatch(text))
 
 
 def _is_prose(text: str) -> bool:

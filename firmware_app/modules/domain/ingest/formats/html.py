@@ -21,7 +21,7 @@ from firmware_app.contracts.blocks import (
 )
 from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats import page_source
-from firmware_app.modules.domain.ingest.formats.page_cards import as_card, is_card
+from firmware_app.modules.domain.ingest.formats.page_cards import as_card, is_card, with_badge
 from firmware_app.modules.domain.ingest.formats.page_content import HEADING, Content
 from firmware_app.modules.domain.ingest.formats.source import text_of
 
@@ -131,6 +131,8 @@ class _Page:
                 self.blocks.append(Heading("", MINOR + 1))
             elif not self._keeps_links and is_card(tag):
                 self.blocks[start:] = as_card(tag, self.blocks[start:])
+            elif tag.name in ("div", "header") and _is_above_list(tag):
+                self.blocks[start:] = with_badge(self.blocks[start:])
 
     def _term(self, term: Tag) -> None:
         """A term with one short value reads as "Label: value"; any other heads its values."""
@@ -205,6 +207,11 @@ def _is_footer(tag: Tag) -> bool:
     names = (tag.name, tag.get("role"), tag.get("id"), *tag.get_attribute_list("class"))
     is_named = any(_FOOTER.fullmatch(str(name)) for name in names)
     return is_named and not tag.find_parent(["article", "section", "blockquote", "main"])
+
+
+def _is_above_list(tag: Tag) -> bool:
+    after = tag.find_next_sibling()
+    return after is not None and after.name in ("table", "ul", "ol", "dl")
 
 
 def _is_question(tag: Tag) -> bool:

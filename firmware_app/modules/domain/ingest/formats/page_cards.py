@@ -25,7 +25,9 @@ def _is_like(tag: Tag, other: Tag | None) -> bool:
 
 
 def _level_ended(tag: Tag, first: Block) -> int:
-    """What follows the last of several named cards is not about that one."""
+    """What follows a section, or the last of several named cards, is not about that one."""
+    if tag.name != "div" and isinstance(first, Heading) and first.text and first.level > 1:
+        return first.level
     before = tag.find_previous_sibling()
     is_last = _is_like(tag, before) and not _is_like(tag, tag.find_next_sibling())
     if is_last and before and isinstance(first, Heading) and before.find(f"h{first.level}"):
@@ -35,6 +37,8 @@ def _level_ended(tag: Tag, first: Block) -> int:
 
 def as_card(tag: Tag, blocks: list[Block]) -> list[Block]:
     """In an order in which nothing of it can be taken for part of the card before or after."""
+    if blocks[1:] and isinstance(blocks[0], Paragraph) and _is_counter(tag, blocks[0].text):
+        blocks = blocks[1:]
     labels: list[Paragraph] = []
     for block in blocks[: _LABELS + 1]:
         if not (isinstance(block, Paragraph) and _is_label(block.text)):
@@ -54,6 +58,34 @@ def as_card(tag: Tag, blocks: list[Block]) -> list[Block]:
     elif labels and blocks[2:] and _is_value(blocks[-1]):  # a name, its description and its price
         blocks = [replace(labels[0], bold=True), *blocks[1:]]
     return [*blocks, Heading("", _level_ended(tag, blocks[0]))] if blocks[1:] else blocks
+
+
+def with_badge(blocks: list[Block]) -> list[Block]:
+    """A few words boxed with a heading qualify it, and do not head what follows the box."""
+    match blocks:
+        case [Heading() as head, Paragraph() as badge] if (
+            1 < head.level < MINOR
+            and _is_label(head.text)
+            and _is_label(badge.text)
+            and not (_has_figure(badge) or badge.text.endswith(":"))
+        ):
+            return [replace(head, text=f"{head.text} ({badge.text})")]
+    return blocks
+
+
+def _is_counter(tag: Tag, text: str) -> bool:
+    """Whether the figure only numbers the card, as the figure of the card beside it shows."""
+    if not re.fullmatch(r"\d\d?\.?", text):
+        return False
+    for step, other in ((-1, tag.find_previous_sibling()), (1, tag.find_next_sibling())):
+        figure = next(other.stripped_strings, "").rstrip(".") if other else ""
+        if re.fullmatch(r"\d\d?", figure) and int(figure) == int(text.rstrip(".")) + step:
+            return text[0] == "0" or int(figure) - step == _position(tag)
+    return False
+
+
+def _position(tag: Tag) -> int:
+    return 1 + len(tag.find_previous_siblings(tag.name, limit=100))
 
 
 def _is_label(text: str) -> bool:

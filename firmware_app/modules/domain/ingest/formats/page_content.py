@@ -22,7 +22,7 @@ _UNREAD_NAME = re.compile(
 )
 _FURNITURE_ROLES = {"navigation", "menu", "menubar"}
 _FURNITURE_NAME = re.compile(
-    r"(?:(?:main|site|top)[-_])?nav(?:bar|igation)?|breadcrumbs?|pagination|(?:[\w-]+[-_])?caption"
+    r"(?:(?:main|site|top)[-_])?nav(?:bar|igation)?|(?:bread-?)?crumbs?|pagination|(?:[\w-]+[-_])?caption"
     r"(?:-text)?|[\w-]*(?:cookies?[-_]?(?:banner|notice|consent|bar|law|popup|message|notification)"
     r"|gdpr|onetrust|cookiebot|cmplz|newsletter|subscribe|mc_embed|share-?(?:buttons|links))[\w-]*"
 )

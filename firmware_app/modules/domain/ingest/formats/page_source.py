@@ -3,6 +3,7 @@
 import re
 
 from firmware_app.contracts.blocks import Block, Heading, LeftOut
+from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.domain.ingest.marks import UNFILLED, plain
 
 _FRONT_MATTER = re.compile(
@@ -30,6 +31,11 @@ def split(source: str) -> tuple[str, str]:
     matter = _FRONT_MATTER.match(source)
     named = _TITLE.search(matter[0]) if matter else None
     page = _COMMENT.sub(_blanked, _FRONT_MATTER.sub(_blanked, source, count=1))
+    if matter and not page.strip():
+        raise UsherError(
+            "all of its text is in its front matter, which only a site generator can lay out. "
+            "Save the finished page from a browser, and add that."
+        )
     page = _CHOICE.sub(_unfilled_lines, page)
     page = _TAG.sub(_blanked, _VALUE.sub(lambda found: UNFILLED + _blanked(found), page))
     return named["title"] if named else "", page

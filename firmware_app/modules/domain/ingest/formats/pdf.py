@@ -1,6 +1,7 @@
 """PDF: lines of text with their sizes and positions, and ruled tables, page by page."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -38,6 +39,9 @@ _SPACE = 0.15  # of the font size: a wider gap parts two words
 _TAB = 1.2  # and a gap wider than this parts two columns
 _SCAN_CHARACTERS = 40  # a scanner may stamp a few on each page
 _COLUMN_LINES = 4
+_FIELDS = 3  # on a page, to make it a form
+_FILLED = 0.3  # of a grid's cells, below which it needs a header to be a table
+_DRAWN = "it is laid out as a form or a chart, so it is not clear what its words belong to"
 _PICTURE = 0.1  # of the page: a smaller one is a logo or an ornament
 
 
@@ -51,14 +55,14 @@ def read(path: Path) -> list[Block | LeftOut]:
                 for page in pdf.pages:
                     scans += len(page.chars) < _SCAN_CHARACTERS and bool(page.images)
                     left_out += _unread(page)
-                    pages.append(list(_page(page)))
+                    pages.append(list(_page(page, left_out)))
                     page.close()  # or every page's characters stay in memory
         except PdfminerException as error:
             if isinstance(error.args[0], PDFEncryptionError):
                 raise UsherError("it has a password. Save a copy without one.") from error
             raise
     text = "".join(line.text for page in pages for line in page if isinstance(line, Line))
-    if not any(pages) or scans > 0.8 * len(pages):
+    if not (any(pages) or any(part.why == _DRAWN for part in left_out)) or scans > 0.8 * len(pages):
         raise UsherError(
             "it has pictures of pages but no text, as a scan does. "
             "Add the original document, or run text recognition (OCR) on it first."
@@ -75,13 +79,39 @@ def _unread(page: Page) -> Iterator[LeftOut]:
     else:
         least = _PICTURE * page.width * page.height
         yield from unread_pictures(sum(i["width"] * i["height"] > least for i in page.images), at)
-    if turned := "".join(char["text"] for char in page.chars if not char["upright"]).strip():
+    if turned := "".join(char["text"] for char in page.chars if not _is_upright(char)).strip():
         yield LeftOut(at, turned, "it is printed sideways")
 
 
-def _page(page: Page) -> Iterator[Line | Table]:
+def _is_upright(char: Mark) -> bool:
+    """pdfplumber says so of letters that are upside down too."""
+    return bool(char["upright"] and char["matrix"][0] > 0)
+
+
+def _without_choices(
+    rows: list[list[Mark]], page: Page, left_out: list[LeftOut]
+) -> Iterator[list[Mark]]:
+    """The words beside a box hold only if it is ticked, which cannot be read."""
+    boxes = sorted(
+        {
+            round((box["top"] + box["bottom"]) / 2)
+            for box in page.rects
+            if box["stroke"] and 6 < box["width"] < 15 and abs(box["width"] - box["height"]) < 1
+        }
+    )
+    for row in rows:
+        is_boxed = bisect(boxes, row[0]["top"]) < bisect(boxes, row[0]["bottom"])
+        if is_boxed or re.search("[☐☒]", _words(row)):
+            left_out.append(LeftOut(f"page {page.page_number}", plain(_words(row)), _DRAWN))
+        else:
+            yield row
+
+
+def _page(page: Page, left_out: list[LeftOut]) -> Iterator[Line | Table]:
     at = f"page {page.page_number}"
-    chars = printed_once([dict(char) for char in page.chars if char["upright"]])
+    kinds = [getattr(note["data"].get("Subtype"), "name", "") for note in page.annots]
+    is_form = kinds.count("Widget") >= _FIELDS
+    chars = printed_once([dict(char) for char in page.chars if _is_upright(char)])
     strokes = set(map(id, mark_struck(chars, page)))
     mark_raised(chars)
     ruled = page.filter(lambda shape: id(shape) not in strokes) if strokes else page
@@ -90,11 +120,19 @@ def _page(page: Page) -> Iterator[Line | Table]:
     for table in sorted(tables, key=lambda table: table.bbox[1]):
         inside = [char for char in chars if _within(char, table.bbox)]
         chars = [char for char in chars if not _within(char, table.bbox)]
-        placed.append((table, _table(table, inside, at)))
+        grid = _table(table, inside, at)
+        if not (is_form or _is_drawing(grid) or _cuts_words(table, inside)):
+            placed.append((table, grid))
+        elif text := " ".join(plain(extract_text(inside)).split()):
+            left_out.append(LeftOut(at, text, _DRAWN))
     words = extract_words(chars, x_tolerance_ratio=_SPACE, return_chars=True)
     rows = [sorted(row, key=lambda w: w["x0"]) for row in cluster_objects(words, "bottom", 3)]
+    rows = list(_without_choices(rows, page, left_out))
     for is_tabbed, run in groupby(_reading_order(rows, page.width), lambda r: len(_cells(r)) > 1):
         band = list(run)
+        if is_tabbed and is_form:
+            left_out.append(LeftOut(at, plain(" ".join(map(_words, band))), _DRAWN))
+            continue
         spans = [[(c[0]["x0"], c[-1]["x1"], _words(c)) for c in _cells(row)] for row in band]
         apart = []
         if is_tabbed:
@@ -156,7 +194,28 @@ def _within(mark: Mark, box: tuple[float, float, float, float]) -> bool:
     return bool(box[0] <= x < box[2] and box[1] <= y < box[3])
 
 
+def _is_drawing(table: Table) -> bool:
+    """The lines of a chart make a grid too, with a few labels strewn over it."""
+    cells = [cell for row in table.rows for cell in row.cells]
+    is_headed = any(2 * len(set(row.cells) - {""}) >= len(row.cells) for row in table.rows[:2])
+    return not is_headed and sum(map(bool, cells)) < _FILLED * len(cells)
+
+
+def _cuts_words(table: RuledTable, chars: list[Mark]) -> bool:
+    """Lines that run through a word or a figure are not the borders of its cell."""
+    edges = sorted({box[0] for box in table.cells})
+    return any(
+        (one["text"] + other["text"]).isalnum()
+        and abs(other["x0"] - one["x1"]) + abs(other["top"] - one["top"]) < 0.02 * one["size"]
+        and len({bisect(edges, (c["x0"] + c["x1"]) / 2) for c in (one, other)}) > 1
+        and any(_within(one, box) != _within(other, box) for box in table.cells)
+        for one, other in pairwise(chars)
+    )
+
+
 def _table(table: RuledTable, chars: list[Mark], at: str) -> Table:
+    # Gaps part the words. Spaces that pad a cell may be printed over its figures.
+    chars = [char for char in chars if char["text"].strip()]
     texts = {
         box: extract_text([c for c in chars if _within(c, box)], x_tolerance_ratio=_SPACE)
         for box in table.cells

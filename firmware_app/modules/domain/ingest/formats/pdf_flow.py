@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from firmware_app.contracts.blocks import Block, Heading, Paragraph, Row, Table
@@ -50,11 +50,24 @@ def blocks_of(pages: list[list[Line | Table]]) -> list[Block]:
             continue
         first, text = group[0], _text(group, vocabulary)
         at = f"page {first.page}"
-        if first.size in larger and len(text.split()) <= _HEADING_WORDS and "\t" not in text:
+        if first.size in larger and _could_head(text):
             blocks.append(Heading(text.replace("\n", " "), larger.index(first.size) + 1, at))
         else:
             blocks.append(Paragraph(text, at, first.bold))
-    return blocks
+    headings = [block for block in blocks if isinstance(block, Heading)]
+    levels = Counter(heading.level for heading in headings)
+    return [
+        replace(block, is_lone=levels[block.level] == 1 and block is not headings[0])
+        if isinstance(block, Heading)
+        else block
+        for block in blocks
+    ]
+
+
+def _could_head(text: str) -> bool:
+    """Large type is also used for the figures of a chart, and for the points on a slide."""
+    is_named = any(map(str.isalpha, text)) and not re.match(r"[•●▪◦]", text)
+    return is_named and len(text.split()) <= _HEADING_WORDS and "\t" not in text
 
 
 def _without_margins(pages: list[list[Line | Table]]) -> list[Line | Table]:
