@@ -57,10 +57,14 @@ class Persona(Table):
 
 
 class Look(Table):
+    character: Literal["elf", "owl", "concierge", "bear", "eyes"]
     skin: Colour
     eyes: Colour
     accent: Colour
     background: Colour
+    logo: Annotated[str, Field(max_length=200)]
+    idle_line: Annotated[str, Field(max_length=80)]
+    attract: bool
 
 
 class Display(Table):
