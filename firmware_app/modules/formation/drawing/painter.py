@@ -12,7 +12,7 @@ from firmware_app.contracts.settings import Look
 from firmware_app.language import language
 from firmware_app.modules.formation.drawing import arrangement
 from firmware_app.modules.formation.drawing.arrangement import Content
-from firmware_app.modules.formation.drawing.character import Character
+from firmware_app.modules.formation.drawing.characters import Character, character_for
 from firmware_app.modules.formation.drawing.forms import Forms, Staging, lay_out
 from firmware_app.modules.formation.drawing.layer import Box, Layer, Pen
 from firmware_app.modules.formation.drawing.palette import (
@@ -52,9 +52,9 @@ class Painter:
         upright = (size[1], size[0]) if rotation % 180 else size
         self._to_panel = _turn(upright, size, rotation)
         self._layout, self._forms = lay_out(*upright), Forms(upright)
-        self._palette = Palette(look)
+        self._look, self._palette = look, Palette(look)
         self._theme = self._usual_theme = theme_of(self._palette)
-        self._figures: dict[Staging, tuple[Character, Layer]] = {}
+        self._figures: dict[Staging, tuple[Character, Layer | None]] = {}
         self._fonts: dict[float, Fonts] = {}
         forms = (self._forms.face, self._forms.sheet, self._forms.typing)
         stagings = [form.staging for form in forms] if touch else [self._layout]
@@ -136,8 +136,9 @@ class Painter:
 
     def _prepare(self, staging: Staging) -> None:
         if staging not in self._figures:
-            character = Character(self._palette, staging.scale)
-            self._figures[staging] = character, halo_for(self._palette, staging)
+            character = character_for(self._look, staging.scale)
+            halo = halo_for(self._palette, staging) if character.halo else None
+            self._figures[staging] = character, halo
         if staging.unit not in self._fonts:
             self._fonts[staging.unit] = Fonts(staging.unit)
 

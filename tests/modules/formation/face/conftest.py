@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 
-from firmware_app.contracts.settings import Look
 from tests.devices.servos.conftest import bench  # noqa: F401 (the gaze drives servos too)
 
 
 @pytest.fixture(scope="session")
-def look():
-    return Look(skin="#ebecf9", eyes="#1f9bb0", accent="#ffab40", background="#121f38")
+def look(settings):
+    return settings.look
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,9 @@
 
 import math
 
+from firmware_app.modules.formation.drawing.characters.rig import Rig
 from firmware_app.modules.formation.drawing.layer import Box, Layer, Pen, spot
 from firmware_app.modules.formation.drawing.palette import DUSK, INK, WHITE, Palette, blend, relit
-from firmware_app.modules.formation.drawing.rig import Rig
 
 EYE_X, EYE_Y = 62, 8
 HALF_WIDTH = 36

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from firmware_app.modules.formation.drawing.characters.rig import Rig
 from firmware_app.modules.formation.drawing.layer import Pen
 from firmware_app.modules.formation.drawing.palette import WHITE, Palette, blend, rgb
-from firmware_app.modules.formation.drawing.rig import Rig
 
 MOUTH_Y = 79
 THROAT = rgb("#471425")
