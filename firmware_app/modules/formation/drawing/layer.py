@@ -5,14 +5,15 @@ parts are an exact outline, filled from a soft picture that is only ever moved b
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
 import cairo
 import numpy as np
 from numpy.typing import NDArray
 
-from firmware_app.modules.formation.drawing.palette import WHITE, Material, Rgb
+from firmware_app.modules.formation.drawing.palette import INK, WHITE, Material, Rgb
 
 Field: TypeAlias = NDArray[np.float64]
 
@@ -20,6 +21,7 @@ CLAY_PX_PER_UNIT = 0.6  # the lighting is soft, so it is worked out coarsely and
 KEY_LIGHT = (-0.42, -0.58, 0.70)  # from above and the left
 GLINT = (-0.44, -0.66, 0.61)
 RIM_LIGHT = (0.92, -0.38)
+SOLID_MARGIN = 24  # units by which an outline may stretch, as a jaw does
 
 
 class Box(NamedTuple):
@@ -66,6 +68,18 @@ class Box(NamedTuple):
 
 class Pen(cairo.Context):  # type: ignore[type-arg]  # it is generic only in the stubs
     """A cairo context that knows the shapes which every part is drawn with."""
+
+    @contextmanager
+    def at(
+        self, x: float, y: float, across: float = 1.0, down: float = 1.0, turn: float = 0.0
+    ) -> Iterator[None]:
+        """Draw about another origin, stretched and then turned clockwise by radians."""
+        self.save()
+        self.translate(x, y)
+        self.rotate(turn)
+        self.scale(across, down)
+        yield
+        self.restore()
 
     def oval(self, x: float, y: float, radius_x: float, radius_y: float) -> None:
         self.save()
@@ -117,6 +131,12 @@ class Pen(cairo.Context):  # type: ignore[type-arg]  # it is generic only in the
         self.rectangle(-1, -1, 2, 2)
         self.fill()
         self.restore()
+
+    def shade(self, box: Box, colour: Rgb, alpha: float) -> None:
+        """A haze that falls only on what has been drawn."""
+        self.set_operator(cairo.OPERATOR_ATOP)
+        self.haze(box, colour, alpha)
+        self.set_operator(cairo.OPERATOR_OVER)
 
 
 Draw: TypeAlias = Callable[[Pen], None]
@@ -170,6 +190,76 @@ class Layer:
         return self._copies[x_step, y_step]
 
 
+def curves(points: str, mirrored: bool = False) -> Draw:
+    """A path from "x,y" points: a start, then two handles and an end for each curve.
+
+    A `mirrored` one is the right half of an outline, from the middle and back to the middle.
+    """
+    path = [(float(x), float(y)) for x, y in (point.split(",") for point in points.split())]
+    if mirrored:
+        path += [(-x, y) for x, y in path[-2::-1]]
+    segments = [(*a, *b, *c) for a, b, c in zip(path[1::3], path[2::3], path[3::3], strict=True)]
+
+    def trace(pen: Pen) -> None:
+        pen.move_to(*path[0])
+        for segment in segments:
+            pen.curve_to(*segment)
+
+    return trace
+
+
+def oval(x: float, y: float, radius_x: float, radius_y: float) -> Draw:
+    return lambda pen: pen.oval(x, y, radius_x, radius_y)
+
+
+def both_sides(outline: Draw) -> Draw:
+    """The outline and its reflection."""
+
+    def trace(pen: Pen) -> None:
+        for side in (-1, 1):
+            with pen.at(0, 0, side):
+                outline(pen)
+
+    return trace
+
+
+class Solid:
+    """A lit, rounded shape that can be drawn at any angle. Its light, and any soft `marks`, stay
+    upright about its middle."""
+
+    def __init__(
+        self,
+        outline: Draw,
+        scale: float,
+        material: Material,
+        depth: float,
+        marks: Draw | None = None,
+    ) -> None:
+        ruler = Pen(cairo.ImageSurface(cairo.FORMAT_A8, 1, 1))
+        outline(ruler)
+        left, top, right, bottom = ruler.path_extents()
+        middle = self._middle = (left + right) / 2, (top + bottom) / 2
+        reach = SOLID_MARGIN + max(math.dist(at, middle) for _, at in ruler.copy_path_flat() if at)
+
+        def draw(pen: Pen) -> None:
+            pen.translate(-middle[0], -middle[1])
+            clay(pen, outline, material, depth)
+            pen.paint()
+            if marks:
+                marks(pen)
+
+        self._outline = outline
+        self._picture = Layer(Box(-reach, -reach, 2 * reach, 2 * reach), scale, draw)
+
+    def draw(self, pen: Pen) -> None:
+        self._outline(pen)
+        self.fill(pen)
+
+    def fill(self, pen: Pen) -> None:
+        """Fill the pen's path, which must lie on the shape or near it."""
+        self._picture.fill(pen, *self._middle)
+
+
 def spot(box: Box, scale: float, colour: Rgb, alpha: float) -> Layer:
     return Layer(box, scale, lambda pen: pen.haze(box, colour, alpha))
 
@@ -211,6 +301,16 @@ def mould(pen: Pen, outline: Draw, material: Material, depth: float) -> None:
     clay(pen, outline, material, depth)
     outline(pen)
     pen.fill()
+
+
+def overlay(pen: Pen, outline: Draw, material: Material, depth: float) -> None:
+    """Mould a thin piece that casts a small shadow on what it lies on."""
+    pen.set_operator(cairo.OPERATOR_ATOP)
+    with pen.at(0, 3):
+        outline(pen)
+    pen.fill_in(INK, 0.3)
+    pen.set_operator(cairo.OPERATOR_OVER)
+    mould(pen, outline, material, depth)
 
 
 def _blur(mask: Field, sigma_px: float) -> Field:

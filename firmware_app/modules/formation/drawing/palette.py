@@ -73,10 +73,18 @@ class Material:
     gloss: float
 
 
-def _material(base: Rgb, rim: Rgb, gloss: float) -> Material:
+def material(base: Rgb, rim: Rgb, gloss: float) -> Material:
     level = lightness(base)
     shadow = blend(relit(base, level * 0.58, 1.1), DUSK, 0.25)
     return Material(base, shadow, relit(base, level + (1 - level) * 0.3, 1.1), rim, gloss)
+
+
+def matte(base: Rgb, rim: Rgb) -> Material:
+    """Fur, feathers or flesh, whose shadows stay warm."""
+    level = lightness(base)
+    shadow = blend(relit(base, level * 0.68, 1 - 0.55 * level**2), blend(DUSK, ROSE, 0.3), 0.14)
+    light = relit(base, level + (1 - level) * 0.2, 1.05)
+    return Material(base, shadow, light, blend(light, rim, 0.45), gloss=0.0)
 
 
 class Palette:
@@ -85,21 +93,15 @@ class Palette:
         self.accent, self.background = rgb(look.accent), rgb(look.background)
         self.text = ink_on(self.background)
         self.glow = relit(self.accent, 0.8, 1.2)
-        rim = relit(self.iris, 0.86, 1.5)
+        rim = self.rim = relit(self.iris, 0.86, 1.5)
         shadow = blend(relit(skin, 0.78 * lightness(skin), 0.7), blend(DUSK, ROSE, 0.3), 0.19)
         lit = blend(skin, WHITE, 0.1 + 0.4 * luminance(skin))
         self.skin = Material(skin, shadow, lit, blend(lit, rim, 0.35), gloss=0.0)
-        self.shell = _material(self.iris, rim, gloss=0.5)
-        self.coat = _material(blend(relit(self.iris, 0.3), DUSK, 0.18), rim, gloss=0.0)
-        self.trim = _material(self.accent, self.glow, gloss=0.25)
+        self.shell = material(self.iris, rim, gloss=0.5)
+        self.coat = material(blend(relit(self.iris, 0.3), DUSK, 0.18), rim, gloss=0.0)
+        self.trim = material(self.accent, self.glow, gloss=0.25)
         self.shirt = Material(PAPER, blend(PAPER, DUSK, 0.3), WHITE, WHITE, gloss=0.0)
-        self.blush_alpha = 0.2 + 0.38 * luminance(skin)
         self.line = blend(relit(self.iris, 0.11), INK, 0.5)
-        self.brow = relit(
-            self.iris, 0.08 + 0.18 * luminance(skin) if luminance(skin) > 0.07 else 0.72
-        )
-        self.lid = blend(skin, shadow, 0.45)
-        self.lip = blend(blend(skin, shadow, 0.5), ROSE, 0.1 + 0.38 * luminance(skin))
 
 
 @dataclass(frozen=True)

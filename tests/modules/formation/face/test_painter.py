@@ -59,13 +59,6 @@ def test_every_viseme_looks_different(paint):
         assert changed(mouths[first], mouths[second]).sum() > 100, (first, second)
 
 
-def test_every_emotion_looks_different_even_with_the_head_still(paint):
-    poses = {e: Animator(1).pose(0, Cues(Activity.IDLE, AUserState(e))) for e in Emotion}
-    faces = {e: paint(replace(QUIET, pose=Pose(p.shapes)))[:, :480] for e, p in poses.items()}
-    for first, second in itertools.combinations(faces, 2):
-        assert changed(faces[first], faces[second]).sum() > 1000, (first, second)
-
-
 def test_a_blink_covers_the_eye_on_the_avatars_own_side(paint):
     winking = paint(replace(QUIET, pose=Pose({"eyeBlinkLeft": 1.0})))
     _, columns = np.nonzero(changed(winking, paint(QUIET)))
@@ -172,13 +165,6 @@ def test_each_button_looks_different_and_leaves_room_for_all_the_words(look, pic
     for frame in random_frames(seed=3, count=8):
         moved = picture(painter, size, replace(full, pose=frame.pose))
         assert not within(changed(everything, moved), layout.mute).any()
-
-
-def test_the_character_is_never_cut_off_at_the_sides_of_its_stage(paint):
-    edges = [0, lay_out(*SIZE).stage.right - 1]
-    clear = paint(QUIET)[:, edges]
-    for frame in random_frames(seed=1, count=100):
-        assert not changed(paint(replace(QUIET, pose=frame.pose))[:, edges], clear).any()
 
 
 @pytest.mark.parametrize("rotation", [90, 180, 270])

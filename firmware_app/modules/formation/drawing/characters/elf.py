@@ -3,64 +3,44 @@
 import math
 from functools import partial
 
-import cairo
-
-from firmware_app.contracts.face import Pose
-from firmware_app.modules.formation.drawing.characters.eye import Eyes
-from firmware_app.modules.formation.drawing.characters.mouth import draw_mouth
+from firmware_app.modules.formation.drawing.characters.bust import Bust, Cheeks
+from firmware_app.modules.formation.drawing.characters.eye import EyePair, EyeShape
+from firmware_app.modules.formation.drawing.characters.mouth import Mouth
 from firmware_app.modules.formation.drawing.characters.rig import Rig
-from firmware_app.modules.formation.drawing.layer import Box, Draw, Layer, Pen, clay, mould, spot
+from firmware_app.modules.formation.drawing.layer import Box, Draw, Layer, Pen, clay, mould
 from firmware_app.modules.formation.drawing.palette import (
     DUSK,
     INK,
-    ROSE,
     WHITE,
     Material,
     Palette,
     Rgb,
     blend,
+    luminance,
+    relit,
 )
 
-NECK_Y = 70  # the head rolls about this point
-BREATH_RISE = 4.0
-
-SHOULDERS = Box(-160, 96, 320, 166)
 SHOULDERS_RAISED = 10
 JAW_DROP = 9
 
 
-class Elf:
-    halo = True
-
+class Elf(Bust):
     def __init__(self, palette: Palette, scale: float) -> None:
+        super().__init__(scale, partial(_shoulders, palette=palette), half_width=160, top=96)
+        skin, brightness = palette.skin, luminance(palette.skin.base)
+        brow = relit(palette.iris, 0.08 + 0.18 * brightness if brightness > 0.07 else 0.72)
         self._palette = palette
-        self._body = Layer(SHOULDERS, scale, partial(_shoulders, palette=palette), crisp=True)
         self._head = _Head(palette, scale)
-        self._eyes = Eyes(palette, scale)
-        self._blush = spot(
-            Box(-40, -28, 80, 56), scale, blend(ROSE, WHITE, 0.15), palette.blush_alpha
-        )
+        self._cheeks = Cheeks(scale, skin, 88, 62)
+        self._eyes = EyePair(palette, scale, EyeShape(62, 8), skin, brow)
+        self._mouth = Mouth(skin, 79)
         self._nose = Layer(Box(-20, -16, 40, 34), scale, self._draw_nose, crisp=True)
 
-    def draw(self, pen: Pen, pose: Pose) -> None:
-        """The pen's units must be `scale` pixels, and upright."""
-        rig = Rig(pose)
-        rise = BREATH_RISE * max(0.0, min(1.0, pose.breath))
-        self._body.stamp(pen, 0, -rise)
-        pen.save()
-        pen.translate(20 * rig.turn_x, NECK_Y + 24 * rig.turn_y - 0.6 * rise)
-        pen.rotate(rig.roll)
-        pen.translate(0, -NECK_Y)
-        self._head.draw(pen, rig)
-        for side in (-1, 1):
-            raised = rig.sided("cheekSquint", side)
-            x, y, _ = rig.on_face(side * 88, 62 - 12 * raised)
-            self._blush.stamp(pen, x, y, alpha=0.55 + 0.45 * raised)
-        self._eyes.draw(pen, rig)
-        draw_mouth(pen, rig, self._palette)
+    def _draw_head(self, pen: Pen, rig: Rig) -> None:
+        for part in (self._head, self._cheeks, self._eyes, self._mouth):
+            part.draw(pen, rig)
         x, y, _ = rig.on_face(0, 47)
         self._nose.stamp(pen, x + 14 * rig.turn_x, y + 10 * rig.turn_y)
-        pen.restore()
 
     def _draw_nose(self, pen: Pen) -> None:
         skin = self._palette.skin
@@ -79,9 +59,7 @@ def _shoulders(pen: Pen, palette: Palette) -> None:
         mould(pen, ring, palette.coat, 10)
     for side in (-1, 1):
         mould(pen, partial(_arm, side=side), palette.coat, 20)
-    pen.set_operator(cairo.OPERATOR_ATOP)
-    pen.haze(Box(-140, 130, 280, 300), INK, 1.0)
-    pen.set_operator(cairo.OPERATOR_OVER)
+    pen.shade(Box(-140, 130, 280, 300), INK, 1.0)
     mould(pen, _torso, palette.coat, 30)
     mould(pen, _shirt, palette.shirt, 14)
     for side in (-1, 1):
@@ -93,10 +71,8 @@ def _shoulders(pen: Pen, palette: Palette) -> None:
         pen.restore()
     for y in (216, 240):
         mould(pen, partial(Pen.oval, x=0, y=y, radius_x=4.5, radius_y=4.5), palette.trim, 3)
-    pen.set_operator(cairo.OPERATOR_ATOP)
-    pen.haze(Box(-150, 84, 300, 110), palette.line, 0.85)
-    pen.haze(Box(-66, 160, 132, 56), DUSK, 0.3)
-    pen.set_operator(cairo.OPERATOR_OVER)
+    pen.shade(Box(-150, 84, 300, 110), palette.line, 0.85)
+    pen.shade(Box(-66, 160, 132, 56), DUSK, 0.3)
     for side in (-1, 1):
         mould(pen, partial(_bow, side=side), palette.trim, 10)
         for y in (-5, 5):

@@ -18,6 +18,7 @@ class Rig:
 
     def __init__(self, pose: Pose) -> None:
         self.pose = pose
+        self.breath = max(0.0, min(1.0, pose.breath))
         self._yaw = -math.radians(_within(pose.head_yaw, MAX_TURN_DEG))
         self.turn_x = math.sin(self._yaw)
         self.turn_y = -math.sin(math.radians(_within(pose.head_pitch, MAX_TURN_DEG)))
@@ -35,15 +36,20 @@ class Rig:
     def paired(self, name: str) -> float:
         return (self.sided(name, -1) + self.sided(name, 1)) / 2
 
-    def on_face(self, x: float, y: float) -> tuple[float, float, float]:
+    def on_face(
+        self, x: float, y: float, radius: float = FACE_RADIUS
+    ) -> tuple[float, float, float]:
         """Where a point of the curved face has turned to, and how much narrower it looks there."""
-        rest = math.asin(x / FACE_RADIUS)
+        rest = math.asin(x / radius)
         turned = rest + 0.56 * self._yaw
         return (
-            FACE_RADIUS * math.sin(turned),
-            y + 66 * self.turn_y,
+            radius * math.sin(turned),
+            y + 0.39 * radius * self.turn_y,
             math.cos(turned) / math.cos(rest),
         )
+
+    def mouth_aside(self) -> float:
+        return self.shape("mouthLeft") - self.shape("mouthRight")
 
     def droop(self) -> float:
         """How downcast the face is, 0 to 1."""
