@@ -18,6 +18,7 @@ from firmware_app.modules.formation.drawing.layer import (
     overlay,
 )
 from firmware_app.modules.formation.drawing.palette import (
+    BLACK,
     DUSK,
     Material,
     Palette,
@@ -113,7 +114,7 @@ class Concierge(Bust):
         self._ear = Solid(oval(0, 0, 24, 32), scale, skin, 14)
         self._hair = Solid(HAIR_BEHIND, scale, hair, 30, grey_temples)
         self._cheeks = Cheeks(scale, skin, 58, 16, FACE_RADIUS)
-        self._eyes = EyePair(palette, scale, EYES, skin, hair.shadow)
+        self._eyes = EyePair(palette, scale, EYES, skin, blend(hair.shadow, BLACK, 0.4))
         self._mouth = Mouth(skin, 52, 0.88, 0.76, rosiness=0.7, face_radius=FACE_RADIUS)
         self._nose = Layer(Box(-30, -54, 60, 78), scale, self._light_nose)
 

@@ -52,7 +52,7 @@ class RobotEyes:
         beaming = max(0.0, min(1.0, 10 * cheek - 8))
         top = 4 - HALF_HEIGHT - 16 * wide + 24 * squint + 18 * frown + 22 * droop + 8 * rig.look_y
         top += 32 * beaming - 10 * cheek
-        bottom = HALF_HEIGHT + 4 * wide - min(100, 165 * cheek**2) - 26 * squint
+        bottom = HALF_HEIGHT + 4 * wide - min(100, 165 * cheek**2) * (1 - 0.6 * droop) - 26 * squint
         corner = 4 + min(26, 48 * cheek**2) + 8 * droop + 10 * shut
         meeting = min(bottom, 42 - 60 * cheek**2)
         top, bottom = top + (meeting - top) * shut, bottom + (meeting - bottom) * shut
@@ -61,7 +61,7 @@ class RobotEyes:
         width = HALF_WIDTH * (1 + 0.04 * wide - 0.08 * beaming)
         reach, inset = width * square, width * (1 - 0.2 * shut)
         up, down = corner + (top - corner) * square, corner + (bottom - corner) * square
-        tucked = min(inset, width * (1 - 0.25 * beaming))
+        tucked = min(inset, width * (1 - min(0.3, 0.016 * max(0.0, corner - bottom))))
         pen.move_to(-width, corner)
         pen.curve_to(-inset, up - slope, -reach, top - slope, 0, top)
         pen.curve_to(reach, top + slope, inset, up + slope, width, corner)
@@ -69,7 +69,9 @@ class RobotEyes:
         pen.curve_to(-reach, bottom, -tucked, down, -width, corner)
         pen.close_path()
         outline = pen.copy_path()
-        self._lens.fill(pen, side * 28 * rig.look_x - 4, 26 * rig.look_y - 60 * cheek**2)
+        # The pupil keeps to the middle of what the lids leave, or it would seem to roll upwards.
+        pupil_y = 26 * rig.look_y + 18 * droop + 10 * frown - 54 * cheek**2
+        self._lens.fill(pen, side * 28 * rig.look_x - 4, pupil_y)
         if beaming:
             pen.append_path(outline)
             pen.fill_in(self._colour, beaming)
