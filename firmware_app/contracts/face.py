@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from firmware_app.contracts.branding import Branding
 from firmware_app.contracts.panel import PanelView
 from firmware_app.contracts.sound import EarState
 
@@ -43,3 +44,4 @@ class Frame:
     ear: EarState | None = None  # None draws no buttons
     panel: PanelView | None = None  # None draws no touch controls
     is_asleep: bool = False
+    branding: Branding = Branding()  # noqa: RUF009 (frozen)

@@ -1,6 +1,7 @@
 """Every goal that control can set, by receiver."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from firmware_app.contracts import scene
 from firmware_app.contracts.actions import Action, Asker, Obstacle
@@ -8,6 +9,7 @@ from firmware_app.contracts.commands import Mention, Standing
 from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Goal, Instruction, Module, Traced
 from firmware_app.contracts.control_settings import Retention
+from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.escalation import Announcement, Escalation
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.identity import SpeakerCheck, Utterance, Voiceprint
@@ -191,8 +193,13 @@ class SayFixedLine(Goal[Decision], instruction=Instruction.CME, module=Module.RE
     response: FinalResponse
 
 
-class FindSuggestions(Goal[Suggested], instruction=Instruction.PKQ, module=Module.REASONING):
-    """Give questions that a visitor could ask, and would have answered."""
+@dataclass(frozen=True)
+class Offers(Suggested):
+    events: tuple[Passage, ...] = ()  # those that Usher would name if asked what is on today
+
+
+class FindSuggestions(Goal[Offers], instruction=Instruction.PKQ, module=Module.REASONING):
+    """Give questions that a visitor could ask, and would have answered, and what is on."""
 
 
 class ResetState(Goal[None], instruction=Instruction.AFR, module=Module.ALIGNMENT):
@@ -210,6 +217,7 @@ class Speak(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
 
 class ShowSuggestions(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     questions: tuple[str, ...]
+    events: tuple[Passage, ...] = ()
 
 
 class ClearScreen(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):

@@ -28,7 +28,7 @@ class Page(Enum):
 class Picture:
     width: int
     height: int
-    pixels: bytearray = field(repr=False)  # opaque BGRA; cairo takes only a writable buffer
+    pixels: bytearray = field(repr=False)  # BGRA; cairo takes only a writable buffer
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,25 @@ class Draft:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """One sitting of one of today's events."""
+
+    name: str
+    hours: str
+    where: str
+    until: float  # on the monotonic clock
+
+
+@dataclass(frozen=True)
+class Slide:
+    """One step of the attract loop. With no event and nothing to ask, it is the welcome."""
+
+    event: Listing | None = None
+    asks: bool = False  # it offers one of the suggestions
+    strength: float = 1.0  # its words fade in from 0, and out again
+
+
+@dataclass(frozen=True)
 class PanelView:
     page: Page = Page.HOME
     preferences: Preferences = Preferences()
@@ -94,3 +113,4 @@ class PanelView:
     digits: int = 0  # how many have been entered; which they are never reaches the screen
     draft: Draft = Draft()
     pressed: str = ""  # the control that was tapped a moment ago
+    slide: Slide | None = None  # only while nobody is there

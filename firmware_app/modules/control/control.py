@@ -223,8 +223,8 @@ class Control:
 
 
 async def keep_suggesting(dispatcher: Dispatcher, is_busy: Callable[[], bool]) -> None:
-    """Keeps the suggested questions up to date, in time that no visitor is waiting for."""
-    offered: tuple[str, ...] = ()
+    """Keeps the questions and events on offer up to date, in time that nobody is waiting for."""
+    offered = goals.Offers()
     while True:
         await asyncio.sleep(SUGGEST_POLL_S)
         if is_busy():
@@ -232,7 +232,7 @@ async def keep_suggesting(dispatcher: Dispatcher, is_busy: Callable[[], bool]) -
         found = (await dispatcher.direct(goals.FindSuggestions(), SUGGEST_DEADLINE_S)).result
         if found and found.unfinished:
             continue  # a list that grew on the screen would move under a finger
-        if found and found.questions != offered:
-            offered = found.questions
-            await dispatcher.direct(goals.ShowSuggestions(offered))
+        if found and (found != offered or found.events):  # the day may be new, or the clock set
+            offered = found
+            await dispatcher.direct(goals.ShowSuggestions(found.questions, found.events))
         await asyncio.sleep(SUGGEST_AGAIN_S)

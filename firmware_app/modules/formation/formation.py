@@ -17,6 +17,7 @@ from firmware_app.contracts.settings import Settings
 from firmware_app.language import language
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.reply_player import ReplyPlayer
+from firmware_app.modules.formation.touch.attract import listings
 from firmware_app.modules.formation.touch.panel import Panel
 
 CACHED_LINES = (
@@ -82,8 +83,11 @@ class Formation:
                 self._outputs.release()
             case goals.ShowNotice(notice), _:
                 self._face_state.post(notice)
-            case goals.ShowSuggestions(questions), _ if self._panel:
+            case goals.ShowSuggestions(questions, events), _ if self._panel:
                 self._panel.suggest(questions)
+                self._panel.advertise(
+                    listings(events, self._clock.local(), self._clock.monotonic())
+                )
             case goals.ClearScreen(), player:
                 if player:
                     player.deliver(Delivery())

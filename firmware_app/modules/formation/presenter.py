@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from firmware_app.contracts.branding import Branding
 from firmware_app.contracts.controls import Controls
 from firmware_app.contracts.face import Activity, Frame, Pose
 from firmware_app.contracts.panel import Page
@@ -44,6 +45,8 @@ class Presenter:
         self._restyled: tuple[tuple[int, int], Painter] | None = None
         self._dozing: tuple[object, float] = (None, 0.0)  # what it shows, and when it last did
         self._is_dozing = False
+        if self._touchscreen:
+            self._touchscreen[0].restyle(settings.look)
         self._fit_screen()
 
     def join(self, controls: Controls) -> None:
@@ -54,6 +57,8 @@ class Presenter:
     def restyle(self, settings: Settings) -> None:
         """Not for the reactive loop: a new painter takes several frames' time to make."""
         old, self._settings = self._settings, settings
+        if self._touchscreen:
+            self._touchscreen[0].restyle(settings.look)
         has_changed = (old.look, old.display) != (settings.look, settings.display)
         if has_changed and (size := self._size):
             self._restyled = size, self._new_painter(size)
@@ -71,6 +76,7 @@ class Presenter:
         if any(isinstance(each, Touch | TalkKey) for each in happenings):
             rouse()
         frame = Frame(0.0, ASLEEP, Activity.IDLE, saying=words, is_asleep=True)
+        frame = replace(frame, branding=self._branding)
         shown, shown_at = self._dozing
         if self._painter and (shown != (frame, self._painter) or now >= shown_at + RESHOW_S):
             self._dozing = (frame, self._painter), now
@@ -105,6 +111,7 @@ class Presenter:
             frame = self._face_state.frame(now, trouble, self._microphone.state)
         else:
             frame = replace(self._face_state.frame(now, trouble), ear=None)
+        frame = replace(frame, branding=self._branding)
         if self._touchscreen:
             frame = panel.captioned(frame)
             frame = replace(frame, panel=panel.view(frame))
@@ -121,6 +128,11 @@ class Presenter:
         """Each control on the screen by name, with a touch that would press it."""
         painter = self._painter
         return {each.name: painter.touch_on(each) for each in painter.targets} if painter else {}
+
+    @property
+    def _branding(self) -> Branding:
+        logo = self._touchscreen[0].logo if self._touchscreen else None
+        return Branding(self._settings.persona.name, self._settings.look.idle_line, logo)
 
     def _touch(self, now: float, touch: Touch) -> None:
         if not self._painter:

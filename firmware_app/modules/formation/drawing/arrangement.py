@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from firmware_app.contracts.branding import Branding
 from firmware_app.contracts.face import Activity, Frame
-from firmware_app.contracts.panel import Page, PanelView
+from firmware_app.contracts.panel import Page, PanelView, Slide
 from firmware_app.language import language
 from firmware_app.modules.formation.drawing import pages
 from firmware_app.modules.formation.drawing.forms import Forms, Layout, Staging
@@ -12,6 +13,7 @@ from firmware_app.modules.formation.drawing.parts import (
     AMONG_CONTROLS,
     LARGE,
     TAIL,
+    Invitation,
     Lettering,
     Part,
     Speech,
@@ -24,7 +26,7 @@ from firmware_app.modules.formation.drawing.status import (
     offer_for,
     talk_button,
 )
-from firmware_app.modules.formation.drawing.targets import GAP, Button, across, button
+from firmware_app.modules.formation.drawing.targets import GAP, Button, Hotspot, across, button
 
 TALK_BAR = 80
 TALK_IN_DOCK = 122  # at its narrowest
@@ -43,6 +45,7 @@ class Content:
     muted: bool | None  # None while there is no mute button
     panel: PanelView | None
     is_asleep: bool = False  # then no status is shown
+    branding: Branding = Branding()  # noqa: RUF009 (frozen)
 
 
 def content_of(frame: Frame) -> Content:
@@ -50,23 +53,33 @@ def content_of(frame: Frame) -> Content:
     muted = frame.ear.muted if frame.ear else None
     words = Words(frame.heard, frame.saying, frame.trouble, _invitation(frame, offer))
     status = None if muted and frame.activity in _INVITING else frame.activity
-    return Content(words, status, offer, muted, frame.panel, frame.is_asleep)
+    return Content(words, status, offer, muted, frame.panel, frame.is_asleep, frame.branding)
 
 
-def _invitation(frame: Frame, offer: Offer | None) -> tuple[str, ...] | None:
+def _invitation(frame: Frame, offer: Offer | None) -> Invitation | None:
     if frame.heard or frame.saying or frame.activity not in _INVITING:
         return None
     if frame.panel and frame.panel.page not in (Page.HOME, Page.OPTIONS):
         return None
     if frame.panel and (frame.trouble or not frame.ear):
-        return language.lines("screen.touch_invitation")
+        return _welcome(frame, "screen.touch_invitation", instructs=True)
     if frame.trouble:
         return None
-    if offer == Offer.UNMUTE:
-        return language.lines("screen.muted_invitation")
-    if offer and frame.activity == Activity.IDLE:
-        return language.lines("screen.button_invitation")
-    return language.lines(f"screen.invitations.{frame.activity}")
+    if offer == Offer.UNMUTE or frame.activity is Activity.LISTENING:
+        key = "muted_invitation" if offer == Offer.UNMUTE else "invitations.listening"
+        headline, line = language.lines(f"screen.{key}")
+        return Invitation(headline, line)
+    if offer:
+        return _welcome(frame, "screen.button_invitation", instructs=True)
+    return _welcome(frame, "screen.invitations.idle", instructs=False)
+
+
+def _welcome(frame: Frame, key: str, instructs: bool) -> Invitation:
+    """The operator's line replaces the usual one, unless that says how to be heard."""
+    headline, usual = language.lines(key)
+    if own := frame.branding.idle_line.strip():
+        return Invitation(headline, own, hint=usual if instructs else "")
+    return Invitation(headline, usual)
 
 
 def without_panel(layout: Layout, content: Content) -> tuple[Staging, list[Part]]:
@@ -97,9 +110,31 @@ def with_panel(forms: Forms, content: Content, view: PanelView) -> tuple[Staging
     parts += _dock(forms.dock, view, content.muted, None if talk_bar else content.offer)
     captions = form.captions or form.room._replace(height=left.height)
     lettering = LARGE if view.preferences.large else AMONG_CONTROLS
-    parts.append(Speech(captions, content.words, tail, lettering))
+    words = content.words
+    if view.slide and words.invitation and content.status is not Activity.LISTENING:
+        invitation, question = _slide(view.slide, view, words.invitation, parts)
+        words = replace(words, invitation=replace(invitation, strength=view.slide.strength))
+        if question:
+            parts.append(Hotspot(captions, "slide", question))
+    parts.append(Speech(captions, words, tail, lettering))
     placed = [_in_pixels(part, forms.unit, view.pressed) for part in parts]
     return form.staging, [Status(form.staging.status, content.status), *placed]
+
+
+def _slide(
+    slide: Slide, view: PanelView, welcome: Invitation, controls: list[Part]
+) -> tuple[Invitation, str]:
+    """What the bubble shows, and what a tap on it asks."""
+    if event := slide.event:
+        name, where = (language.line("screen.place", name=n) for n in (event.name, event.where))
+        return Invitation(name, where, event.hours), language.line("answers.on_today")
+    if slide.asks and view.suggestions:
+        on_buttons = {part.label for part in controls if isinstance(part, Button)}
+        others = [each for each in view.suggestions if each not in on_buttons] or view.suggestions
+        question = others[view.turn % len(others)]
+        quoted = language.line("screen.attract.quoted", question=question)
+        return Invitation(quoted, label=language.line("screen.attract.ask")), question
+    return welcome, ""
 
 
 def _in_pixels(part: Part, unit: float, pressed: str) -> Part:

@@ -21,6 +21,9 @@ DOCK = 70  # the strip along the bottom, whose buttons are always there
 HEADROOM = 30  # on a narrow screen, so that the lantern cannot swing over the AI notice
 WIDEST = 1000
 TALL_FROM = 760
+SIGNS = 84  # the height of their row
+SIGNS_FROM = 220  # units of width; on a narrower stage they would hide the face
+MASTHEAD_FROM = 130  # units of width
 THREE_ROWS_FROM = 700  # units of width; a narrower keyboard has four rows
 
 
@@ -37,6 +40,8 @@ class Staging:
     status: Box
     notice: Box
     desk: bool  # the character stands behind one, which fills the picture below the stage
+    signs: Box | None  # along the foot of the stage, for the name and the logo, if there is room
+    masthead: Box | None  # a better place for a wide logo, if there is one
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,13 @@ class Layout(Staging):
 
 def _box(x: float, y: float, width: float, height: float) -> Box:
     return Box(round(x), round(y), round(width), round(height))
+
+
+def _foot(stage: Box, unit: float) -> Box | None:
+    if stage.width < SIGNS_FROM * unit:
+        return None
+    height = min(SIGNS * unit, 0.2 * stage.width)
+    return stage.inset(MARGIN * unit, 8 * unit).cut_bottom(height)[1].in_pixels()
 
 
 def _share(captions: Box, unit: float) -> tuple[Box, Box]:
@@ -79,6 +91,7 @@ def _beside(width: int, height: int) -> Layout:
     head_y = height - BELOW_HEAD * scale
     captions = _box(x, 84 * unit, column, height - 138 * unit)
     talk, captions_by_talk = _share(captions, unit)
+    stage = _box(left, 0, stage_width, height)
     tail = round(12 * unit)  # the button lines up with the bubbles, not with their tails
     return Layout(
         size=(width, height),
@@ -86,10 +99,12 @@ def _beside(width: int, height: int) -> Layout:
         unit=unit,
         scale=scale,
         head=(round(left + stage_width / 2), round(head_y)),
-        stage=_box(left, 0, stage_width, height),
+        stage=stage,
         status=_box(x + 12 * unit, gap, 204 * unit, 54 * unit),
         notice=_box(x + 12 * unit, height - 44 * unit, column - 12 * unit, 32 * unit),
         desk=False,
+        signs=_foot(stage, unit),
+        masthead=None,
         captions=captions,
         mute=_box(captions.right - 66 * unit, gap, 66 * unit, 54 * unit),
         talk=talk._replace(x=talk.x + tail, width=talk.width - tail),
@@ -116,6 +131,8 @@ def _stack(width: int, height: int) -> Layout:
         status=_box(gap, gap, 180 * unit, 47 * unit),
         notice=_box(width - gap - 148 * unit, gap, 148 * unit, 47 * unit),
         desk=True,
+        signs=_foot(_box(0, 0, width - gap - 66 * unit, stage_height), unit),  # beside `mute`
+        masthead=None,
         captions=captions,
         mute=_box(width - gap - 66 * unit, stage_height - gap - 54 * unit, 66 * unit, 54 * unit),
         talk=talk,
@@ -160,6 +177,7 @@ class Forms:
         area = self._above_dock
         stage, column = area.cut_right(area.width - CHARACTER_WIDTH * scale)
         column = Box(column.x, MARGIN, column.width - MARGIN, column.height - MARGIN - 8)
+        masthead = None
         if stepped_back:
             notice = Box(stage.x + MARGIN + 4, MARGIN + 54, stage.width - 2 * MARGIN, 40)
             status = Box(stage.x + MARGIN, MARGIN, 180, 46)
@@ -167,8 +185,10 @@ class Forms:
         else:
             notice = Box(stage.x + MARGIN + 4, MARGIN, 140, 46)
             status = Box(column.x + 12, MARGIN, 180, 46)
+            if (spare := column.right - status.right) >= MASTHEAD_FROM:
+                masthead = Box(status.right, MARGIN - 2, spare, 50)
             column = column.cut_bottom(column.height - 54)[1]
-        return Form(self._staging(False, scale, stage, status, notice), column)
+        return Form(self._staging(False, scale, stage, status, notice, masthead), column)
 
     def _above(self, height: float) -> Form:
         area = self._above_dock
@@ -195,11 +215,29 @@ class Forms:
         return Box(area.x + MARGIN, height + 11, area.width - 2 * MARGIN, area.height - height - 10)
 
     def _staging(
-        self, stacked: bool, scale: float, stage: Box, status: Box, notice: Box
+        self,
+        stacked: bool,
+        scale: float,
+        stage: Box,
+        status: Box,
+        notice: Box,
+        masthead: Box | None = None,
     ) -> Staging:
         unit = self.unit
         spare = max(0, (stage.height - HEADROOM * stacked) / scale - CHARACTER_HEIGHT)
         below = min(BELOW_HEAD, BELOW_HEAD_CROPPED + spare / 2)
         head = round(unit * stage.centre[0]), round(unit * (stage.bottom - below * scale))
         stage, status, notice = (box.in_pixels(unit) for box in (stage, status, notice))
-        return Staging(self._size, stacked, unit, unit * scale, head, stage, status, notice, True)
+        return Staging(
+            size=self._size,
+            stacked=stacked,
+            unit=unit,
+            scale=unit * scale,
+            head=head,
+            stage=stage,
+            status=status,
+            notice=notice,
+            desk=True,
+            signs=_foot(stage, unit),
+            masthead=masthead.in_pixels(unit) if masthead else None,
+        )

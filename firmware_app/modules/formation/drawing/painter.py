@@ -29,6 +29,7 @@ from firmware_app.modules.formation.drawing.palette import (
     theme_of,
 )
 from firmware_app.modules.formation.drawing.parts import Image, Part
+from firmware_app.modules.formation.drawing.signs import signs
 from firmware_app.modules.formation.drawing.status import draw_status_icon, icon_box
 from firmware_app.modules.formation.drawing.targets import Target
 from firmware_app.modules.formation.drawing.text import Fonts
@@ -67,6 +68,7 @@ class Painter:
         self._panel = _surface(size) if rotation else self._picture
         self._content: Content | None = None
         self._parts: list[Part] = []
+        self._in_front: list[Layer] = []
         # The first painting has to fetch all this memory, which would make a frame late.
         self.paint(Frame(0, Pose(), Activity.THINKING, panel=PanelView() if touch else None))
 
@@ -128,6 +130,9 @@ class Painter:
         pen.translate(*staging.head)
         pen.scale(staging.scale, staging.scale)
         self._figures[staging][0].draw(pen, frame.pose)
+        pen.identity_matrix()
+        for sign in self._in_front:
+            sign.stamp(pen)
 
         if self._panel is not self._picture:
             _copy(self._picture, self._panel, changed, self._to_panel)
@@ -151,11 +156,15 @@ class Painter:
         theme = HIGH_CONTRAST if view and view.preferences.contrast else self._usual_theme
         self._prepare(staging)
         fonts = self._fonts[staging.unit]
-        if self._content and (staging, theme) == (self._staging, self._theme):
+        branding, before = content.branding, self._content and self._content.branding
+        if (staging, theme, branding) == (self._staging, self._theme, before):
             changed = list({part.box for part in set(parts) ^ set(self._parts)})
         else:
             halo = None if theme is HIGH_CONTRAST else self._figures[staging][1]
             draw_backdrop(Pen(self._backdrop), staging, halo, theme, fonts)
+            on_wall, self._in_front = signs(staging, branding.name, branding.logo, theme, fonts)
+            for sign in on_wall:
+                sign.stamp(Pen(self._backdrop))
             changed = [Box(0, 0, *staging.size)]
         for part in parts:  # paper comes before what is on it, and is redrawn whole
             if any(part.box.meets(box) for box in changed):

@@ -13,11 +13,15 @@ import cairo
 from firmware_app.contracts.panel import CODE_DIGITS, MAX_DRAFT_CHARACTERS, VOLUMES, Picture
 from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box, Pen
-from firmware_app.modules.formation.drawing.palette import WHITE, Theme, ink_on, rgb
-from firmware_app.modules.formation.drawing.text import Fonts
+from firmware_app.modules.formation.drawing.palette import WHITE, Rgb, Theme, blend, ink_on, rgb
+from firmware_app.modules.formation.drawing.text import Fonts, Type, words_of
 
 WARNING = rgb("#a82a2a")
 TAIL = 12  # units
+INVITATION = 140  # its bubble keeps this height, so that only the words change in the attract loop
+# The size of its headline and the most lines for that, and then the same for the line under it.
+INVITATION_SIZES = ((30, 1, 22, 4), (30, 2, 22, 4), (27, 2, 19, 4), (22, 3, 19, 4), (19, 3, 17, 4))
+CUT_SHORT = ((17, 3, 15, 4), (17, 2, 15, 2), (17, 1, 15, 1))
 
 
 @dataclass_transform(frozen_default=True)
@@ -166,11 +170,22 @@ class Meter(Part):
 
 
 @dataclass(frozen=True)
+class Invitation:
+    """What the bubble holds while there are no captions."""
+
+    headline: str
+    line: str = ""
+    label: str = ""  # above the headline
+    hint: str = ""  # how to be heard, where `line` does not say
+    strength: float = 1.0  # of the ink
+
+
+@dataclass(frozen=True)
 class Words:
     heard: str
     saying: str
     trouble: str
-    invitation: tuple[str, ...] | None
+    invitation: Invitation | None
 
 
 @dataclass(frozen=True)
@@ -259,24 +274,43 @@ class Captions:
             ink = ink_on(self._theme.paper)
             font.draw(pen, lines, free.x + self._inset, free.y + self._pad, ink)
 
-    def _draw_invitation(self, pen: Pen, texts: tuple[str, ...], free: Box) -> None:
-        width = free.width - 2 * self._inset
-        for size in (44, 30):
-            headline = self._fonts.for_labels(texts[:1], width, size)
-            wrapped = [(headline, [texts[0]]), (self._heard, self._heard.wrap(texts[1], width, 3))]
-            height = sum(font.line_px * len(lines) for font, lines in wrapped) + 3 * self._pad
-            if height <= free.height:
-                break
-        else:
+    def _draw_invitation(self, pen: Pen, invitation: Invitation, free: Box) -> None:
+        enlarged = self._lettering.heard_size / Lettering.heard_size
+        height = min(free.height, INVITATION * enlarged * self._unit)
+        box = Box(free.x, free.y + 0.4 * (free.height - height), free.width, height)
+        if not (rows := self._set(invitation, box.inset(self._inset, 8 * self._unit))):
             return
-        top = free.y + 0.4 * (free.height - height)
-        self._bubble(pen, Box(free.x, top, free.width, height))
-        top += 1.2 * self._pad
-        for font, lines in wrapped:
-            for line in lines:
-                x = free.x + (free.width - font.width(line)) / 2
-                font.draw(pen, [line], x, top, ink_on(self._theme.paper))
-                top += font.line_px
+        self._bubble(pen, box)
+        top = box.centre[1] - sum(font.line_px for font, *_ in rows) / 2
+        for font, line, ink in rows:
+            faded = blend(self._theme.paper, ink, invitation.strength)
+            font.draw(pen, [line], box.centre[0] - font.width(line) / 2, top, faded)
+            top += font.line_px
+
+    def _set(self, invitation: Invitation, room: Box) -> list[tuple[Type, str, Rgb]]:
+        """Its lines at the largest sizes that hold it all, or else cut short at the smallest."""
+        fonts, ink = self._fonts, ink_on(self._theme.paper)
+        quiet = blend(ink, self._theme.paper, 0.22)
+        chosen = [(large, 1, self._lettering.heard_size, 4) for large in (44, 36, 30)]
+        for sizes in (*chosen, *INVITATION_SIZES, *CUT_SHORT):
+            large, most, small, most_small = sizes
+            blocks = (
+                (fonts.bold[min(small, 17)], invitation.label, 1, quiet),
+                (fonts.bold[large], invitation.headline, most, ink),
+                (fonts.plain[small], invitation.line, most_small, ink),
+                (fonts.bold[15], invitation.hint, 2, quiet),
+            )
+            rows = [
+                (font, line, colour)
+                for font, text, count, colour in blocks
+                for line in font.wrap(text, room.width, count)
+            ]
+            shown = " ".join(line for _, line, _ in rows).split()
+            is_whole = shown == words_of(" ".join(block[1] for block in blocks))
+            fits = sum(font.line_px for font, *_ in rows) <= room.height
+            if fits and (is_whole or sizes in CUT_SHORT):
+                return rows
+        return []
 
     def _bubble(self, pen: Pen, box: Box) -> None:
         unit, theme = self._unit, self._theme

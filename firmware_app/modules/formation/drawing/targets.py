@@ -37,6 +37,13 @@ class Target(Part):
     label: str = ""
 
 
+class Hotspot(Target):
+    """It makes what another part has drawn there a thing to touch."""
+
+    def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
+        pass
+
+
 class Button(Target):
     icon: str = ""
     lit: bool = False

@@ -14,7 +14,7 @@ MAX_CHARACTERS = 1200  # more than any screen holds; bounds the time that wrappi
 LINE_SPACING = 1.24
 COMMON = "".join(map(chr, [*range(32, 127), *range(161, 384)])) + "‘’“”–—…€"
 SIZES = (64, 44, 36, 30, 27, 25, 22, 19, 17, 15, 13, 11)  # in units
-PLAIN_SIZES = (30, 22)
+PLAIN_SIZES = (30, 22, 19, 17, 15)
 FIXED_FAMILY = "monospace"  # unlike Lato, such fonts tell 0 from O, and l from I
 FIXED_SIZES = (36, 27, 22, 17, 13)
 
@@ -46,7 +46,7 @@ class Type:
     def wrap(self, text: str, width_px: float, most: int, newest: bool = False) -> list[str]:
         """At most `most` lines: the first, or the last if `newest`. A cut gets an ellipsis."""
         text = text[-MAX_CHARACTERS:] if newest else text[:MAX_CHARACTERS]
-        lines = self._break(_words(text), width_px)
+        lines = self._break(words_of(text), width_px)
         if most < 1 or len(lines) <= most:
             return lines[: max(0, most)]
         room_px = width_px - self.width(ELLIPSIS)
@@ -108,7 +108,7 @@ class Fonts:
         self, pen: Pen, text: str, box: Box, largest: float, colour: Rgb, centred: bool = False
     ) -> None:
         """All of the text, half way down the box, as large as will fit with no word broken."""
-        words = _words(text[:MAX_CHARACTERS])
+        words = words_of(text[:MAX_CHARACTERS])
         for font in (self.bold[size] for size in SIZES if size <= largest):
             most = int(box.height / font.line_px)
             lines = font.wrap(text, box.width, most)
@@ -120,7 +120,7 @@ class Fonts:
             font.draw(pen, [line], x, top + number * font.line_px, colour)
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     """cairo raises on NULs, surrogates and non-characters; none of them is printable."""
     composed = unicodedata.normalize("NFC", text)
     return "".join(c for c in composed if c.isprintable() or c.isspace()).split()

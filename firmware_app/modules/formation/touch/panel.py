@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from firmware_app.contracts.branding import Logo
 from firmware_app.contracts.controls import Controls
 from firmware_app.contracts.face import Activity, Frame
 from firmware_app.contracts.hardware_settings import Touchscreen
@@ -14,14 +15,17 @@ from firmware_app.contracts.panel import (
     Card,
     Delivery,
     Draft,
+    Listing,
     Page,
     PanelView,
     Preferences,
+    Slide,
     stepped,
 )
 from firmware_app.contracts.response import Showing
 from firmware_app.contracts.runtime import Worker
-from firmware_app.modules.formation.touch import art
+from firmware_app.contracts.settings import Look
+from firmware_app.modules.formation.touch import art, attract
 from firmware_app.modules.formation.touch.draft import after_key
 
 # How long each lasts, with nothing touched and Usher silent. HOME is a bare yes and no.
@@ -38,6 +42,7 @@ SILENCE_S = 3.0  # before questions are suggested, besides the time to read the 
 READ_PER_S = 20  # characters
 WORDS_S = 30.0  # for which the captions stay, once the screen has been touched
 ROTATE_S = 15.0
+VACANT_S = 30.0  # with no touch and no reply, before the attract loop begins
 FLASH_S = 0.15
 DOUBLE_TAP_S = 0.5
 _BUSY = (Activity.THINKING, Activity.SPEAKING)
@@ -68,7 +73,7 @@ class _Visit:
 
 
 class Panel:
-    """The methods down to `follow` are for the dialogue thread, and only replace values.
+    """The methods down to `follow` are for other threads, and only replace values.
     The reactive loop notices that in its next frame, and alone touches the rest. So there is no
     lock. `worker` prepares pictures, which are under `data`, and QR codes."""
 
@@ -84,11 +89,32 @@ class Panel:
         self._visit = _Visit(self._usual)
         self._touched_at = self._sent_at = self._busy_at = self._page_at = -math.inf
         self._turned_at: float | None = None
+        self._listings: tuple[Listing, ...] = ()
+        self._attracts = False
+        self._vacant_at: float | None = None
+        self._logo_name = ""
+        self._loaded: Logo | None = None
 
     def configure(self, settings: Touchscreen) -> None:
         """It holds from the next `reset`."""
         self._usual = Preferences(low=settings.low)
         self.suggest(settings.suggestions)
+        self.advertise(())
+
+    def restyle(self, look: Look) -> None:
+        """The last logo stays up until the new one is ready."""
+        self._attracts, self._logo_name = look.attract, look.logo
+        if not look.logo:
+            self._loaded = None
+        else:
+            self._worker.start(self._load_logo)
+
+    @property
+    def logo(self) -> Logo | None:
+        return self._loaded if self._logo_name else None
+
+    def advertise(self, listings: tuple[Listing, ...]) -> None:
+        self._listings = listings
 
     def suggest(self, questions: Iterable[str]) -> None:
         self._questions = tuple(dict.fromkeys(filter(None, map(str.strip, questions))))
@@ -118,6 +144,10 @@ class Panel:
         """The visitor has asked for this in words, and the options should show it."""
         self._delivery = delivery
 
+    def _load_logo(self) -> None:
+        if name := self._logo_name:
+            self._loaded = art.logo(self._data, name)
+
     def _illustrate(self, shown: _Shown, room: tuple[int, int]) -> None:
         """Both at once, or the first would jump aside for the second."""
         if shown is self._shown:
@@ -141,7 +171,7 @@ class Panel:
             self._sent_at = now  # a finger on its way to Yes must not answer another question
         if ended:
             self._prefer(self._usual, controls)
-            self._visit, self._busy_at = _Visit(self._usual), -math.inf
+            self._visit, self._busy_at, self._vacant_at = _Visit(self._usual), -math.inf, None
         self._resets_seen, self._shown_seen, self._page_at = resets, shown, now
         visit, showing = self._visit, shown.showing
         visit.pages, visit.yes_or_no, visit.digits = _pages(showing), showing.yes_or_no, ""
@@ -172,9 +202,11 @@ class Panel:
             page = Page.HOME  # its only content is a picture, which is not there
         quiet_s = now - self._busy_at - len(frame.saying) / READ_PER_S
         offered = page is Page.HOME and not visit.yes_or_no and quiet_s >= SILENCE_S
+        slide = self._slide(now, offered and not visit.choices)
+        may_turn = not (slide and slide.asks)  # it shows a question that is on no button
         if not offered or self._turned_at is None:
             self._turned_at = now
-        elif now - max(self._turned_at, self._touched_at) >= ROTATE_S:
+        elif may_turn and now - max(self._turned_at, self._touched_at) >= ROTATE_S:
             visit.turn, self._turned_at = visit.turn + 1, now
         unasked = (each for each in self._questions if offered and each not in visit.asked)
         return PanelView(
@@ -189,6 +221,7 @@ class Panel:
             len(visit.digits),
             visit.draft,
             visit.pressed if now - self._touched_at < FLASH_S else "",
+            slide,
         )
 
     def touched(self, now: float) -> None:
@@ -210,7 +243,7 @@ class Panel:
             case ["quieter" | "louder"]:
                 volume = stepped(VOLUMES, chosen.volume, 1 if name == "louder" else -1)
                 self._prefer(replace(chosen, volume=volume), controls)
-            case ["repeat" | "staff" | "yes" | "no"] | ["suggestion", _]:
+            case ["repeat" | "staff" | "yes" | "no" | "slide"] | ["suggestion", _]:
                 if now - self._sent_at >= DOUBLE_TAP_S:
                     self._sent_at = now
                     self._ask(now, name, label, controls)
@@ -229,6 +262,18 @@ class Panel:
     @property
     def _page(self) -> Page:
         return self._visit.opened or next(iter(self._visit.pages), Page.HOME)
+
+    def _slide(self, now: float, is_free: bool) -> Slide | None:
+        """Talk nearby does not stop the loop, or a busy hall would never see it."""
+        touched_at = self._touched_at if self._visit.was_touched else -math.inf
+        is_vacant = is_free and now - max(touched_at, self._busy_at) >= VACANT_S
+        if not (self._attracts and is_vacant and self._visit.preferences == self._usual):
+            self._vacant_at = None
+            return None
+        if self._vacant_at is None:
+            self._vacant_at = now
+        can_ask = not self._visit.asked.issuperset(self._questions)
+        return attract.slide_at(now, self._vacant_at, self._listings, can_ask)
 
     def _ask(self, now: float, name: str, words: str, controls: Controls) -> None:
         visit = self._visit

@@ -36,7 +36,8 @@ def written(monkeypatch):
         surface.flush()
         for number, line in enumerate(texts):
             y = top + (number + 0.5) * font.line_px
-            at = int(y) * surface.get_stride() + 4 * int(x + font.width(line) / 2)
+            column, row = pen.user_to_device(x + font.width(line) / 2, y)
+            at = int(row) * surface.get_stride() + 4 * int(column)
             beneath = [level / 255 for level in surface.get_data()[at : at + 3]][::-1]
             whole = pen.in_clip(x + 1, y) and pen.in_clip(x + font.width(line) - 1, y)
             lines.append((line, font.line_px, contrast(colour, beneath), whole))
