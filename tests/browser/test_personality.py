@@ -1,11 +1,24 @@
 """The Personality page."""
 
+import re
+from typing import get_args
+
+from PIL import Image
 from playwright.sync_api import expect
+
+from firmware_app.contracts.settings import Look
 
 CORNER = """picture => {
     const canvas = new OffscreenCanvas(1, 1).getContext("2d");
     canvas.drawImage(picture, 0, 0);
     return [...canvas.getImageData(0, 0, 1, 1).data];
+}"""
+HAS_MAGENTA = """picture => {
+    if (!picture.complete) return null;
+    const canvas = new OffscreenCanvas(800, 480).getContext("2d");
+    canvas.drawImage(picture, 0, 0);
+    const [red, green, blue] = canvas.getImageData(740, 33, 1, 1).data;
+    return red > 230 && green < 30 && blue > 230;
 }"""
 
 
@@ -62,6 +75,47 @@ def test_the_face_and_the_voice_are_tried_before_they_are_saved(manager, kiosk):
 
     manager.presses("Discard")
     expect(manager.box("Backdrop")).to_have_value(kiosk.setting("look.background"))
+
+
+def test_a_character_is_picked_from_pictures_of_them_all(manager, kiosk):
+    manager.opens("personality")
+    picker = manager.find("group", "Appearance")
+    offered = picker.get_by_role("radio").evaluate_all("all => all.map((each) => each.value)")
+    assert offered == list(get_args(Look.model_fields["character"].annotation))
+    are_drawn = "all => all.every((each) => each.naturalWidth)"
+    manager.waits_until(lambda: picker.locator("img").evaluate_all(are_drawn))
+    manager.presses("Owl", "radio")
+    expect(manager.page.locator(".portrait img")).to_have_attribute("src", re.compile("=owl"))
+    manager.types("Idle line", "Welcome aboard!")
+    manager.presses("Show what’s on while nobody is there", "switch")
+    manager.presses("Save")
+    manager.sees("Saved, and in force")
+    look = kiosk.served.appliance.settings.look
+    assert (look.character, look.idle_line, look.attract) == ("owl", "Welcome aboard!", False)
+
+
+def test_a_logo_is_refused_with_the_cause_or_previewed_saved_and_removed(manager, kiosk, tmp_path):
+    manager.expects(422)
+    (words := tmp_path / "words.png").write_text("Not a picture.")
+    (large := tmp_path / "large.png").write_bytes(bytes(5_000_001))
+    Image.new("RGB", (300, 100), "magenta").save(good := tmp_path / "good.png")
+    manager.opens("personality")
+    for file, cause in ((words, "not a PNG"), (large, "over 5 MB")):
+        manager.chooses_files("Choose a logo", file)
+        expect(manager.find("group", "Logo")).to_have_accessible_description(re.compile(cause))
+    manager.chooses_files("Choose a logo", good)
+    preview = manager.page.locator(".portrait img")
+    manager.waits_until(lambda: preview.evaluate(HAS_MAGENTA))
+    manager.does_not_see("over 5 MB")
+    manager.finds_it_usable()
+    assert kiosk.setting("look.logo") == ""
+    manager.presses("Save")
+    manager.waits_until(lambda: kiosk.served.appliance.peripherals.frame.branding.logo)
+
+    manager.presses("Remove the logo")
+    manager.waits_until(lambda: preview.evaluate(HAS_MAGENTA) is False)
+    manager.presses("Save")
+    manager.waits_until(lambda: kiosk.setting("look.logo") == "")
 
 
 def test_two_editors_cannot_overwrite_each_other_unawares(manager, kiosk):

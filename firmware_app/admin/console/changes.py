@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import psutil
 from pydantic import ValidationError
 
+from firmware_app.admin.console import logos
 from firmware_app.admin.console.refusals import at_fault, explained
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.settings import Settings
@@ -70,7 +71,7 @@ def proposed(
     present = values_of(settings_from(dict(chosen), data))
     changes, faults = {}, {}
     for name, value in flattened(given).items():
-        if fault := _fault(name, value, present):
+        if fault := _fault(name, value, present, data):
             faults[name] = fault
         elif not (name == "models.voice" and value == present[name] and value not in read_voices()):
             changes[name] = _trimmed(value)
@@ -122,7 +123,7 @@ def check_restorable(theirs: Changes, ours: Changes) -> None:
             )
 
 
-def _fault(name: str, value: object, present: Mapping[str, Any]) -> str | None:
+def _fault(name: str, value: object, present: Mapping[str, Any], data: Path) -> str | None:
     if name not in present:
         if is_table(_kind_of(name)):
             return "Please give names with their values."
@@ -137,6 +138,8 @@ def _fault(name: str, value: object, present: Mapping[str, Any]) -> str | None:
         return "Please choose one of the voices that are on this kiosk."
     if name == "persona.preset" and value not in ("", *presets()):
         return f"Please choose from {', '.join(presets())}."
+    if name == "look.logo" and value != "" and not logos.is_kept(data, value):
+        return "That logo is not on this kiosk. Please add it again."
     if name == "backup.folder" and value not in ("", *drives()):
         return "Please plug the stick in, and then choose it from the list."
     return None

@@ -5,6 +5,7 @@ from firmware_app.admin.console.refusals import Refused
 JSON_BYTES = 1_000_000
 STRANGER_BYTES = 4_000
 UPLOAD_BYTES, UPLOAD_FILES = 120_000_000, 100
+LOGO_BYTES = 5_000_000
 PACKAGE_BYTES = 200_000_000  # zipped or not
 BACKUP_BYTES = 2_000_000_000
 MESSAGE_BYTES = 64_000
@@ -13,6 +14,7 @@ CONNECTIONS = 300
 _BY_PATH = {
     "/api/documents": UPLOAD_BYTES,
     "/api/import": PACKAGE_BYTES,
+    "/api/logo": LOGO_BYTES,
     "/api/restore": BACKUP_BYTES,
 }
 

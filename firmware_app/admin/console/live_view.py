@@ -9,9 +9,13 @@ from typing import Generic, TypeVar
 
 from PIL import Image
 
+from firmware_app.contracts.branding import Branding
 from firmware_app.contracts.face import Activity, Frame, Pose
+from firmware_app.contracts.panel import PanelView
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Look
+from firmware_app.contracts.sound import EarState
+from firmware_app.language import language
 from firmware_app.modules.formation.drawing.painter import Painter
 
 T = TypeVar("T")
@@ -55,9 +59,30 @@ class FaceRenderer:
         return _jpeg(self._painter[1].paint(bare), LIVE_SIZE)
 
 
-@lru_cache(maxsize=32)
 def preview(look: Look) -> bytes:
+    return _portrait(_of_the_face(look))
+
+
+def idle_screen(look: Look, branding: Branding) -> bytes:
+    """For one thread. It has sample questions, since a new kiosk has none of its own."""
+    view = PanelView(suggestions=language.lines("console.sample_questions"))
+    frame = replace(AT_REST, ear=EarState(), panel=view, branding=branding)
+    return _jpeg(_screen_painter(_of_the_face(look)).paint(frame), LIVE_SIZE)
+
+
+def _of_the_face(look: Look) -> Look:
+    """Without what no painter reads, so that typing a line does not build one for each letter."""
+    return look.model_copy(update={"logo": "", "idle_line": "", "attract": False})
+
+
+@lru_cache(maxsize=32)
+def _portrait(look: Look) -> bytes:
     return _jpeg(Painter(PREVIEW_SIZE, 0, look).paint(AT_REST), PREVIEW_SIZE)
+
+
+@lru_cache(maxsize=1)
+def _screen_painter(look: Look) -> Painter:
+    return Painter(LIVE_SIZE, 0, look)
 
 
 def _jpeg(pixels: memoryview, size: tuple[int, int]) -> bytes:

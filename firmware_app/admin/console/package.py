@@ -9,10 +9,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from firmware_app.admin.console import changes, limits
+from firmware_app.admin.console import changes, limits, logos
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.knowledge import ReadFile, Tell, check_name, open_library
 from firmware_app.contracts.blocks import LeftOut
+from firmware_app.contracts.branding import LOGO_NAME
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.knowledge import Validity
@@ -23,6 +24,7 @@ from firmware_app.settings.loading import chosen_settings, load_settings
 
 FORMAT, CONTENTS = 1, "usher.json"
 MAX_MEMBERS = 5_000
+LOGO = "look.logo"
 # Directions, devices and hours belong to the kiosk where it stands.
 CARRIED = (
     *("persona", "look", "speaking", "answers", "conduct", "privacy", "social", "links"),
@@ -54,6 +56,8 @@ def write(data: Path, file: Path) -> None:
     settings = {name: value for name, value in values.items() if changes.is_under(name, *CARRIED)}
     if settings["models.voice"] not in ("", *read_voices()):
         del settings["models.voice"]  # a file on this kiosk
+    if not logos.is_kept(data, settings[LOGO]):
+        settings[LOGO] = ""
     with open_library(data) as library, library.editing():
         documents = [
             Packed(
@@ -71,6 +75,8 @@ def write(data: Path, file: Path) -> None:
             archive.writestr(CONTENTS, contents.model_dump_json(exclude_defaults=True))
             for name in _pictures_of(contents):
                 archive.write(data / name, name)
+            if logo := settings[LOGO]:
+                archive.write(data / logo, logo)
             _check_sizes(archive)
 
 
@@ -82,6 +88,9 @@ def take_in(data: Path, file: Path, tell: Tell) -> dict[str, Any]:
     if settings.get("models.voice", "") not in ("", *changes.voices_on_disk()):
         settings["models.voice"] = ""
         notes.append("Its voice is not on this kiosk, so the usual one is used.")
+    if logo := settings.get(LOGO):
+        logos.check(file.parent / logo)
+        del settings[LOGO]  # until it is stored, it would be refused
     try:
         changes.proposed(settings, chosen := chosen_settings(data), data)
     except Refused as error:
@@ -103,11 +112,13 @@ def take_in(data: Path, file: Path, tell: Tell) -> dict[str, Any]:
     ]
     with open_library(data) as library:
         library.store(readings, tell)
+    if logo:
+        settings[LOGO] = logos.add(data, file.parent / logo, in_use=anyway[LOGO])
     return {"documents": [d.name for d in contents.documents], "settings": settings, "notes": notes}
 
 
 def _read(file: Path) -> Contents:
-    """Puts the pictures beside the file."""
+    """Puts the pictures and the logo beside the file."""
     try:
         with zipfile.ZipFile(file) as archive:
             _check_sizes(archive)
@@ -120,6 +131,10 @@ def _read(file: Path) -> Contents:
                 if not _PICTURE.fullmatch(name):
                     raise UsherError(NOT_ONE)
                 (file.parent / name).write_bytes(_member(archive, name))
+            if logo := contents.settings.get(LOGO):
+                if not (isinstance(logo, str) and LOGO_NAME.fullmatch(logo)):
+                    raise UsherError(NOT_ONE)
+                (file.parent / logo).write_bytes(_member(archive, logo))
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValidationError) as e:
         raise UsherError(NOT_ONE) from e
     for document in contents.documents:

@@ -12,6 +12,7 @@ from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.errors import UsherError
 
 FOLDER = "pictures"
+LOGO_PREFIX = "logo-"  # the console keeps those, and no document names them
 MAX_BYTES = 20_000_000
 _SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"GIF8": ".gif", b"RIFF": ".webp"}
 
@@ -29,13 +30,17 @@ def with_own_picture(passage: Passage, document: Path, data: Path) -> Passage:
     if source.stat().st_size > MAX_BYTES:
         raise UsherError(f"{fault} is over {MAX_BYTES // 1_000_000} MB. Save it smaller.")
     content = source.read_bytes()
-    suffix = next((end for start, end in _SUFFIXES.items() if content.startswith(start)), None)
-    if not suffix:
+    if not (name := name_for(content)):
         raise UsherError(f"{fault} is not a PNG, JPEG, GIF or WebP file. Save it as one.")
-    name = f"{FOLDER}/{hashlib.sha256(content).hexdigest()[:24]}{suffix}"
     if not (data / name).exists():
-        _write_whole(data / name, content)
+        write_whole(data / name, content)
     return replace(passage, place=replace(place, picture=name))
+
+
+def name_for(content: bytes, prefix: str = "") -> str:
+    """Relative to the data folder, or empty if it is no picture."""
+    suffix = next((end for start, end in _SUFFIXES.items() if content.startswith(start)), None)
+    return f"{FOLDER}/{prefix}{hashlib.sha256(content).hexdigest()[:24]}{suffix}" if suffix else ""
 
 
 def beside_it(passage: Passage) -> Passage:
@@ -48,11 +53,12 @@ def beside_it(passage: Passage) -> Passage:
 
 def drop_all_but(data: Path, kept: Collection[str]) -> None:
     for path in (data / FOLDER).glob("*"):
-        if path.is_file() and f"{FOLDER}/{path.name}" not in kept:
+        is_kept = f"{FOLDER}/{path.name}" in kept or path.name.startswith(LOGO_PREFIX)
+        if path.is_file() and not is_kept:
             path.unlink()
 
 
-def _write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(exist_ok=True)
     unfinished = path.with_suffix(".part")
     with unfinished.open("wb") as file:

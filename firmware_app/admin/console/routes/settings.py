@@ -6,18 +6,21 @@ import json
 from typing import Annotated, Any
 
 import soundfile
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import ConfigDict, Field, ValidationError
 
 from firmware_app.admin.console import changes
 from firmware_app.admin.console.editor import CHANGED, SettingsVersion, version_of
-from firmware_app.admin.console.live_view import preview
+from firmware_app.admin.console.live_view import idle_screen, preview
 from firmware_app.admin.console.refusals import Refused, explained
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of
+from firmware_app.admin.console.site import Site
+from firmware_app.contracts.branding import Branding
 from firmware_app.contracts.commands import Words
 from firmware_app.contracts.requests import ResetPersonality
 from firmware_app.contracts.settings import Look, Persona
 from firmware_app.language import language
+from firmware_app.modules.formation.touch import art
 from firmware_app.settings.loading import presets
 
 router = APIRouter()
@@ -147,14 +150,30 @@ async def voice_sample(site: At, request: Request) -> Response:
 
 @router.get("/api/face.jpg")
 async def face_preview(site: At, request: Request) -> Response:
-    """Gives a JPEG of the face at rest, in any `look` colours that are given as queries."""
+    """Gives a JPEG of the face at rest, with any `look` settings that are given as queries."""
+    look = _look_asked(site, request)
+    return Response(await site.drawing.run(lambda: preview(look)), media_type="image/jpeg")
+
+
+@router.get("/api/screen.jpg")
+async def screen_preview(
+    site: At, request: Request, name: Annotated[str | None, Query(max_length=200)] = None
+) -> Response:
+    """The same for the idle screen."""
+    look, called = _look_asked(site, request), site.settings.persona.name if name is None else name
+    logo = await asyncio.to_thread(art.logo, site.data, look.logo) if look.logo else None
+    picture = await site.drawing.run(
+        lambda: idle_screen(look, Branding(called, look.idle_line, logo))
+    )
+    return Response(picture, media_type="image/jpeg")
+
+
+def _look_asked(site: Site, request: Request) -> Look:
     asked = {name: text for name, text in request.query_params.items() if name in Look.model_fields}
     try:
-        look = Look.model_validate(site.settings.look.model_dump() | asked)
+        return Look.model_validate(site.settings.look.model_dump() | asked, strict=False)
     except ValidationError as error:
         raise explained(error.errors(), under="look") from error
-    picture = await site.drawing.run(lambda: preview(look))
-    return Response(picture, media_type="image/jpeg")
 
 
 def _persona(saved: SettingsVersion) -> Json:

@@ -1,4 +1,4 @@
-"""Whole files in and out: documents, backups, and the export for the next kiosk."""
+"""Whole files in and out: documents, the logo, backups, and the export for the next kiosk."""
 
 import asyncio
 import shutil
@@ -11,11 +11,12 @@ from fastapi.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
 from firmware_app.admin.backups.stored import kept
-from firmware_app.admin.console import changes, uploads
+from firmware_app.admin.console import changes, logos, uploads
 from firmware_app.admin.console.jobs import Job
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.console.routes.common import At, Json, to_save
 from firmware_app.admin.console.site import Site
+from firmware_app.contracts.errors import UsherError
 
 router = APIRouter()
 BYTES = "application/octet-stream"
@@ -47,6 +48,22 @@ async def upload(site: At, request: Request) -> Job:
     return site.jobs.start(
         folder, lambda job: site.jobs.in_child("add", job, folder=folder, **given)
     )
+
+
+@router.post("/api/logo")
+async def add_logo(site: At, request: Request) -> Json:
+    """Takes a PNG, JPEG, GIF or WebP file of up to 5 MB, and gives a `logo` to save as
+    `look.logo`.
+    """
+    async with _folder(site) as folder:
+        await uploads.take_body(request, file := folder / "logo")
+        try:
+            await asyncio.to_thread(logos.check, file)
+        except UsherError as error:
+            raise Refused(422, str(error)) from error
+        name = await asyncio.to_thread(logos.add, site.data, file, site.settings.look.logo)
+    await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+    return {"logo": name}
 
 
 @router.get("/api/jobs/{job}")
@@ -85,8 +102,8 @@ async def back_up(site: At) -> FileResponse:
 
 @router.get("/api/export")
 async def export(site: At) -> FileResponse:
-    """Gives a `.venue` file for another kiosk, with the documents, typed answers, places, pictures
-    and the character's settings, but no visitors or secrets. It is a zip archive under another
+    """Gives a `.venue` file for another kiosk, with the documents, typed answers, places, pictures,
+    logo and the character's settings, but no visitors or secrets. It is a zip archive under another
     name, since Safari would unpack a `.zip` on arrival.
     """
     return await _made(site, "pack", f"usher-{site.clock.local():%F}.venue")

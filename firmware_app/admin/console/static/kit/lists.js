@@ -4,7 +4,8 @@ import { fill, h } from "./dom.js";
 import { field } from "./fields.js";
 import { button } from "./parts.js";
 
-const announce = (node) => node.dispatchEvent(new Event("input", { bubbles: true }));
+/** Tells the form that a field has changed, when no typing has. */
+export const announce = (node) => node.dispatchEvent(new Event("input", { bubbles: true }));
 
 export function chips(name, label, { hint, placeholder }) {
   let words = [];

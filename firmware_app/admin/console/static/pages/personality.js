@@ -9,8 +9,9 @@ import { chips, pairs, rows } from "../kit/lists.js";
 import { button, card } from "../kit/parts.js";
 import { toast } from "../kit/toast.js";
 import { loadSettings, settingsForm } from "../settings.js";
+import { lookCards } from "./look.js";
 import { adoptPreset, presetChoice } from "./presets.js";
-import { lookCard, voiceSample } from "./samples.js";
+import { voiceSample } from "./samples.js";
 
 const TRAITS = [
   ["openness", "Curiosity", "Down to earth", "Imaginative"],
@@ -80,7 +81,7 @@ export function personalityPage() {
     toggle(`social.${key}.on`, label, { hint }),
   );
 
-  const look = lookCard(identity[0], identity[1]);
+  const look = lookCards(identity[0]);
   const sample = voiceSample([identity[0], voice, pace, pronunciations], (error) =>
     editor.tell(error),
   );
@@ -93,7 +94,7 @@ export function personalityPage() {
         { aside: button("Ready-made characters", pickPreset, { picture: "face" }) },
         nodes(identity),
       ),
-      look.node,
+      h(".stack", look.face, look.screen),
     ),
     h(
       ".split",
@@ -132,7 +133,7 @@ export function personalityPage() {
   ];
   const fields = [
     ...identity,
-    ...look.colours,
+    ...look.fields,
     ...traits,
     voice,
     pace,

@@ -1,42 +1,9 @@
-// The face and the voice as they would be, before anything is saved.
+// The voice as it would be, before anything is saved.
 
 import { post } from "../api.js";
-import { fill, h } from "../kit/dom.js";
-import { colour, text } from "../kit/fields.js";
-import { button, card } from "../kit/parts.js";
-import { portrait } from "./presets.js";
-
-const COLOURS = { skin: "Face", eyes: "Eyes", accent: "Trim", background: "Backdrop" };
-
-/** `name` and `role` are the fields whose words go under the picture. */
-export function lookCard(name, role) {
-  const keys = Object.keys(COLOURS);
-  const colours = keys.map((key) => colour(`look.${key}`, COLOURS[key]));
-  const picture = h("img", { alt: "The face, in the chosen colours", width: 640, height: 480 });
-  const caption = h("figcaption");
-
-  // One picture at a time, so that dragging through the colours builds no queue on the kiosk.
-  function repaint() {
-    const source = portrait(Object.fromEntries(keys.map((key, at) => [key, colours[at].get()])));
-    if (picture.isConnected && picture.complete && picture.getAttribute("src") !== source)
-      picture.src = source;
-  }
-  picture.addEventListener("load", repaint);
-
-  function preview() {
-    fill(caption, h("strong", name.get()), h("span", role.get()));
-    repaint();
-  }
-  const swatches = h(
-    ".swatches",
-    colours.map((each) => each.node),
-  );
-  return {
-    node: card("Look", {}, h("figure.portrait", picture, caption), swatches),
-    colours,
-    preview,
-  };
-}
+import { h } from "../kit/dom.js";
+import { text } from "../kit/fields.js";
+import { button } from "../kit/parts.js";
 
 /** It speaks as `fields` stand. `onRefusal` is told if one of them will not do. */
 export function voiceSample(fields, onRefusal) {
