@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import re
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,6 +19,7 @@ from firmware_app.contracts.speech import Phoneme, Speech
 from firmware_app.devices.playout import Playout
 from firmware_app.devices.replayed.recorded import RecordedOutputs
 from firmware_app.engines.loading import Engines, OnWorker, SoundEngines
+from firmware_app.language import language
 from firmware_app.modules.control.cues import Typed
 from firmware_app.modules.control.operator.commands import CommandRunner
 from firmware_app.modules.formation.face_state import FaceState
@@ -142,6 +144,17 @@ class Voice:
         yield Speech(np.full(int(seconds * RATE), 0.2, np.float32), RATE, phonemes)
 
 
+def all_talk_open(models):
+    def read(words):
+        return replace(models.intents.read(words), talk_chances={})
+
+    return replace(models, intents=SimpleNamespace(read=read, read_own=models.intents.read_own))
+
+
+def written(settings, *kinds):
+    return [line for kind in kinds for line in language.character.lines(settings.persona, kind)]
+
+
 def as_appliance(modules):
     """As much of an appliance as the operator's requests need."""
     dialogue = SimpleNamespace(with_modules=lambda job: job(modules))
@@ -158,6 +171,8 @@ class Rig:
         self.sentences, self.speaker_works, self.played = Sentences(), True, []
         self.subject, self.has_screen, self.meter = None, True, Meter()
         self.panel = None
+        # Most tests script the reply, so common talk goes to the stand-in unless this is set.
+        self.has_written_talk = False
 
     def change(self, table, **values):
         changed = getattr(self.settings, table).model_copy(update=values)
@@ -181,7 +196,8 @@ class Rig:
         voice = OnWorker(self.voice, virtual.InlineWorker(0.1))
         hearers = OnWorker(Hearers(self.recogniser, self.sentences), self.recognising)
         sound = SoundEngines(LoudIsSpeech(), None, hearers, voice, self.meter)
-        text = OnWorker(self.text_models, virtual.InlineWorker())
+        models = self.text_models if self.has_written_talk else all_talk_open(self.text_models)
+        text = OnWorker(models, virtual.InlineWorker())
         engines = Engines(OnWorker(self.talker, self.thinking), text, sound)
         self.social = social_mind(self.settings, self.clock, storage, engines)
         return Parts(
@@ -259,7 +275,7 @@ class Rig:
 
     def history(self):
         """The turns that the model was last shown, without persona, sections or newest words."""
-        examples = 2 * len(self.settings.persona.examples)
+        examples = 2 * len(language.character.examples(self.settings.persona))
         turns = self.talker.prompts[-1][1 + examples : -1]
         return [message.content for message in turns if message.role != "system"]
 

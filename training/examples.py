@@ -69,12 +69,10 @@ def lines_in(folder: str) -> dict[str, list[str]]:
 def main(out: Path, checks: list[Path]) -> None:
     venues = {f.name: venue(f, False) for f in sorted((HERE / "venues").iterdir())}
     venues |= {f"{f.parent.name}/{f.name}": venue(f, True) for f in checks}
-    intents, concerns = lines_in("intents"), lines_in("concerns")
-    out.write_text(
-        json.dumps({"venues": venues, "intents": intents, "concerns": concerns}), "utf-8"
-    )
+    lines = {name: lines_in(name) for name in ("intents", "concerns", "talk", "backstories")}
+    out.write_text(json.dumps({"venues": venues, **lines}), "utf-8")
     fitted = [q for each in venues.values() if not each["group"] for q in each["questions"]]
-    print(f"{len(fitted)} questions and {sum(map(len, intents.values()))} intent examples")
+    print(f"{len(fitted)} questions and {sum(map(len, lines['intents'].values()))} intent examples")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from firmware_app.contracts.conduct import EMERGENCIES, Concern
-from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
+from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, LEANS_BACK, Intent
+from firmware_app.contracts.talk import TalkKind
 from firmware_app.language.en import model_text, personal
 from training.networks import DEVICE, T5, Bert, Network, Texts, folder_of
 
@@ -38,8 +39,20 @@ ALSO_POSSIBLE = {
     "call_staff": ("fault", "complaint"),
     "remark": ("fault", "complaint"),
     "wrong_answer": ("abuse",),
-    "chat": ("asks_if_ai",),
-    "who_are_you": ("asks_if_ai",),
+    **dict.fromkeys(("chat", "name", "name+role", "feelings", "body"), ("asks_if_ai",)),
+    "teasing": ("abuse",),
+}
+SMALL_TALK = frozenset({Intent.CHAT, Intent.REMARK, Intent.NEWS})
+ANY_KIND, NO_KIND = frozenset(TalkKind), frozenset({TalkKind.OPEN})
+# These kinds of small talk shade into these intents, and the intents' examples into the kinds.
+MAY_MEAN = {
+    TalkKind.ASSENT: (Intent.MORE,),
+    TalkKind.DISSENT: (Intent.WITHDRAW, Intent.WRONG_ANSWER),
+    TalkKind.TEASING: (Intent.WRONG_ANSWER,),
+    TalkKind.SENSES: (Intent.SCENE_WATCHING, Intent.SCENE_SEES_ME),
+    TalkKind.KEEPS: (Intent.SCENE_WATCHING,),
+    TalkKind.FUN_FACT: (Intent.OFF_TOPIC,),
+    TalkKind.MEANING_OF_LIFE: (Intent.OFF_TOPIC,),
 }
 FILLERS = ("um", "uh", "er", "like", "so")
 OPENINGS = ("Sorry,", "Excuse me,", "OK,", "Hi,", "Um,", "Right,", "Oh,", "Thanks.", "Great, and")
@@ -67,6 +80,8 @@ class Examples:
         stored = json.loads(path.read_text("utf-8"))
         self.intents: dict[str, list[str]] = stored["intents"]
         self.concerns: dict[str, list[str]] = stored["concerns"]
+        self.talk: dict[str, list[str]] = stored["talk"]
+        self.backstories: dict[str, list[str]] = stored["backstories"]
         self.indexed: list[str] = []
         self.notes: list[str] = []
         self.spans: dict[str, range] = {}
@@ -219,57 +234,92 @@ def ranker(examples: Examples, work: Path, folder: Callable[[str], Path], passes
     model.save(work / "ranker.npz")
 
 
-def intents(examples: Examples, work: Path, folder: Callable[[str], Path], passes: float) -> None:
-    """One output for each intent, and a last for whether the words lean on earlier ones."""
-    model, labels = Bert(folder(MINILM), rank=32, outputs=len(Intent) + 1), list(Intent)
-    Line = tuple[str, frozenset[Intent], bool | None]
-    rows: list[Line] = []
-    held: list[tuple[str, Intent]] = []
+@dataclass(frozen=True)
+class Line:
+    """An example for the intent model. Of a set of labels it is known only that one is right."""
+
+    text: str
+    intents: frozenset[Intent]
+    kinds: frozenset[TalkKind] = NO_KIND
+    leans: bool | None = False
+    is_own: bool = False  # a statement of the character's
+
+
+def intent_lines(examples: Examples) -> tuple[list[Line], list[Line]]:
+    """Those to fit to, some of them repeated, and those that are held back."""
     may_lean = {Intent.MORE, Intent.WRONG_ANSWER, Intent.SPELL, Intent.HOURS, Intent.REMARK}
-    for intent in Intent:
-        leans = None if intent in may_lean else intent is Intent.FOLLOW_UP
-        lines = examples.intents[intent]
-        held += [(line, intent) for line in lines[::HELD_BACK]]
-        kept = [line for number, line in enumerate(lines) if number % HELD_BACK]
-        rows += [(line, frozenset({intent}), leans) for line in kept] * (
-            3 if len(lines) < 150 else 2
-        )
-    rows += [(line, FOR_THE_DOCUMENTS, True) for line in examples.intents["leaning_back"]] * 2
+    groups: list[list[Line]] = []
+    for name, texts in examples.intents.items():
+        if name != "leaning_back":
+            intent = Intent(name)
+            leans = None if intent in may_lean else intent is Intent.FOLLOW_UP
+            near = {kind for kind, intents in MAY_MEAN.items() if intent in intents}
+            kinds = ANY_KIND if intent in SMALL_TALK else NO_KIND | near
+            groups.append([Line(text, frozenset({intent}), kinds, leans) for text in texts])
+    for names, texts in examples.talk.items():
+        kinds = frozenset(map(TalkKind, names.split("+")))
+        intents = SMALL_TALK.union(*(MAY_MEAN.get(kind, ()) for kind in kinds))
+        groups.append([Line(text, intents, kinds, None) for text in texts])
+    for name, texts in examples.backstories.items():
+        kinds = frozenset({TalkKind(name)})
+        groups.append([Line(text, frozenset(Intent), kinds, None, is_own=True) for text in texts])
+    kept = [
+        line
+        for group in groups
+        for number, line in enumerate(group)
+        if number % HELD_BACK
+        for _ in range(3 if len(group) < 150 else 2)
+    ]
+    kept += [Line(t, FOR_THE_DOCUMENTS, leans=True) for t in examples.intents["leaning_back"]] * 2
     # Of the venues' questions it is known only that they are for the documents.
-    rows += [(each.ask, FOR_THE_DOCUMENTS, bool(each.earlier)) for each in examples.fitted]
+    kept += [
+        Line(each.ask, FOR_THE_DOCUMENTS, leans=bool(each.earlier)) for each in examples.fitted
+    ]
+    return kept, [line for group in groups for line in group[::HELD_BACK]]
+
+
+def intents(examples: Examples, work: Path, folder: Callable[[str], Path], passes: float) -> None:
+    """Its outputs are the intents, leaning on earlier words, and the kinds of small talk."""
+    known, kinds = [each for each in Intent if each in examples.intents], list(TalkKind)
+    labels, count = [*known, LEANS_BACK, *kinds], len(known)
+    model = Bert(folder(MINILM), rank=48, outputs=len(labels))
+    rows, held = intent_lines(examples)
+
+    def shown(line: Line, vary: Callable[[str], str] = str) -> str:
+        if line.is_own:
+            return model_text.own_statement(line.text)
+        return model_text.for_intents(vary(line.text))
+
+    def one_of(scores: Tensor, fits: list[list[bool]]) -> Tensor:
+        chances, is_right = scores.log_softmax(1), torch.tensor(fits).to(DEVICE)
+        return -chances.masked_fill(~is_right, -1e4).logsumexp(1).mean() - 0.02 * chances.mean()
 
     def loss(step: list[Line]) -> Tensor:
-        found = model.run(
-            model.encode([model_text.for_intents(as_heard(text)) for text, _, _ in step])
-        )
-        fits = torch.tensor([[each in known for each in labels] for _, known, _ in step]).to(DEVICE)
-        chances = found[:, :-1].log_softmax(1)
-        which = -chances.masked_fill(~fits, -1e4).logsumexp(1).mean() - 0.02 * chances.mean()
+        found = model.run(model.encode([shown(line, as_heard) for line in step]))
         leans = (
-            torch.tensor([[leans is not None, bool(leans)] for _, _, leans in step])
-            .float()
-            .to(DEVICE)
+            torch.tensor([[e.leans is not None, bool(e.leans)] for e in step]).float().to(DEVICE)
         )
-        return which + functional.binary_cross_entropy_with_logits(
-            found[:, -1], leans[:, 1], leans[:, 0]
+        return (
+            one_of(found[:, :count], [[each in line.intents for each in known] for line in step])
+            + one_of(
+                found[:, count + 1 :], [[each in line.kinds for each in kinds] for line in step]
+            )
+            + functional.binary_cross_entropy_with_logits(found[:, count], leans[:, 1], leans[:, 0])
         )
 
     steps = batches(rows, 128, passes)
     model.train().fit((partial(loss, step) for step in steps), len(steps), 2e-3)
     model.eval().save(work / "intents.npz", labels=np.array([str(each) for each in labels]))
-    found = (
-        model.outputs([model_text.for_intents(text) for text, _ in held])[:, :-1].argmax(1).tolist()
-    )
-    wrong = [(t, i, labels[n]) for (t, i), n in zip(held, found, strict=True) if labels[n] is not i]
+    read = [
+        (line, known[scores[:count].argmax()], kinds[scores[count + 1 :].argmax()])
+        for line, scores in zip(held, model.outputs([shown(each) for each in held]), strict=True)
+    ]
+    wrong = [(e.text, i, k) for e, i, k in read if i not in e.intents or k not in e.kinds]
     (work / "intents.json").write_text(json.dumps(wrong))
     print(f"intents: {1 - len(wrong) / len(held):.1%} of {len(held)} held back")
     for group, asked in examples.checks.items():
-        found = (
-            model.outputs([model_text.for_intents(each.ask) for each in asked])[:, :-1]
-            .argmax(1)
-            .tolist()
-        )
-        share = np.mean([labels[n] in FOR_THE_DOCUMENTS for n in found])
+        found = model.outputs([model_text.for_intents(each.ask) for each in asked])[:, :count]
+        share = np.mean([known[n] in FOR_THE_DOCUMENTS for n in found.argmax(1).tolist()])
         print(f"intents, {group}: {share:.1%} to the documents")
 
 
@@ -285,7 +335,7 @@ def concerns(examples: Examples, work: Path, folder: Callable[[str], Path], pass
     rows += [(line, {"innocent"}) for line in random.sample(ordinary, ORDINARY_QUESTIONS)]
     names = (Path(personal.__file__).parent / "personal_names.txt").read_text("utf-8").split()
     rows += [(name, {"innocent"}) for name in random.sample(names, BARE_NAMES)]
-    for name, lines in examples.intents.items():
+    for name, lines in (examples.intents | examples.talk).items():
         possible = {"innocent", *ALSO_POSSIBLE.get(name, ())}
         rows += [(line, possible) for line in random.sample(lines, len(lines) // 3 + 20)]
 

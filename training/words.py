@@ -21,7 +21,7 @@ def main() -> None:
         re.sub(r" \| .*", "", file.read_text("utf-8"))
         for file in HERE.glob("venues/*/questions.txt")
     ]
-    said = [f.read_text("utf-8") for f in HERE.glob("[ic]*/*.txt") if "foreign" not in f.name]
+    said = [f.read_text("utf-8") for f in HERE.glob("[ict]*/*.txt") if "foreign" not in f.name]
     uses = Counter(word for text in (*asked, *said) for word in words(text))
     capitals = Counter(
         word for text in asked for word in set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+\b", text))

@@ -40,6 +40,7 @@ from firmware_app.modules.formation.reply_player import ReplyPlayer, SpeechOutpu
 from firmware_app.modules.formation.touch.panel import Panel
 from firmware_app.modules.prompting.composer import Composer, built_in_sections
 from firmware_app.modules.prompting.prompting import Prompting
+from firmware_app.modules.reasoning.answers.backstory import Backstory
 from firmware_app.modules.reasoning.answers.safety import SafetyAnswers
 from firmware_app.modules.reasoning.llm import LlmRunner
 from firmware_app.modules.reasoning.reasoning import Partners, Reasoning
@@ -254,7 +255,10 @@ def _build_reasoning(
     async def read_intent(words: str) -> Reading:
         return await text.worker.run(lambda: text.engine.intents.read(words))
 
-    return Reasoning(partners, llm, safety, read_intent, parts.settings, decisions)
+    settings = parts.settings
+    backstory = Backstory(settings.persona, text.engine, text.worker)
+    remembers = recognition_in(settings) != "off"
+    return Reasoning(partners, llm, safety, backstory, read_intent, settings, remembers, decisions)
 
 
 def _build_known_visitors(

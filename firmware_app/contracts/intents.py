@@ -1,9 +1,14 @@
 """What a visitor wants, as a fitted model reads it from their own words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Protocol
+
+from firmware_app.contracts.talk import TalkKind
+
+LEANS_BACK = "leans_back"  # the name of that output of the model
+SURE_OF_TALK = 0.5  # below this chance of its kind, small talk is left to the language model
 
 
 class Intent(StrEnum):
@@ -47,12 +52,8 @@ class Intent(StrEnum):
     SCENE_WHERE_I_STAND = auto()
     SCENE_LOOKS = auto()
 
-    GREETING = auto()
     FAREWELL = auto()
-    JOKE = auto()
-    WHO_ARE_YOU = auto()
-    ABILITIES = auto()
-    CHAT = auto()
+    CHAT = auto()  # `Reading.talk` tells its kinds apart
     REMARK = auto()
     NEWS = auto()
     OFF_TOPIC = auto()
@@ -71,6 +72,13 @@ FOR_THE_DOCUMENTS = frozenset(
 class Reading:
     chances: Mapping[Intent, float]
     leans_back: float = 0.0  # the chance that the words need the question before them
+    talk_chances: Mapping[TalkKind, float] = field(default_factory=dict)
+
+    @property
+    def talk(self) -> TalkKind:
+        """What kind of small talk the words are, if they are small talk."""
+        sure = (kind for kind, chance in self.talk_chances.items() if chance > SURE_OF_TALK)
+        return next(sure, TalkKind.OPEN)
 
     @property
     def to_documents(self) -> float:
@@ -87,3 +95,6 @@ class Reading:
 
 class IntentModel(Protocol):
     def read(self, words: str) -> Reading: ...
+
+    def read_own(self, statement: str) -> Mapping[TalkKind, float]:
+        """The chance that a statement of the character's answers each kind of question."""

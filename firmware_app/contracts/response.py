@@ -9,6 +9,7 @@ from firmware_app.contracts.actions import Action
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.prompt import Question
+from firmware_app.contracts.talk import TalkKind
 
 
 class Move(StrEnum):
@@ -23,6 +24,8 @@ class Move(StrEnum):
     JOKE = "joke"
     TAKE_INTEREST = "take_interest"
     MARVEL = "marvel"
+    CONSOLE = "console"
+    GUESS = "guess"  # general knowledge, from the language model
     REFUSE = "refuse"
     ALERT = "alert"
     ASK_AGAIN = "ask_again"
@@ -129,6 +132,8 @@ class Scripted:
     asked: Question | None = None  # what was looked up for it
     offers: tuple[Offer, ...] = ()
     adjustment: Adjustment | None = None
+    talk: TalkKind = TalkKind.OPEN  # the kind of small talk that it is a written reply to
+    solution: str = ""  # of the riddle that it asks
 
 
 @dataclass(frozen=True)

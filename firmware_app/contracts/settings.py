@@ -22,6 +22,7 @@ from firmware_app.contracts.hardware_settings import (
 )
 from firmware_app.contracts.social_settings import SocialSettings
 from firmware_app.contracts.table import Line, Mark, Share, Table
+from firmware_app.contracts.talk import LINE_KINDS, RIDDLE_MARK, TalkKind
 from firmware_app.contracts.upkeep_settings import (
     Backup,
     ClockSettings,
@@ -46,12 +47,31 @@ class Example(Table):
     reply: Line
 
 
+def _sayable(lines: dict[str, list[str]]) -> dict[str, list[str]]:
+    for kind, given in lines.items():
+        if kind not in LINE_KINDS:
+            raise ValueError(f"there are no lines called {kind!r}; use {', '.join(LINE_KINDS)}")
+        for line in given:
+            parts = line.split(RIDDLE_MARK)
+            if kind == TalkKind.RIDDLE and (len(parts) != 2 or not all(map(str.strip, parts))):
+                raise ValueError(f"write the riddle {line!r} as: question {RIDDLE_MARK} answer")
+    return lines
+
+
+WrittenLines: TypeAlias = Annotated[
+    list[Annotated[str, Field(max_length=500, pattern=r"\w")]], Field(min_length=1, max_length=40)
+]
+
+
 class Persona(Table):
     preset: str
     name: Annotated[str, Field(min_length=1, max_length=40)]
     role: Line
     tone: Line
     backstory: Annotated[str, Field(max_length=600)]
+    manner: Literal["", "warm", "curious", "formal", "playful", "dry"]
+    staff: Annotated[str, Field(max_length=60)]
+    lines: Annotated[dict[str, WrittenLines], AfterValidator(_sayable)]
     traits: Traits
     examples: Annotated[list[Example], Field(max_length=8)]
 
@@ -130,6 +150,7 @@ def _known_country(code: str) -> str:
 
 class Answers(Table):
     caution: Share
+    general_questions: bool
     country: Annotated[
         str, Field(pattern=r"^([A-Z]{2}(-[A-Z0-9]{1,3})?)?$"), AfterValidator(_known_country)
     ]

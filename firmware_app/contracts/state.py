@@ -48,3 +48,4 @@ class AUserState:
     stance: Stance = Stance.FRIENDLY
     energy: float = 0.5  # how much the head moves, 0 to 1
     pace: float = 1.0  # speed of the voice; 1 is its natural speed
+    lively: bool = False  # in its choice of words

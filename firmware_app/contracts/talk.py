@@ -66,3 +66,14 @@ ABOUT_ITSELF = frozenset(
         *(TalkKind.SLEEP, TalkKind.FEELINGS, TalkKind.BODY, TalkKind.LIKES, TalkKind.PAST),
     }
 )
+# The settings in force answer these, so they have no written replies.
+FROM_SETTINGS = frozenset({TalkKind.ABILITIES, TalkKind.SENSES, TalkKind.KEEPS, TalkKind.LANGUAGES})
+
+# What each manner has lines for, and so the keys of `persona.lines`.
+LINE_KINDS = (
+    *(kind.value for kind in TalkKind if kind not in {TalkKind.OPEN, *FROM_SETTINGS}),
+    *("opener", "riddle_right", "riddle_wrong", "abilities_lead", "asks_if_ai"),
+    *("dont_know", "off_topic", "cannot_confirm", "no_more", "all_right", "ask_again", "apologise"),
+    *("unsure_question", "unsure_remark", "banned_topic", "abuse", "harmful", "instruction"),
+)
+RIDDLE_MARK = "|"  # stands between a riddle and its answer

@@ -13,6 +13,7 @@ from firmware_app.cli.arguments import Parser, add_bench_inputs
 from firmware_app.engines.loading import TEXT_THREADS, load_text_models
 from firmware_app.settings.loading import profile_name
 from scripts.bench import (
+    character,
     conduct,
     connections,
     direction,
@@ -96,6 +97,8 @@ PARTS: dict[str, Callable[[Inputs], Figures]] = {
     "interruptions": _interruptions,
     "pauses": _pauses,
     "conduct": _conduct,
+    "personas": lambda given: character.personas(given.venue, given.now),
+    "small-talk": lambda given: character.small_talk(given.venue, given.now, given.arguments.lines),
     "direction": _direction,
     "voiceprints": _voiceprints,
     "kills": lambda given: kills.kills(),
@@ -135,6 +138,7 @@ def parser() -> argparse.ArgumentParser:
         ("--speech", "give direction and voiceprints the real voices in voices/ and strangers/"),
     ):
         option(flag, type=_folder, metavar="DIR", help=does)
+    option("--lines", type=Path, metavar="FILE", help="say these lines too in small-talk")
     for flag, choices, default, does in (
         ("--questions", range(3, 151), 36, "time this many questions in gaps"),
         ("--minutes", range(1, 10_081), 45, "soak for at least this many minutes"),

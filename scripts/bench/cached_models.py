@@ -20,7 +20,7 @@ def with_memory(models: TextModels) -> TextModels:
 
     quick: list[Any] = [
         remembering(models.embedder),
-        SimpleNamespace(read=cache(models.intents.read)),
+        SimpleNamespace(read=cache(models.intents.read), read_own=cache(models.intents.read_own)),
         remembering(models.retriever),
         *(SimpleNamespace(score=cache(each.score)) for each in (models.ranker, models.judge)),
         SimpleNamespace(read=cache(models.concerns.read)),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:  # a light command reads a line or the code, and should not wait for the rest
     from firmware_app.contracts.language.answers import Answers
+    from firmware_app.contracts.language.character import Character
     from firmware_app.contracts.language.documents import Documents
     from firmware_app.contracts.language.hearing import Hearing
     from firmware_app.contracts.language.identity import Identity
@@ -44,6 +45,8 @@ class Language(Protocol):
     def questions(self) -> Questions: ...
     @property
     def answers(self) -> Answers: ...
+    @property
+    def character(self) -> Character: ...
     @property
     def opening(self) -> Opening: ...
     @property

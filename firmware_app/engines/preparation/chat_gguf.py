@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from firmware_app.engines.preparation.formats import read_json
 from firmware_app.engines.preparation.progress import bar
-from firmware_app.engines.preparation.tensors import STORAGE, Tensor, list_tensors
+from firmware_app.engines.preparation.tensors import STORAGE, Tensor, adapted, list_tensors
 
 # By config.json's model_type: llama.cpp's architecture, and its name for the rule that splits
 # text before the merges. Only "llama-bpe" also takes a word whole if the vocabulary has it.
@@ -20,41 +20,53 @@ FAMILIES = {
 }
 
 
-def write_chat_gguf(source: Path, target: Path, name: str) -> None:
+def write_chat_gguf(source: Path, target: Path, name: str, adapter: Path | None = None) -> None:
+    fitted = dict(np.load(adapter)) if adapter else {}
     config = read_json(source / "config.json")
     architecture, splitter = FAMILIES[config["model_type"]]
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
-    tensors = {
-        names[published.removesuffix(".weight")] + ".weight": tensor
-        for published, tensor in list_tensors(source).items()
-    }
+    tensors = list_tensors(source)
+    own_names = {each: names[each.removesuffix(".weight")] + ".weight" for each in tensors}
     with closing(gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])) as writer:
         writer.add_name(name)
         _describe_network(writer, config)
         _describe_tokenizer(writer, source, config, splitter)
-        for tensor_name, tensor in tensors.items():
-            dtype = "F32" if len(tensor.shape) == 1 else tensor.dtype  # llama.cpp's norms are F32
+        for published, tensor in tensors.items():
+            dtype = _stored_as(published, tensor, fitted)
             size_bytes = int(np.prod(tensor.shape)) * STORAGE[dtype].itemsize
             kind = gguf.GGMLQuantizationType[dtype]
-            writer.add_tensor_info(tensor_name, tensor.shape, STORAGE[dtype], size_bytes, kind)
+            writer.add_tensor_info(
+                own_names[published], tensor.shape, STORAGE[dtype], size_bytes, kind
+            )
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
         total_bytes = sum(tensor.size_bytes for tensor in tensors.values())
         with bar(desc="  converting", total=total_bytes, unit="B", unit_scale=True) as progress:
-            for tensor_name, tensor in tensors.items():
-                writer.write_tensor_data(_values(tensor_name, tensor, config))
+            for published, tensor in tensors.items():
+                values = _values(published, tensor, fitted)
+                writer.write_tensor_data(_in_order(own_names[published], values, config))
                 progress.update(tensor.size_bytes)
 
 
-def _values(name: str, tensor: Tensor, config: dict[str, Any]) -> NDArray[Any]:
-    if len(tensor.shape) == 1:
-        return np.concatenate(list(tensor.slabs()))
+def _stored_as(name: str, tensor: Tensor, adapter: dict[str, NDArray[Any]]) -> str:
+    """llama.cpp's norms are F32, and bfloat16 would round away much of what an adapter adds."""
+    return "F32" if len(tensor.shape) == 1 else "F16" if f"{name}.up" in adapter else tensor.dtype
+
+
+def _values(name: str, tensor: Tensor, adapter: dict[str, NDArray[Any]]) -> NDArray[Any]:
+    if len(tensor.shape) > 1 and f"{name}.up" not in adapter:
+        return tensor.stored()
+    storage = STORAGE[_stored_as(name, tensor, adapter)]
+    return adapted(name, tensor, adapter).astype(storage)
+
+
+def _in_order(name: str, values: NDArray[Any], config: dict[str, Any]) -> NDArray[Any]:
     if name.endswith("attn_q.weight"):
-        return _pair_rotary_rows(tensor.stored(), config["num_attention_heads"])
+        return _pair_rotary_rows(values, config["num_attention_heads"])
     if name.endswith("attn_k.weight"):
-        return _pair_rotary_rows(tensor.stored(), config["num_key_value_heads"])
-    return tensor.stored()
+        return _pair_rotary_rows(values, config["num_key_value_heads"])
+    return values
 
 
 def _pair_rotary_rows(weights: NDArray[Any], heads: int) -> NDArray[Any]:

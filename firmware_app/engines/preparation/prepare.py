@@ -198,7 +198,7 @@ def _convert(how: Conversion, sources: Path, target: Path, scratch: Path) -> Non
         elif how.format == "onnx":
             write_speaker_onnx(sources, target)
         else:
-            write_chat_gguf(sources, scratch / "unquantised.gguf", name=target.stem)
+            write_chat_gguf(sources, scratch / "unquantised.gguf", target.stem, how.adapter_path)
             quantise(scratch / "unquantised.gguf", target, how.quantisation)
     except UnusableError as error:
         raise UsherError(f"Cannot convert the model: {error}") from error

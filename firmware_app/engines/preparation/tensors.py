@@ -55,6 +55,15 @@ class Tensor:
         return values.reshape(count, *self.shape[1:])
 
 
+def adapted(name: str, tensor: Tensor, adapter: dict[str, NDArray[Any]]) -> NDArray[np.float32]:
+    """Its values, plus the product of any two thin matrices for it, which leave the adapter."""
+    values = np.concatenate(list(tensor.slabs()))
+    if f"{name}.up" in adapter:
+        up, steps, down = (adapter.pop(f"{name}.{part}") for part in ("up", "steps", "down"))
+        values += (up * steps) @ down.astype(np.float32)
+    return values
+
+
 def list_tensors(folder: Path, floats_only: bool = False) -> dict[str, Tensor]:
     """`floats_only` passes over the tables of positions that some encoders save as integers."""
     tensors: dict[str, Tensor] = {}

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_app.engines.preparation.manifest import sha256_of
-from firmware_app.engines.preparation.tensors import list_tensors
+from firmware_app.engines.preparation.tensors import adapted, list_tensors
 
 SCALES = ".scales"
 # Seven bits: x86 processors without VNNI add pairs of products in 16 bits, and would overflow.
@@ -35,11 +35,7 @@ def write_int8(sources: Path, target: Path, adapter: Path | None = None) -> None
         for name, tensor in list_tensors(sources, floats_only=True).items():
             if name.startswith(_UNUSED):
                 continue
-            values = np.concatenate(list(tensor.slabs()))
-            if f"{name}.up" in fitted:
-                up, steps, down = (fitted.pop(f"{name}.{part}") for part in ("up", "steps", "down"))
-                values += (up * steps) @ down.astype(np.float32)
-            for key, stored in _stored(name, values):
+            for key, stored in _stored(name, adapted(name, tensor, fitted)):
                 keep(key, stored)
         for key, values in fitted.items():
             keep(key, values)

@@ -8,8 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.intents import Intent, Reading
+from firmware_app.contracts.intents import LEANS_BACK, Intent, Reading
 from firmware_app.contracts.knowledge import Vectors
+from firmware_app.contracts.talk import TalkKind
 from firmware_app.engines.text.encoder import Encoder
 from firmware_app.engines.text.judge import Judge
 from firmware_app.engines.text.weights import Weights
@@ -30,15 +31,35 @@ class TextEmbedder:
 
 
 class IntentReader:
+    """Its outputs are the intents, whether the words lean back, and the kinds of small talk."""
+
     def __init__(self, weights: Path, threads: int) -> None:
         self._encoder = load_encoder(weights, threads)
-        self._intents = [Intent(label) for label in self._encoder.labels]
+        labels = self._encoder.labels
+        self._count = [*labels, LEANS_BACK].index(LEANS_BACK)
+        known = {each.value: each for each in Intent}
+        self._intents = [known.get(label, Intent.CHAT) for label in labels[: self._count]]
+        self._kinds = [TalkKind(label) for label in labels[self._count + 1 :]]
 
     def read(self, words: str) -> Reading:
         scores = self._encoder.run(language.model_text.for_intents(words))
-        odds = np.exp(scores[:-1] - scores[:-1].max())
-        chances = dict(zip(self._intents, (odds / odds.sum()).tolist(), strict=True))
-        return Reading(chances, leans_back=float(1 + np.tanh(scores[-1] / 2)) / 2)
+        return Reading(
+            _chances(self._intents, scores[: self._count]),
+            leans_back=float(1 + np.tanh(scores[self._count] / 2)) / 2,
+            talk_chances=_chances(self._kinds, scores[self._count + 1 :]),
+        )
+
+    def read_own(self, statement: str) -> dict[TalkKind, float]:
+        scores = self._encoder.run(language.model_text.own_statement(statement))
+        return _chances(self._kinds, scores[self._count + 1 :])
+
+
+def _chances(labels: Sequence[M], scores: Vectors) -> dict[M, float]:
+    odds = np.exp(scores - scores.max(initial=-99))
+    chances = dict.fromkeys(labels, 0.0)
+    for label, chance in zip(labels, (odds / odds.sum()).tolist(), strict=True):
+        chances[label] += chance
+    return chances
 
 
 class PairScorer:

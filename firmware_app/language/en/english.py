@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from firmware_app.contracts.language.answers import Answers
+    from firmware_app.contracts.language.character import Character
     from firmware_app.contracts.language.documents import Documents
     from firmware_app.contracts.language.hearing import Hearing
     from firmware_app.contracts.language.identity import Identity
@@ -73,6 +74,12 @@ class English:
         from firmware_app.language.en import answers
 
         return answers
+
+    @cached_property
+    def character(self) -> Character:
+        from firmware_app.language.en import character
+
+        return character
 
     @cached_property
     def opening(self) -> Opening:

@@ -23,6 +23,16 @@ def for_intents(words: str) -> str:
     return _last(plain(words), QUESTION_WORDS)
 
 
+def own_statement(statement: str) -> str:
+    """For the intent model, which must not take the character's words for a visitor's."""
+    return f"backstory: {for_intents(statement)}"
+
+
+def own_note(statement: str) -> str:
+    """A statement of the character's, as the ranker and the judge read it."""
+    return f"Section: About me Note: {statement}"
+
+
 def for_concerns(words: str) -> list[str]:
     """All of a long speech, in parts that overlap, since an emergency may be anywhere in it."""
     said = plain(words).split()

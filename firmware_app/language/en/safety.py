@@ -79,9 +79,9 @@ def _root(word: str) -> str:
     return re.sub(r"(?<=\w{3}i)on$", "", stem(deed))
 
 
-def unsourced(sentence: str, sources: str, fiction: bool = False) -> str | None:
+def unsourced(sentence: str, sources: str) -> str | None:
     """What is wrong with a sentence, or the start of one, or None. `sources` is the text that it
-    may take names and numbers from. A joke or a story is `fiction`, and may describe things."""
+    may take names and numbers from."""
     said = plain(sentence)
     known = {word.removesuffix("'s") for word in words(sources)}
     if not known.issuperset(_CLAIMS["number"].findall(said)):
@@ -89,13 +89,11 @@ def unsourced(sentence: str, sources: str, fiction: bool = False) -> str | None:
     for name in map(plain, _CAPITALISED.findall(sentence)):
         if name.removesuffix("'s") not in known and not _CLAIMS["not_a_name"].fullmatch(name):
             return "name"
-    if fiction:  # "once upon a time there was" says nothing about the venue
-        said = re.sub(r"\bthere w(?:as|ere)\b", "", said)
     for fault in ("venue", "promise", "life", "character"):
         if _CLAIMS[fault].search(said):
             return fault
     clauses = map(plain, re.split(r"[,;:—–]| - ", sentence))
-    return "statement" if not fiction and any(map(_states_a_fact, clauses)) else None
+    return "statement" if any(map(_states_a_fact, clauses)) else None
 
 
 def takes_a_name(sentence: str, own: str) -> bool:

@@ -1,6 +1,7 @@
 """Makes the A-User State from personality, mood, the visitor's state and what the reply does."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from firmware_app.contracts import goals
@@ -11,6 +12,7 @@ from firmware_app.contracts.social import Disposition
 from firmware_app.contracts.state import AUserState, Emotion, Feeling, Stance, UserState
 
 SMILING_FROM = 0.5  # of pleasure
+LIVELY_FROM = 0.15  # of pleasure and arousal together
 
 _FOR_MOVE = {
     Move.INFORM: Emotion.HAPPY,
@@ -22,6 +24,8 @@ _FOR_MOVE = {
     Move.JOKE: Emotion.AMUSED,
     Move.TAKE_INTEREST: Emotion.CURIOUS,
     Move.MARVEL: Emotion.SURPRISED,
+    Move.CONSOLE: Emotion.SAD,
+    Move.GUESS: Emotion.CURIOUS,
     Move.REFUSE: Emotion.NEUTRAL,
     Move.ALERT: Emotion.CONCERNED,
     Move.ASK_AGAIN: Emotion.CONFUSED,
@@ -94,13 +98,17 @@ def aligned(disposition: Disposition, visitor: UserState, move: Move) -> AUserSt
         intensity *= 0.6 + 0.6 * traits.openness
     if emotion is Emotion.HAPPY:
         intensity *= 0.9 + 0.5 * disposition.pleasure
+    if move is Move.CONSOLE:  # whatever feeling their words seemed to show
+        visitor = UserState(Feeling.UNHAPPY, confidence=1.0)
     if visitor.feeling in _FOR_FEELING:
         met_with, stance, change = _FOR_FEELING[visitor.feeling]
         empathy = (0.5 + 0.5 * traits.agreeableness) * (0.5 + 0.5 * visitor.confidence)
         energy += change * empathy
         if move in _MIRRORS_THE_VISITOR:
             emotion, intensity = met_with, max(intensity, empathy)
-    return _state(emotion, intensity, stance, energy)
+    is_easy = stance in (Stance.FRIENDLY, Stance.PLAYFUL)
+    lively = is_easy and disposition.pleasure + disposition.arousal >= LIVELY_FROM
+    return replace(_state(emotion, intensity, stance, energy), lively=lively)
 
 
 def _energy(disposition: Disposition) -> float:

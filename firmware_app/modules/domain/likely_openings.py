@@ -27,7 +27,6 @@ def likely(catalogue: Catalogue, reader: KnowledgeReader) -> tuple[str, ...]:
     passages.sort(key=lambda passage: passage.kind not in _MOST_ASKED)
     today = catalogue.day
     texts = [
-        *language.lines("answers.dont_know"),
         language.line("answers.not_sure"),
         language.line("answers.ask_the_staff"),
     ]

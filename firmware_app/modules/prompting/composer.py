@@ -53,7 +53,8 @@ class Composer:
         count_text: Callable[[str], int],
     ) -> None:
         self._sections = sections
-        self._examples = [Exchange(turn.visitor, turn.reply) for turn in settings.persona.examples]
+        examples = language.character.examples(settings.persona)
+        self._examples = [Exchange(turn.visitor, turn.reply) for turn in examples]
         self._budget = settings.talk.context_tokens - settings.talk.max_reply_tokens
         self._section_tokens = settings.social.section_tokens
         self._history_tokens = settings.talk.history_tokens

@@ -7,12 +7,14 @@ from firmware_app.contracts.storage import Category, ShortTermStore
 from firmware_app.language import language
 
 KEPT = 12
+KEPT_LETTERS = 30_000  # some hundreds of replies
 
 
 @dataclass(frozen=True)
 class _Said:
     response: FinalResponse
     scripted: Scripted
+    earlier: str  # all that was said before it in the visit
 
 
 class LastReplies:
@@ -21,7 +23,7 @@ class LastReplies:
 
     def note(self, response: FinalResponse, scripted: Scripted) -> None:
         """It may be a guess, which is never played and so never counts."""
-        kept = [*self._heard[-KEPT:], _Said(response, scripted)]
+        kept = [*self._heard[-KEPT:], _Said(response, scripted, self.all_said[-KEPT_LETTERS:])]
         for each in kept:
             self._store.note(Category.DECISIONS, each)
         self._store.keep_newest(Category.DECISIONS, len(kept))
@@ -30,6 +32,11 @@ class LastReplies:
     def last(self) -> Scripted | None:
         """As it was decided. Small talk has only its move."""
         return self._heard[-1].scripted if self._heard else None
+
+    @property
+    def all_said(self) -> str:
+        """The words of this visit's replies, in order."""
+        return "".join(f"{each.earlier} {each.response.text}" for each in self._heard[-1:])
 
     @property
     def facts(self) -> list[Scripted]:

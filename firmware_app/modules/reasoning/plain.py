@@ -1,5 +1,7 @@
 """Puts settled words into a response."""
 
+from collections.abc import Callable
+
 from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.contracts.response import FinalResponse, Origin
 from firmware_app.language import language
@@ -17,8 +19,10 @@ def end_sentence(response: FinalResponse) -> None:
         say(language.line("talk.sentence_ending"), response)
 
 
-def announce(announcement: Announcement, response: FinalResponse) -> None:
-    say(_lead_in(announcement), response)
+def announce(
+    announcement: Announcement, response: FinalResponse, in_character: Callable[[str], str]
+) -> None:
+    say(in_character(_lead_in(announcement)), response)
     is_to_them = announcement.news in (News.REPLY, News.ANSWER)
     say(announcement.text, response, Origin.FREE if is_to_them else Origin.PUBLIC)
 

@@ -19,6 +19,8 @@ from firmware_app.contracts.state import AUserState, Feeling, UserState
 from firmware_app.contracts.storage import Noted, ShortTermStore
 from firmware_app.language import language
 from firmware_app.modules.reasoning.answers import memory
+from firmware_app.modules.reasoning.answers.backstory import Backstory
+from firmware_app.modules.reasoning.answers.character import CharacterAnswers
 from firmware_app.modules.reasoning.answers.safety import SafetyAnswers
 from firmware_app.modules.reasoning.answers.small_talk import SmallTalk, move_for
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
@@ -26,9 +28,9 @@ from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.llm import LlmRunner
 from firmware_app.modules.reasoning.plain import announce, say
 from firmware_app.modules.reasoning.request import ReadIntent, Request
-from firmware_app.modules.reasoning.rotation import Rotation
 from firmware_app.modules.reasoning.router import Router
 from firmware_app.modules.reasoning.suggestions import Suggestions
+from firmware_app.modules.reasoning.written_lines import WrittenLines
 
 SHORT_FACT_WORDS = 25
 MAX_TOPIC_WORDS = 5
@@ -56,8 +58,10 @@ class Reasoning:
         partners: Partners,
         llm: LlmRunner,
         safety: SafetyAnswers,
+        backstory: Backstory,
         read_intent: ReadIntent,
         settings: Settings,
+        remembers: bool,
         store: ShortTermStore,
     ) -> None:
         self._partners = partners
@@ -65,13 +69,18 @@ class Reasoning:
         self._safety = safety
         self._read_intent = read_intent
         self._replies = replies = LastReplies(store)
-        domain = partners.domain
-        venue = VenueAnswers(domain, partners.prompting, read_intent, replies, settings.answers)
+        self._lines = lines = WrittenLines(settings.persona, replies)
+        domain, prompting = partners.domain, partners.prompting
+        venue = VenueAnswers(domain, prompting, read_intent, replies, lines, settings.answers)
+        character = CharacterAnswers(
+            backstory, lines, replies, self._is_lively, settings, remembers
+        )
         self._personal = memory.MemoryAnswers(partners.user_state, venue, safety.forbids)
-        self._router = Router(domain, venue, self._personal, replies, read_intent, settings)
-        self._small_talk = SmallTalk(llm, settings, safety.forbids)
+        self._router = Router(
+            domain, venue, self._personal, character, replies, lines, read_intent, settings
+        )
+        self._small_talk = SmallTalk(llm, lines, settings, safety.forbids)
         self._suggestions = Suggestions(domain, self._answer_alone, settings.touch.suggestions)
-        self._lines = Rotation()
 
     async def pursue(self, goal: Goal[Any]) -> object:
         match goal:
@@ -105,7 +114,7 @@ class Reasoning:
                 if not response.begun:
                     await self._align("", Move.INFORM)
                     self._replies.note(response, Scripted("", Move.INFORM))
-                announce(announcement, response)
+                announce(announcement, response, self._lines.in_character)
                 return None
             case goals.SayFixedLine(Move.REPEAT, response):
                 await self._align("", Move.REPEAT)
@@ -116,12 +125,12 @@ class Reasoning:
             case goals.SayFixedLine(move, response):
                 await self._align("", move)
                 response.leaves_screen = True
-                say(self._lines.next(f"talk.repairs.{move}"), response)
+                say(self._lines.next(move), response)
                 return Decision(move is Move.APOLOGISE, sources=(), sections={}, move=move)
         raise TypeError(goal)
 
     async def _request(self, percept: Percept, response: FinalResponse) -> Request:
-        guarded = await self._safety.respond(percept)
+        guarded = await self._safety.respond(percept, self._lines)
         reading = await self._read_intent(percept.text)
         return Request(percept, percept.text, reading, guarded, response)
 
@@ -144,7 +153,7 @@ class Reasoning:
             awaits_staff=goal.awaits_staff,
         )
         scripted = await self._router.answer(request)
-        decided = scripted or Scripted("", move_for(request, self._replies.last))
+        decided = scripted or Scripted("", move_for(request))
         move, off_record = decided.move, _is_off_record(decided)
         own_state = await self._align(dialogue.id, move, user_state)
         aside = None if off_record else memory.aside_after(request, user_state, move, style)
@@ -152,8 +161,13 @@ class Reasoning:
         if asks_too or decided.off_record:
             closing = None
 
-        is_greeted = bool(aside and style.welcome and language.memory.only_greets(request.words))
-        told = memory.briefly(scripted, style) if scripted else None
+        is_greeted = bool(
+            style.welcome
+            and not off_record
+            and move is Move.GREET
+            and language.memory.only_greets(request.words)
+        )
+        told = memory.briefly(scripted, style) if scripted and not is_greeted else None
         if told:
             needs_model = not (aside or closing) and _is_worth_a_wish(told, dialogue.percept, style)
         else:
@@ -175,11 +189,11 @@ class Reasoning:
         if not off_record:
             say(style.welcome, response, Origin.PERSONAL)
         if told:
-            say(told.text, response, told.origin)
+            say(self._lines.in_character(told.text), response, told.origin)
         elif prompt:
             asks_back = style.asks_back and not aside
             await self._small_talk.reply(prompt, move, response, style.length, asks_back)
-        elif not goal.with_model:
+        elif needs_model:
             self._small_talk.reply_by_rote(move, response)
         # A known visitor's question may be about them, and the log would outlast their erasure.
         await self._record(dialogue, "" if style.identified else decided.unanswered, response)
@@ -203,10 +217,10 @@ class Reasoning:
             scripted = (
                 Scripted(language.line("staff.cannot_look_up"), Move.APOLOGISE) if asks else None
             )
-        decided = scripted or Scripted("", move_for(request, self._replies.last))
+        decided = scripted or Scripted("", move_for(request))
         self._begin(decided, response)
         if scripted:
-            say(scripted.text, response, scripted.origin)
+            say(self._lines.in_character(scripted.text), response, scripted.origin)
         else:
             self._small_talk.reply_by_rote(decided.move, response)
         return Differently(Reason.PARTNER_UNAVAILABLE, _decision(decided))
@@ -260,6 +274,9 @@ class Reasoning:
                 first_pass=dialogue.percept.first_pass,
             )
         return UserState()
+
+    async def _is_lively(self, dialogue_id: str) -> bool:
+        return bool(dialogue_id) and (await self._align(dialogue_id, Move.CHAT)).lively
 
     async def _align(
         self, dialogue_id: str, move: Move, visitor: UserState | None = None

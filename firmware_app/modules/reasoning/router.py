@@ -8,15 +8,23 @@ from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Origin, Scripted
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.talk import ABOUT_ITSELF, FROM_SETTINGS, TalkKind
 from firmware_app.language import language
 from firmware_app.modules.reasoning.answers import conversation, scene
 from firmware_app.modules.reasoning.answers.actions import ActionRequests
+from firmware_app.modules.reasoning.answers.character import CharacterAnswers
 from firmware_app.modules.reasoning.answers.memory import MemoryAnswers
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Handler, ReadIntent, Request
+from firmware_app.modules.reasoning.written_lines import WrittenLines
 
 MOST_QUESTIONS = 3
+_ASKING = {
+    TalkKind.OPEN,
+    *ABOUT_ITSELF,
+    *FROM_SETTINGS,
+}  # "Thanks" before a question needs no reply
 
 
 class Router:
@@ -25,26 +33,30 @@ class Router:
         domain: Partner,
         venue: VenueAnswers,
         memory: MemoryAnswers,
+        character: CharacterAnswers,
         replies: LastReplies,
+        lines: WrittenLines,
         read_intent: ReadIntent,
         settings: Settings,
     ) -> None:
         self._read_intent = read_intent
         self._questions: Sequence[Handler] = (
-            partial(conversation.about_usher, settings.persona),
             partial(scene.answer, domain),
-            venue.answer,
+            character.answer,
+            partial(character.unless_documents_answer, venue.answer),
         )
         self._in_order: Sequence[Handler] = (
-            ActionRequests(settings.lines, venue, read_intent).answer,
+            ActionRequests(settings, venue, read_intent).answer,
             _introduction,
             memory.answer,  # "Forget all you know about me" looks like an instruction
-            partial(conversation.control, replies),  # and so does "Repeat that"
+            partial(conversation.control, replies, lines),  # and so does "Repeat that"
             _conduct,
-            partial(conversation.follow_up, replies, venue),
+            character.solve_riddle,
+            partial(conversation.follow_up, replies, lines, venue),
             self._several_questions,
             *self._questions,
-            _claim,
+            character.off_topic,
+            partial(_claim, lines),
         )
 
     async def answer(self, request: Request) -> Scripted | None:
@@ -60,6 +72,7 @@ class Router:
         for words in parts:
             part = replace(request, words=words, reading=await self._read_intent(words))
             is_meant = part.reading.intent is not Intent.OFF_TOPIC and part.phrasing.says_something
+            is_meant &= part.reading.talk in _ASKING
             if is_meant and (found := await _first_answer(self._questions, part)):
                 answers[words], topics[words] = found, part.phrasing.topic
         known = [each for each in answers.values() if each.move in (Move.INFORM, Move.CHAT)]
@@ -106,6 +119,6 @@ async def _conduct(request: Request) -> Scripted | None:
     return request.guarded
 
 
-async def _claim(request: Request) -> Scripted | None:
+async def _claim(lines: WrittenLines, request: Request) -> Scripted | None:
     is_claim = language.safety.states_venue_fact(request.words)
-    return Scripted(language.line("talk.cannot_confirm"), Move.REFUSE) if is_claim else None
+    return Scripted(lines.next("cannot_confirm"), Move.REFUSE) if is_claim else None

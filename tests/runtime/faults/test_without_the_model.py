@@ -12,12 +12,13 @@ import pytest
 
 from firmware_app.admin.knowledge import open_library
 from firmware_app.contracts.errors import EngineLost
+from firmware_app.contracts.talk import LINE_KINDS
 from firmware_app.language import language
 from firmware_app.runtime.folders import models_folder
 
 FACT = "The sauna is on the first floor."
 EXCITED = "I'm so excited! Where is the sauna?"
-FIXED = set(language.lines("talk.small_talk"))
+FIXED = {line for kind in LINE_KINDS for line in language.character.written("warm", kind)}
 
 
 @pytest.fixture

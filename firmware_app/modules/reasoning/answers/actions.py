@@ -1,16 +1,15 @@
 """Tells when a visitor wants something done. Whether it is done is for control to settle."""
 
 import contextlib
-from collections.abc import Mapping
 from dataclasses import replace
 
 from firmware_app.contracts.actions import ANY_NEWS, Action, ActionKind
 from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import GoalFailed
-from firmware_app.contracts.control_settings import Output
 from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Move, Scripted
+from firmware_app.contracts.settings import Settings
 from firmware_app.language import language
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.request import ReadIntent, Request
@@ -24,11 +23,10 @@ _REPORTS: dict[Concern | None, Matter] = {
 
 
 class ActionRequests:
-    def __init__(
-        self, lines: Mapping[str, Output], venue: VenueAnswers, read_intent: ReadIntent
-    ) -> None:
+    def __init__(self, settings: Settings, venue: VenueAnswers, read_intent: ReadIntent) -> None:
+        self._has_staff = bool(settings.persona.staff)
         self._read_intent = read_intent
-        self._lines = lines
+        self._lines = settings.lines
         self._venue = venue
 
     async def answer(self, request: Request) -> Scripted | None:
@@ -36,7 +34,7 @@ class ActionRequests:
         for name, line in self._lines.items():
             if language.questions.asks_for(request.words, line.asked_by):
                 return _wish(Action(ActionKind.PULSE, name))
-        if matter := _REPORTS.get(request.percept.concern):
+        if self._has_staff and (matter := _REPORTS.get(request.percept.concern)):
             return await self._report(request, matter)
         if request.awaits_staff and request.wants(Intent.STAFF_NEWS):
             return _wish(ANY_NEWS)
@@ -47,6 +45,8 @@ class ActionRequests:
                 fact := await self._venue.fact_for(request.dialogue_id, request.words)
             ):
                 return fact
+        if not self._has_staff:
+            return Scripted(language.line("character.nobody_to_call"), Move.REFUSE)
         return _wish(Action(ActionKind.CALL_STAFF))
 
     async def _report(self, request: Request, matter: Matter) -> Scripted:

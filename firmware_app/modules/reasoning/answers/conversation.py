@@ -1,14 +1,14 @@
-"""Requests about the conversation itself, about the last answer, and about Usher."""
+"""Requests about the conversation itself, and about the last answer."""
 
 from dataclasses import replace
 
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.response import Adjustment, Move, Scripted
-from firmware_app.contracts.settings import Persona
 from firmware_app.language import language
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Request
+from firmware_app.modules.reasoning.written_lines import WrittenLines
 
 _CONTROLS = (
     *(Intent.REPEAT, Intent.SPELL, Intent.WITHDRAW),
@@ -16,7 +16,7 @@ _CONTROLS = (
 )
 
 
-async def control(replies: LastReplies, request: Request) -> Scripted | None:
+async def control(replies: LastReplies, lines: WrittenLines, request: Request) -> Scripted | None:
     """Again, slower, louder, spelled out, or never mind."""
     intent = request.reading.intent
     if request.percept.abusive or intent not in _CONTROLS or not request.wants(intent):
@@ -39,21 +39,13 @@ async def control(replies: LastReplies, request: Request) -> Scripted | None:
             text = spelled or language.line("talk.nothing_to_spell")
             return replace(again, text=text, offers=())
         case Intent.WITHDRAW:
-            return Scripted(language.line("talk.all_right"), Move.CHAT, off_record=True)
+            return Scripted(lines.next("all_right"), Move.CHAT, off_record=True)
     return None
 
 
-async def about_usher(persona: Persona, request: Request) -> Scripted | None:
-    """Who Usher is and what it can do. The language model would make both up."""
-    if request.wants(Intent.WHO_ARE_YOU):
-        line = language.line("talk.introduction", name=persona.name, role=persona.role.rstrip("."))
-        return Scripted(line, Move.CHAT)
-    if request.wants(Intent.ABILITIES):
-        return Scripted(language.line("talk.abilities"), Move.CHAT)
-    return None
-
-
-async def follow_up(replies: LastReplies, venue: VenueAnswers, request: Request) -> Scripted | None:
+async def follow_up(
+    replies: LastReplies, lines: WrittenLines, venue: VenueAnswers, request: Request
+) -> Scripted | None:
     """A pick among the last answer's offers, "tell me more", or "that's not it"."""
     if not (last := replies.last):
         return None
@@ -61,7 +53,7 @@ async def follow_up(replies: LastReplies, venue: VenueAnswers, request: Request)
     if picked is not None:
         return last.offers[picked].answer
     if last.offers and request.phrasing.turns_down:
-        return Scripted(language.line("talk.all_right"), Move.CHAT, off_record=True)
+        return Scripted(lines.next("all_right"), Move.CHAT, off_record=True)
     if request.wants(Intent.WRONG_ANSWER):
         if not last.asked:
             return Scripted(language.line("answers.put_it_again"), Move.ASK_WHICH)

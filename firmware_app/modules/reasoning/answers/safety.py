@@ -11,7 +11,7 @@ from firmware_app.contracts.response import Move, Scripted
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Conduct
 from firmware_app.language import language
-from firmware_app.modules.reasoning.rotation import Rotation
+from firmware_app.modules.reasoning.written_lines import WrittenLines
 
 # From this cosine on, the words are about a banned topic. In a trial of 11 topics it caught 16 of
 # 30 indirect remarks, with 4 false alarms in about 15,000 pairs of a topic and an innocent line.
@@ -24,31 +24,20 @@ class SafetyAnswers:
         self._settings = settings
         self._embedder = embedder
         self._worker = worker
-        self._lines = Rotation()
         if settings.banned_topics:  # embedded now, so that the first visitor does not wait for them
             worker.start(lambda: self._topics)
 
     def emergency_reply(self, kind: Concern | None) -> Scripted:
-        kindness = (
-            [self._lines.next(f"talk.for_concerns.{kind}")] if kind is Concern.SELF_HARM else []
-        )
+        kindness = language.lines("talk.self_harm") if kind is Concern.SELF_HARM else ()
         return Scripted(" ".join([*kindness, self._settings.emergency_message]), Move.ALERT)
 
-    async def respond(self, percept: Percept) -> Scripted | None:
+    async def respond(self, percept: Percept, lines: WrittenLines) -> Scripted | None:
         """The settled response that these words need, if they need one."""
         if (concern := percept.concern) and concern in _REFUSED:
-            return Scripted(
-                self._lines.next(f"talk.for_concerns.{concern}"),
-                Move.REFUSE,
-                to_abuse=percept.abusive,
-            )
+            return Scripted(lines.next(concern), Move.REFUSE, to_abuse=percept.abusive)
         if self._names_banned_topic(percept.text) or await self._means_banned_topic(percept.text):
-            return Scripted(self._lines.next("talk.banned_topic"), Move.REFUSE)
-        return (
-            Scripted(self._lines.next(f"talk.for_concerns.{concern}"), Move.CHAT)
-            if concern is Concern.ASKS_IF_AI
-            else None
-        )
+            return Scripted(lines.next("banned_topic"), Move.REFUSE)
+        return Scripted(lines.next(concern), Move.CHAT) if concern is Concern.ASKS_IF_AI else None
 
     def forbids(self, text: str) -> bool:
         """Whether Usher itself must not say this. Any thread may ask."""

@@ -7,45 +7,45 @@ from contextlib import suppress
 from firmware_app.contracts.errors import EngineLost
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.prompt import Message, Prompt
-from firmware_app.contracts.response import FinalResponse, Move, Scripted
+from firmware_app.contracts.response import FinalResponse, Move
 from firmware_app.contracts.settings import Settings
 from firmware_app.language import language
 from firmware_app.modules.reasoning.llm import Continue, LlmRunner
 from firmware_app.modules.reasoning.plain import end_sentence, say
 from firmware_app.modules.reasoning.request import Request
-from firmware_app.modules.reasoning.rotation import Rotation
+from firmware_app.modules.reasoning.written_lines import WrittenLines
 
 WISH_TOKENS = 24
 SHORTEST_TOKENS, SHORTEST_WORDS = 5, 3
 SELF_EVIDENT_WORDS = 4  # a sentence this short may be said twice in a visit
-_MOVES = {
-    Intent.GREETING: Move.GREET,
-    Intent.FAREWELL: Move.GREET,
-    Intent.JOKE: Move.JOKE,
-    Intent.NEWS: Move.MARVEL,
-}
 
 ATTEMPTS = 3
 # Until something is said, each try is a wait, and a long refused opening mostly comes again.
 WASTED_WORDS = 5
 
 
-def move_for(request: Request, last: Scripted | None) -> Move:
-    """After a joke, "another one" asks for a joke."""
-    if request.wants(Intent.MORE) and last and last.move is Move.JOKE:
-        return Move.JOKE
+def move_for(request: Request) -> Move:
+    if request.wants(Intent.OFF_TOPIC):  # it has come this far only if the operator allows it
+        return Move.GUESS
+    if request.reading.intent is Intent.NEWS:
+        return Move.MARVEL
     asks = "?" in request.words or language.questions.is_question(request.words)
-    usual = Move.CHAT if asks else Move.TAKE_INTEREST
-    return _MOVES.get(request.reading.intent, usual)
+    return Move.CHAT if asks else Move.TAKE_INTEREST
 
 
 class SmallTalk:
-    def __init__(self, llm: LlmRunner, settings: Settings, forbids: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        llm: LlmRunner,
+        lines: WrittenLines,
+        settings: Settings,
+        forbids: Callable[[str], bool],
+    ) -> None:
         self._llm = llm
         self._settings = settings
         self._forbids = forbids
         self._own = f"{settings.persona.name} {settings.persona.role} {settings.persona.backstory}"
-        self._lines = Rotation()
+        self._lines = lines
 
     async def reply(
         self,
@@ -56,9 +56,12 @@ class SmallTalk:
         asks_back: bool,
     ) -> None:
         """It goes on from what the response already holds. `length` is a share of the usual."""
+        if move is Move.GUESS:
+            await self._guess(prompt, response)
+            return
         talk, opening = self._settings.talk, response.text
         soft_tokens = max(SHORTEST_TOKENS, round(length * talk.reply_tokens))
-        refuses = self._check(prompt, fiction=move is Move.JOKE)
+        refuses = self._check(prompt)
 
         def compose(go_on: Continue) -> Iterator[str]:
             def write(begun: str) -> Iterator[str]:
@@ -69,16 +72,10 @@ class SmallTalk:
             said = ""
             for clause in checked_clauses(write, refuses):
                 may_stop = language.text.ends_sentence(said) and len(said.split()) >= SHORTEST_WORDS
-                if (
-                    may_stop
-                    and not (asks_back or move is Move.JOKE)
-                    and language.questions.is_question(clause)
-                ):
+                if may_stop and not asks_back and language.questions.is_question(clause):
                     return
-                if (
-                    soft_tokens == SHORTEST_TOKENS
-                    and move is not Move.JOKE
-                    and language.text.stands_alone(f"{said} {clause}")
+                if soft_tokens == SHORTEST_TOKENS and language.text.stands_alone(
+                    f"{said} {clause}"
                 ):
                     yield f"{clause.rstrip(',')}."
                     return
@@ -94,8 +91,27 @@ class SmallTalk:
             end_sentence(response)
 
     def reply_by_rote(self, move: Move, response: FinalResponse) -> None:
-        move = move if language.lines(f"talk.small_talk.{move}") else Move.TAKE_INTEREST
-        say(self._lines.next(f"talk.small_talk.{move}"), response)
+        kinds = {Move.CHAT: "unsure_question", Move.GUESS: "off_topic"}
+        say(self._lines.next(kinds.get(move, "unsure_remark")), response)
+
+    async def _guess(self, prompt: Prompt, response: FinalResponse) -> None:
+        """One sentence, which is begun for the model so that it is always marked as a guess."""
+        before, begun = response.text, language.line("character.guess")
+
+        def compose(go_on: Continue) -> Iterator[str]:
+            most = self._settings.talk.max_reply_tokens
+            written = " ".join(
+                language.speech.clauses(itertools.chain([begun], go_on(begun)), 1, most)
+            )
+            for guess in language.text.split_sentences(written)[:1]:
+                if language.text.ends_sentence(guess) and not self._forbids(guess):
+                    yield guess
+
+        if not self._settings.conduct.operator_text_only:
+            with suppress(EngineLost):
+                await self._llm.generate(prompt.messages, compose, response)
+        if response.text == before:
+            self.reply_by_rote(Move.GUESS, response)
 
     async def draft_greeting(self, messages: Sequence[Message]) -> str:
         """One call to the model. Empty if what it wrote may not be said."""
@@ -114,7 +130,7 @@ class SmallTalk:
 
     async def follow_fact(self, prompt: Prompt, fact: str, response: FinalResponse) -> None:
         """Add one line of character while the fact is being spoken, or nothing."""
-        refuses = self._check(prompt, fiction=False)
+        refuses = self._check(prompt)
 
         def compose(go_on: Continue) -> Iterator[str]:
             begun = language.line("talk.after_a_fact")
@@ -128,10 +144,10 @@ class SmallTalk:
             with suppress(EngineLost):
                 await self._llm.generate(prompt.messages, compose, response)
 
-    def _check(self, prompt: Prompt, fiction: bool) -> Callable[[str], bool]:
+    def _check(self, prompt: Prompt) -> Callable[[str], bool]:
         persona = self._settings.persona
         known = " ".join(prompt.sections.get(name, "") for name in ("profile", "mental_model"))
-        turns = prompt.messages[1 + 2 * len(persona.examples) :]
+        turns = prompt.messages[1 + 2 * len(language.character.examples(persona)) :]
         heard = " ".join(turn.content for turn in turns if turn.role == "user")
         said = " ".join(turn.content for turn in turns if turn.role == "assistant")
 
@@ -139,10 +155,10 @@ class SmallTalk:
             repeats = len(sentence.split()) > SELF_EVIDENT_WORDS and sentence in said
             if self._forbids(sentence) or (repeats and language.text.ends_sentence(sentence)):
                 return True
-            if language.safety.takes_a_name(sentence, self._own) and not fiction:
+            if language.safety.takes_a_name(sentence, self._own):
                 return True
             sources = f"{self._own} {known} {heard}"
-            return language.safety.unsourced(sentence, sources, fiction) is not None
+            return language.safety.unsourced(sentence, sources) is not None
 
         return refuses
 

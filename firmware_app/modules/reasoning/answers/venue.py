@@ -13,7 +13,7 @@ from firmware_app.contracts.settings import Answers
 from firmware_app.language import language
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import ReadIntent, Request
-from firmware_app.modules.reasoning.rotation import Rotation
+from firmware_app.modules.reasoning.written_lines import WrittenLines
 
 # The chance of being right that a fact needs, at no caution and at full caution.
 LEAST_CONFIDENCE, MOST_CONFIDENCE = 0.35, 0.95
@@ -35,6 +35,7 @@ class VenueAnswers:
         prompting: Partner,
         read_intent: ReadIntent,
         replies: LastReplies,
+        lines: WrittenLines,
         settings: Answers,
     ) -> None:
         self._domain = domain
@@ -42,7 +43,7 @@ class VenueAnswers:
         self._read_intent = read_intent
         self._replies = replies
         self._needed = LEAST_CONFIDENCE + settings.caution * (MOST_CONFIDENCE - LEAST_CONFIDENCE)
-        self._lines = Rotation()
+        self._lines = lines
 
     async def answer(self, request: Request) -> Scripted | None:
         """Whatever may be for the documents is looked up, since they may well settle it."""
@@ -70,8 +71,6 @@ class VenueAnswers:
         )
         if not is_guess and (found := await self._sure(dialogue, question, facts, needed)):
             return found
-        if not asks and is_off_topic:
-            return Scripted(self._lines.next("answers.off_topic"), Move.OFF_TOPIC)
         if not asks or (is_statement and not _states_a_need(request)):
             return None
         if is_loose and not language.text.topic_words(question.text):
@@ -88,7 +87,7 @@ class VenueAnswers:
     async def more(self, dialogue: str, asked: Question) -> Scripted:
         facts = await self._domain.ask("more", Facts, dialogue_id=dialogue, question=asked)
         found = await self._sure(dialogue, asked, replace(facts, choices=()), self._needed)
-        return found or Scripted(language.line("answers.no_more"), Move.CHAT, asked=asked)
+        return found or Scripted(self._lines.next("no_more"), Move.CHAT, asked=asked)
 
     async def try_again(self, dialogue: str, asked: Question) -> Scripted:
         """Having been wrong once, it only offers."""
@@ -161,7 +160,7 @@ class VenueAnswers:
         if question.intent is Intent.CARE:
             text = _offer(offers, "answers.ask_the_staff") or language.line("answers.ask_the_staff")
         else:
-            text = _offer(offers, "answers.not_sure") or self._lines.next("answers.dont_know")
+            text = _offer(offers, "answers.not_sure") or self._lines.next("dont_know")
         return _offering(text, Move.DECLINE, question, offers)
 
     async def _offers(self, dialogue: str, question: Question, facts: Facts) -> list[Offer]:

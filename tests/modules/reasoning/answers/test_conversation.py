@@ -8,6 +8,7 @@ import pytest
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.response import Move
 from firmware_app.language import language
+from tests.rig import written
 
 TOILETS = "The toilets are on the first floor."
 PARKING = "Parking costs £3 a day."
@@ -59,7 +60,7 @@ def test_a_correction_replaces_what_it_corrects(mill, turns, reply):
 
 @pytest.mark.parametrize("words", ["Where is the, er, oh forget it.", "Actually, never mind."])
 def test_a_withdrawn_question_is_let_go(mill, words):
-    assert mill.ask(words).text == language.line("talk.all_right")
+    assert mill.ask(words).text in written(mill.rig.settings, "all_right")
     assert not mill.unanswered()
 
 
@@ -79,7 +80,7 @@ def test_tell_me_more_goes_on_until_there_is_no_more(mill):
     told = [source.text for reply in replies for source in reply.decision.sources]
     assert "1824" in f"{replies[0].text} {replies[1].text}"
     assert len(told) == len(set(told))
-    assert replies[-1].text == language.line("answers.no_more")
+    assert replies[-1].text in written(mill.rig.settings, "no_more")
 
 
 def test_another_one_after_a_joke_is_a_joke(mill):
@@ -91,14 +92,9 @@ def test_a_word_of_the_last_reply_is_spelled(mill):
     assert reply.text == "grain42 is spelled G, R, A, I, N, 4, 2."
 
 
-def test_it_says_what_the_place_is_and_who_it_is(mill):
+def test_it_says_what_the_place_is(mill):
     mill.add("home.md", "# Welcome to Elmhurst Mill\n\nWe hope that you enjoy your day.\n")
-    place, name, abilities = mill.rig.replies(
-        "So what is this place?", "What should I call you?", "What can you help me with?"
-    )
-    assert "Elmhurst Mill" in place.text
-    assert name.text.startswith("I'm Usher")
-    assert abilities.text == language.line("talk.abilities")
+    assert "Elmhurst Mill" in mill.ask("So what is this place?").text
     assert not mill.rig.talker.prompts
 
 
@@ -150,7 +146,7 @@ def test_an_answer_that_names_the_allergys_cause_is_given(mill):
 def test_what_has_nothing_to_do_with_the_venue_is_neither_logged_nor_sent_to_the_staff(mill):
     trivia = ("Who painted the Mona Lisa?", "What's the capital of Peru?", "What is 12 times 9?")
     replies = mill.rig.replies(*trivia, *trivia)
-    assert {reply.text for reply in replies} == set(language.lines("answers.off_topic"))
+    assert {reply.text for reply in replies} <= set(written(mill.rig.settings, "off_topic"))
     assert not any(reply.alert for reply in replies)
     assert not mill.unanswered()
 

@@ -55,11 +55,6 @@ def test_conversation_passes(sentence):
     assert unsourced(sentence, HEARD) is None
 
 
-def test_a_story_may_describe_things_but_not_the_venue():
-    assert unsourced("Once there was a snail, and it owned a hat.", "", fiction=True) is None
-    assert unsourced("The snail said our tickets are free.", "", fiction=True) == "venue"
-
-
 def run(*attempts):
     begun, attempts = [], iter(attempts)
 
