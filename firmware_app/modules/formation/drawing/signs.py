@@ -38,7 +38,7 @@ def signs(
 
 def _name_tag(room: Box, name: str, theme: Theme, fonts: Fonts) -> Layer:
     unit = fonts.unit
-    across, down = 12 * unit, 5 * unit
+    across, down = 12 * unit, 6 * unit
     for size, most in NAME_SIZES:
         font = fonts.bold[size]
         lines = font.wrap(name, room.width - 2 * across, most)
@@ -49,7 +49,7 @@ def _name_tag(room: Box, name: str, theme: Theme, fonts: Fonts) -> Layer:
     box = Box(room.x, room.bottom - height, width, height).in_pixels()
 
     def draw(pen: Pen) -> None:
-        pen.plate(box, 10 * unit, theme.paper, theme.paper_edge, unit)
+        pen.plate(box, 10 * unit, theme.paper, theme.paper_edge or theme.wall, unit)
         for number, line in enumerate(lines):
             x, top = box.centre[0] - font.width(line) / 2, box.y + down + number * font.line_px
             font.draw(pen, [line], x, top, ink_on(theme.paper))
@@ -98,9 +98,10 @@ def backing_for(logo: Logo, wall: Rgb | None) -> Rgb | None:
     return None if wall and seen_on(wall) >= MOSTLY * seen_on(best) else best
 
 
-def _edge(backing: Rgb, theme: Theme) -> Rgb | None:
-    """A plate that is like the wall would be lost on it."""
-    return theme.key_edge or theme.key if contrast(backing, theme.wall) < SEEN_FROM else None
+def _edge(backing: Rgb, theme: Theme) -> Rgb:
+    """It parts the plate from a wall, or from a character, of much the same colour."""
+    is_like_the_wall = contrast(backing, theme.wall) < SEEN_FROM
+    return (theme.key_edge or theme.key) if is_like_the_wall else theme.wall
 
 
 def _surface_of(logo: Logo) -> cairo.ImageSurface:
