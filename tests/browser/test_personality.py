@@ -6,7 +6,9 @@ from typing import get_args
 from PIL import Image
 from playwright.sync_api import expect
 
-from firmware_app.contracts.settings import Look
+from firmware_app.contracts.settings import Look, Persona
+from firmware_app.contracts.talk import LINE_KINDS
+from firmware_app.language import language
 
 CORNER = """picture => {
     const canvas = new OffscreenCanvas(1, 1).getContext("2d");
@@ -116,6 +118,47 @@ def test_a_logo_is_refused_with_the_cause_or_previewed_saved_and_removed(manager
     manager.waits_until(lambda: preview.evaluate(HAS_MAGENTA) is False)
     manager.presses("Save")
     manager.waits_until(lambda: kiosk.setting("look.logo") == "")
+
+
+def test_the_written_lines_follow_the_manner_and_can_be_replaced_and_brought_back(manager, kiosk):
+    manager.expects(422)
+    manager.opens("personality")
+    values = "select => [...select.options].map((each) => each.value)"
+    kinds, manner = manager.box("Kind of line"), manager.box("Manner")
+    assert sorted(kinds.evaluate(values)) == sorted(LINE_KINDS)
+    assert manner.evaluate(values) == list(get_args(Persona.model_fields["manner"].annotation))
+    jokes = language.character.written("dry", "joke")
+    kinds.select_option(label="Jokes")
+    manager.types("Tone", "dry and witty")
+    expect(manager.box("Line 1")).to_have_value(jokes[0])
+    expect(manner).to_contain_text("Chosen by the tone (Dry)")
+
+    manner.select_option(label="Dry")
+    manager.types("Line 1", "x" * 501)
+    manager.presses("Remove line 2")
+    manager.presses("Add a line")
+    manager.page.keyboard.insert_text("<b>{name}</b> walks into a bar.")
+    kinds.select_option(label="When it doesn’t know")
+    manager.types("It sends people to", "")
+    manager.presses("Answer general questions", "switch")
+    manager.presses("Save")
+    expect(kinds).to_have_value("joke")
+    expect(manager.box("Line 1")).to_be_focused()
+    manager.sees("Line 1: Please use at most 500 characters.")
+    manager.finds_it_usable()
+
+    manager.types("Line 1", "Knock, knock.")
+    manager.presses("Save")
+    manager.sees("Saved, and in force")
+    settings = kiosk.served.appliance.settings
+    own = ["Knock, knock.", *jokes[2:], "<b>{name}</b> walks into a bar."]
+    assert settings.persona.lines == {"joke": own} and settings.answers.general_questions
+    assert (settings.persona.manner, settings.persona.staff) == ("dry", "")
+
+    manager.presses("Go back to the written lines")
+    expect(manager.box("Line 2")).to_have_value(jokes[1])
+    manager.presses("Save")
+    manager.waits_until(lambda: kiosk.setting("persona.lines") == {})
 
 
 def test_two_editors_cannot_overwrite_each_other_unawares(manager, kiosk):

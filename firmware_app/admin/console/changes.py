@@ -22,6 +22,7 @@ from firmware_app.settings.loading import presets, settings_from
 Changes: TypeAlias = Mapping[str, Any]  # None removes the operator's choice
 
 DRIVE_FOLDERS = ("/media", "/mnt", "/run/media")
+_OF_ONE_CHARACTER = ("persona.backstory", "persona.manner", "persona.lines", "persona.examples")
 _EDITABLE = Settings.marked(Mark.EDITABLE)
 
 
@@ -88,10 +89,10 @@ def proposed(
 
 
 def of_preset(name: str) -> dict[str, Any]:
-    """Drops the operator's own choice of whatever the preset has a say in."""
+    """Drops the last character's words, and the operator's choice of whatever the preset sets."""
     preset = flattened(presets()[name])
     voice = preset.get("models.voice")
-    dropped = [each for each in (*preset, "persona.backstory") if is_editable(each)]
+    dropped = [each for each in (*preset, *_OF_ONE_CHARACTER) if is_editable(each)]
     changes = dict.fromkeys(dropped) | {"persona.preset": name}
     return changes | {"models.voice": None if voice in voices_on_disk() else ""}
 

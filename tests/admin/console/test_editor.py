@@ -171,6 +171,20 @@ def test_what_the_disk_refuses_does_not_stay_in_force(desk, applied, monkeypatch
     assert applied[-1].persona.name == "Usher"
 
 
+def test_a_preset_drops_the_last_characters_words_but_not_the_venues(desk, tmp_path):
+    own = {
+        "manner": "dry",
+        "lines": {"joke": ["Ha."]},
+        "examples": [{"visitor": "a", "reply": "b"}],
+    }
+    save(desk, {"persona": own | {"staff": "the desk"}, "look.idle_line": "Ahoy!"})
+    save(desk, changes.of_preset("museum-guide"))
+    settings = load_settings(tmp_path)
+    assert not any(getattr(settings.persona, key) == value for key, value in own.items())
+    assert settings.persona.examples == []
+    assert (settings.persona.staff, settings.look.idle_line) == ("the desk", "Ahoy!")
+
+
 def test_a_preset_replaces_the_persona_and_a_childrens_one_remembers_nobody(desk, tmp_path):
     save(desk, {"persona.name": "Mine", "privacy.recognition": "always", "audio.volume": 0.5})
     save(desk, changes.of_preset("childrens-host"))

@@ -22,6 +22,7 @@ from firmware_app.admin.console.routes.common import as_csv
 from firmware_app.admin.demo import Visitors
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.storage import Visitor
+from firmware_app.contracts.talk import LINE_KINDS
 from firmware_app.language.en.identity import notice
 from firmware_app.settings.loading import settings_from
 from tests.admin.console.conftest import PASSWORD, Client
@@ -51,6 +52,33 @@ def test_a_program_can_change_the_persona_but_not_over_someone_elses_change(api,
     assert "Marlow" in api.ok("GET", "/api/notice")["title"]
     api.ok("POST", "/api/settings/undo", {"version": api.ok("GET", "/api/settings")["version"]})
     assert api.ok("GET", "/api/persona") == persona
+
+
+def test_a_client_that_knows_only_the_first_settings_leaves_the_others_alone(api, usher):
+    newer = {"manner": "dry", "staff": "the desk", "lines": {"joke": ["Ha."]}}
+    assert api.change(persona=newer, look__idle_line="Ahoy!").is_success
+    persona = {k: v for k, v in api.ok("GET", "/api/persona").items() if k not in newer}
+    saved = api.ok("PUT", "/api/persona", persona | {"name": "Marlow"})
+    assert saved.items() >= (newer | {"name": "Marlow"}).items()
+    assert list(api.put("/api/persona", json={"name": "Bo"}).json()["fields"]) == [
+        f"persona.{key}" for key in ("role", "tone", "backstory", "traits", "examples")
+    ]
+    colours = dict.fromkeys(("skin", "eyes", "accent", "background"), "#405060")
+    assert api.change(look=colours).is_success
+    look = usher.appliance.settings.look
+    assert (look.skin, look.idle_line) == ("#405060", "Ahoy!")
+    for _ in range(3):
+        api.ok("POST", "/api/settings/undo", {"version": api.ok("GET", "/api/settings")["version"]})
+
+
+def test_the_written_lines_follow_the_manner_or_else_the_tone(api):
+    def lines(**asked):
+        return api.ok("GET", "/api/persona/lines", params=asked)
+
+    assert list(lines()["written"]) == list(LINE_KINDS) and all(lines()["written"].values())
+    assert lines(tone="dry and witty") == lines(manner="dry") | {"nearest": "dry"}
+    assert lines(manner="formal", tone="dry and witty")["written"] != lines(manner="dry")["written"]
+    assert list(api.get("/api/persona/lines?manner=rude").json()["fields"]) == ["manner"]
 
 
 def test_a_look_can_be_previewed_and_once_saved_is_on_the_live_face(api):

@@ -19,11 +19,17 @@ from firmware_app.contracts.branding import Branding
 from firmware_app.contracts.commands import Words
 from firmware_app.contracts.requests import ResetPersonality
 from firmware_app.contracts.settings import Look, Persona
+from firmware_app.contracts.talk import LINE_KINDS
 from firmware_app.language import language
 from firmware_app.modules.formation.touch import art
 from firmware_app.settings.loading import presets
 
 router = APIRouter()
+OPTIONAL = {
+    "manner",
+    "staff",
+    "lines",
+}  # in a whole persona, since earlier clients do not know them
 
 
 class Versioned(JsonRequest):
@@ -75,13 +81,16 @@ def persona(site: At) -> Json:
 
 @router.put("/api/persona")
 async def replace_persona(site: At, request: Request) -> Json:
-    """Takes and gives the same as `GET`. With the token, `version` may be left out."""
+    """Takes and gives the same as `GET`. `manner`, `staff` and `lines` may be left out, and so may
+    `version` with the token.
+    """
     given = await body_of(request, WholePersona)
+    sent = {"preset": ""} | (given.model_extra or {})
     try:
-        wanted = Persona.model_validate({"preset": ""} | (given.model_extra or {}))
+        wanted = Persona.model_validate(site.settings.persona.model_dump(include=OPTIONAL) | sent)
     except ValidationError as error:
         raise explained(error.errors(), under="persona") from error
-    values = changes.flattened({"persona": wanted.model_dump()})
+    values = changes.flattened({"persona": wanted.model_dump(include=set(sent))})
 
     def replace() -> Json:
         with site.editor.lock:
@@ -95,6 +104,26 @@ async def replace_persona(site: At, request: Request) -> Json:
             return _persona(site.editor.read())
 
     return await asyncio.to_thread(replace)
+
+
+@router.get("/api/persona/lines")
+def written_lines(
+    site: At, manner: str | None = None, tone: Annotated[str | None, Query(max_length=200)] = None
+) -> Json:
+    """Gives the `written` lines of each kind, which `persona.lines` can replace, and the manner
+    that is `nearest` to the tone.
+    """
+    now, character = site.settings.persona, language.character
+    asked = {"manner": now.manner if manner is None else manner, "tone": tone or now.tone}
+    try:
+        trial = Persona.model_validate(now.model_dump() | asked)
+    except ValidationError as error:
+        raise explained(error.errors()) from error
+    chosen = character.manner_of(trial)
+    return {
+        "written": {kind: character.written(chosen, kind) for kind in LINE_KINDS},
+        "nearest": character.manner_of(trial.model_copy(update={"manner": ""})),
+    }
 
 
 @router.post("/api/persona/reset")

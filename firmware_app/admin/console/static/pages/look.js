@@ -8,7 +8,13 @@ import { announce } from "../kit/lists.js";
 import { busy, button, card, soon } from "../kit/parts.js";
 import { portrait } from "./presets.js";
 
-const CHARACTERS = { elf: "Elf", owl: "Owl", concierge: "Concierge", bear: "Bear", eyes: "Eyes only" };
+const CHARACTERS = {
+  elf: "Elf",
+  owl: "Owl",
+  concierge: "Concierge",
+  bear: "Bear",
+  eyes: "Eyes only",
+};
 const COLOURS = { skin: "Face", eyes: "Eyes", accent: "Trim", background: "Backdrop" };
 const LOGO_MB = 5;
 const SETTLE_MS = 600;
@@ -47,7 +53,8 @@ export function lookCards(name) {
   }
   picture.addEventListener("load", repaint);
   const recolour = () => {
-    for (const [id, , , face] of faces) point(face, portrait({ ...valuesOf(colours), character: id }));
+    for (const [id, , , face] of faces)
+      point(face, portrait({ ...valuesOf(colours), character: id }));
   };
   const recolourSoon = soon(recolour, SETTLE_MS);
 
@@ -79,7 +86,7 @@ function logoField() {
   const set = (value) => {
     chosen = value;
     remove.hidden = !value;
-    fill(state, !value && "None yet");
+    fill(state, value ? "It is in the picture above." : "None yet");
   };
   const made = field("look.logo", "Logo", h(".actions", picker.node, remove, state), {
     hint: `PNG, JPEG, GIF or WebP, up to ${LOGO_MB} MB. A see-through background looks best.`,

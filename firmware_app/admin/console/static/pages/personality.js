@@ -2,13 +2,14 @@
 
 import { get, post } from "../api.js";
 import { confirmed, dialog } from "../kit/dialog.js";
-import { h } from "../kit/dom.js";
+import { fill, h } from "../kit/dom.js";
 import { select, slider, text, toggle } from "../kit/fields.js";
 import { form, invalid } from "../kit/form.js";
 import { chips, pairs, rows } from "../kit/lists.js";
 import { button, card } from "../kit/parts.js";
 import { toast } from "../kit/toast.js";
 import { loadSettings, settingsForm } from "../settings.js";
+import { linesField } from "./lines.js";
 import { lookCards } from "./look.js";
 import { adoptPreset, presetChoice } from "./presets.js";
 import { voiceSample } from "./samples.js";
@@ -20,6 +21,14 @@ const TRAITS = [
   ["agreeableness", "Warmth", "Frank", "Tender"],
   ["neuroticism", "Sensitivity", "Unflappable", "Easily moved"],
 ];
+
+const MANNERS = {
+  warm: "Warm",
+  curious: "Curious",
+  formal: "Formal",
+  playful: "Playful",
+  dry: "Dry",
+};
 
 const CAPABILITIES = [
   ["personality", "Shows its character", "In its words, its pace and its face."],
@@ -45,9 +54,19 @@ export function personalityPage() {
     text("persona.tone", "Tone", { hint: "Finish the sentence “Your tone is…”." }),
     text("persona.backstory", "Backstory", {
       rows: 3,
-      hint: "A few sentences that it may draw on in small talk. Facts about the venue belong under Knowledge.",
+      hint: "Whatever you write here, such as who made it, its likes and its past, is what it tells visitors about itself, in the first person. Facts about the venue belong under Knowledge.",
+    }),
+    text("persona.staff", "It sends people to", {
+      hint: "Such as “a member of staff” or “the front desk”. Leave it empty if there is nobody.",
     }),
   ];
+  const manner = select("persona.manner", "Manner", {
+    hint: "The voice that its greetings, jokes and other lines are written in.",
+    options: [["", "Chosen by the tone"], ...Object.entries(MANNERS)],
+  });
+  const lines = linesField(manner, identity[2], (nearest) =>
+    fill(manner.control.options[0], `Chosen by the tone (${MANNERS[nearest]})`),
+  );
   const traits = TRAITS.map(([key, label, ...ends]) =>
     slider(`persona.traits.${key}`, label, { ends }),
   );
@@ -73,6 +92,9 @@ export function personalityPage() {
       hint: "Word for word. Say where help is at your venue.",
     }),
     text("control.fallback_message", "When no member of staff answers, it says", { rows: 2 }),
+    toggle("answers.general_questions", "Answer general questions", {
+      hint: "Such as “How far away is the moon?”. It says that the answer is its own guess, and it can be wrong.",
+    }),
     toggle("conduct.operator_text_only", "Use only my words", {
       hint: "No made-up small talk: just your documents and its fixed lines.",
     }),
@@ -89,10 +111,19 @@ export function personalityPage() {
   const layout = [
     h(
       ".split",
-      card(
-        "Who it is",
-        { aside: button("Ready-made characters", pickPreset, { picture: "face" }) },
-        nodes(identity),
+      h(
+        ".stack",
+        card(
+          "Who it is",
+          { aside: button("Ready-made characters", pickPreset, { picture: "face" }) },
+          nodes(identity),
+        ),
+        card(
+          "Its lines",
+          { about: "It picks one that fits. {name}, {role} and {staff} are filled in from above." },
+          manner.node,
+          lines.node,
+        ),
       ),
       h(".stack", look.face, look.screen),
     ),
@@ -114,7 +145,10 @@ export function personalityPage() {
         ".stack",
         card(
           "Example turns",
-          { about: "It copies these more faithfully than any description. Up to eight." },
+          {
+            about:
+              "It copies these when no line fits. Up to eight; with none, it uses its manner’s.",
+          },
           examples.node,
         ),
         card(
@@ -133,6 +167,8 @@ export function personalityPage() {
   ];
   const fields = [
     ...identity,
+    manner,
+    lines,
     ...look.fields,
     ...traits,
     voice,
@@ -142,12 +178,17 @@ export function personalityPage() {
     ...limits,
     ...capabilities,
   ];
-  const editor = settingsForm(fields, layout, { floating: true, onChange: look.preview });
+  const onChange = () => {
+    look.preview();
+    lines.follow();
+  };
+  const editor = settingsForm(fields, layout, { floating: true, onChange });
 
   async function enter() {
     const { voices } = await get("/api/voices");
     voice.offer(voices.map(({ id, name }) => [id, name]));
     await loadSettings();
+    await lines.refresh();
   }
   return { node: editor.node, enter };
 }
@@ -162,7 +203,7 @@ async function pickPreset() {
       toast(`It is now ${settings.persona.name}. Undo brings back what you had.`);
     };
     return [
-      h("p.quiet", "One of these replaces the name, character, look and voice."),
+      h("p.quiet", "One of these replaces the name, character, lines, look and voice."),
       form({ fields: [preset], submit: "Use this character", send }),
     ];
   };
