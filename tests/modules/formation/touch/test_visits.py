@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from firmware_app.contracts.panel import SLOW_PACE, Page, PanelView, Preferences
+from firmware_app.contracts.panel import SLOW_PACE, Page, PanelView, Preferences, Slide
 from firmware_app.language import language
 from firmware_app.modules.control.cues import EndVisit
 from tests.modules.control.turn.rig import STORY, Hall
@@ -283,7 +283,8 @@ def test_after_any_taps_and_words_the_next_visitor_finds_it_fresh(visitor, seed)
                 await rig.say(chance.choice(("Yes.", "Pardon?", "Sam.")), then_wait_s=0.3)
         await leaves(visitor)
         await asyncio.sleep(3)
-        assert visitor.view == PanelView(suggestions=tuple(rig.settings.touch.suggestions))
+        fresh = PanelView(suggestions=tuple(rig.settings.touch.suggestions), slide=Slide())
+        assert visitor.view == fresh
         assert (visitor.frame.saying, visitor.frame.activity) == ("", "idle")
         return await visitor.ask("repeat")
 
