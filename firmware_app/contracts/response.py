@@ -8,6 +8,7 @@ from enum import Enum, StrEnum, auto
 from firmware_app.contracts.actions import Action
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.escalation import Matter
+from firmware_app.contracts.extras import Extra, Quiz
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.talk import TalkKind
 
@@ -51,8 +52,9 @@ class Motive(StrEnum):
 class Aside:
     """Something that Usher raises, after a reply or to open a conversation."""
 
-    text: str
+    text: str  # said if none of the extras is found; it may then be empty
     motive: Motive
+    extras: tuple[Extra, ...] = ()  # what the venue's files are to supply, in order of preference
 
 
 class Adjustment(StrEnum):
@@ -131,6 +133,7 @@ class Scripted:
     report: Matter | None = None  # what they have told, that the staff should hear
     asked: Question | None = None  # what was looked up for it
     offers: tuple[Offer, ...] = ()
+    quiz: Quiz | None = None
     adjustment: Adjustment | None = None
     talk: TalkKind = TalkKind.OPEN  # the kind of small talk that it is a written reply to
     solution: str = ""  # of the riddle that it asks

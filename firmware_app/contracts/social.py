@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Protocol, TypeAlias
 
+from firmware_app.contracts.extras import Extra
 from firmware_app.contracts.prompt import Section
 from firmware_app.contracts.response import Aside, Move
 from firmware_app.contracts.settings import Traits
@@ -42,6 +43,27 @@ class Exchanged:
     interrupted: bool = False
     asked: bool = False  # the reply ended on a question
     aside: Aside | None = None  # one that was heard to its end
+
+
+class Weight(StrEnum):
+    """How heavy a turn is, which sets how long the visit then stays sober."""
+
+    LIGHT = "light"
+    UNEASY = "uneasy"  # worry, annoyance, a question of health or safety, or a refusal
+    GRAVE = "grave"  # grief, a complaint, abuse or an emergency
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """What reasoning makes of a turn, before the turn's `Exchanged` or `Opened`.
+
+    It holds none of the visitor's words."""
+
+    weight: Weight = Weight.LIGHT
+    leaves_room: bool = True  # for something of Usher's own to follow the reply
+    with_child: bool = False  # they have said that they are one, or have one with them
+    covered: tuple[str, ...] = ()  # asides whose point has now been made by other words
+    given: Extra | None = None  # one that came as no aside, such as a quiz that was asked for
 
 
 @dataclass(frozen=True)
@@ -95,7 +117,8 @@ class ReplyStyle:
     length: float = 1.0  # of a reply, as a share of the usual
     asks_back: bool = True
     welcome: str = ""  # opens the reply
-    aside: Aside | None = None  # closes it
+    asides: tuple[Aside, ...] = ()  # the first that suits the turn closes it
+    wants_quiz: bool = False  # a child is known to be there
 
 
 @dataclass(frozen=True)
@@ -138,7 +161,7 @@ class Social(Protocol):
 
     def reply_style(self, subject: str | None) -> ReplyStyle: ...
 
-    def record(self, signal: Signal) -> None: ...
+    def record(self, signal: Signal | Occasion) -> None: ...
 
     async def tick(self, subject: str | None, save: bool) -> Initiatives: ...
 
@@ -166,7 +189,7 @@ class NoSocialMind:
     def reply_style(self, subject: str | None) -> ReplyStyle:
         return ReplyStyle(identified=subject is not None)
 
-    def record(self, signal: Signal) -> None:
+    def record(self, signal: Signal | Occasion) -> None:
         pass
 
     async def tick(self, subject: str | None, save: bool) -> Initiatives:

@@ -61,6 +61,10 @@ class Goals(Capability):
     dropped_after_min: Span = TUNED
     failures: Count = TUNED
     every_turns: Count = TUNED
+    liked_at_most: Count = TUNED
+    uneasy_turns: Count = TUNED
+    grave_turns: Count = TUNED
+    grave_min: Span = TUNED
     mention: Annotated[list[Line], Field(max_length=20)]
 
 

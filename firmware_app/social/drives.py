@@ -21,7 +21,7 @@ from firmware_app.social.state import (
 
 UNANSWERED_HALF_LIFE_S = HOUR
 MAX_UNANSWERED = 5.0
-NEWCOMER = 0.6
+IN_COMPANY = 0.6  # of a newcomer, or of someone who lingers in silence
 UNFAMILIAR_BELOW = 0.2
 
 
@@ -92,7 +92,10 @@ def _competence(world: World, context: Context) -> tuple[float, list[str]]:
 
 def _affiliation(world: World, context: Context) -> tuple[float, list[str]]:
     is_newcomer = bool(world.visit.noticed_at) and not world.visit.turns
-    level, neglected = NEWCOMER * is_newcomer, 0
+    # Only a camera can tell someone who stays from someone who has had their answer and gone.
+    quiet_s = elapsed_s(world.visit.spoke_at or context.now, context.now)
+    lingers = world.visit.stopped and quiet_s >= context.settings.initiative.between_tries_s
+    level, neglected = IN_COMPANY * (is_newcomer or lingers), 0
     if context.settings.profile.on:
         level, neglected = level + 0.01 * world.neglected, world.neglected
         if person := world.person:
@@ -101,7 +104,8 @@ def _affiliation(world: World, context: Context) -> tuple[float, list[str]]:
             if is_stale or profile.familiarity(person, context.now, context) < UNFAMILIAR_BELOW:
                 level, neglected = level + 0.3, neglected + (not is_stale)
     newcomer = _reason("social.reasons.newcomer", is_newcomer)
-    return level, [newcomer, _reason("social.reasons.neglected", neglected)]
+    lingerer = _reason("social.reasons.lingerer", lingers and not is_newcomer)
+    return level, [newcomer, lingerer, _reason("social.reasons.neglected", neglected)]
 
 
 def _autonomy(world: World, context: Context) -> tuple[float, list[str]]:

@@ -1,13 +1,20 @@
-"""What a strong drive makes Usher aim at, and the line by which it pursues each aim."""
+"""What a strong drive makes Usher aim at, and what it raises in pursuit of each aim."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from firmware_app.contracts.extras import Extra
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import StatementKind
 from firmware_app.language import language
 from firmware_app.social import drives, hygiene, mental_model, visit
 from firmware_app.social.state import MINUTE, Aim, Context, EndedAim, Moment, World, elapsed_s
+
+_PURSUED_BY = {
+    Motive.CURIOSITY: (Extra.HIGHLIGHT,),
+    Motive.COMPETENCE: (Extra.EVENT,),
+    Motive.AFFILIATION: (Extra.EVENT, Extra.HIGHLIGHT),
+}
 
 
 def step(world: World, moments: Sequence[Moment], context: Context) -> World:
@@ -46,10 +53,29 @@ def mentions(world: World, context: Context) -> Iterator[Aside]:
     return (Aside(line, Motive.OPERATOR) for line in (settings.mention if settings.on else ()))
 
 
+def about_liking(world: World, context: Context) -> Aside | None:
+    """A standing goal, as the quiz is: neither waits for a drive."""
+    settings = context.settings.goals
+    is_due = settings.on and world.visit.given.count(Extra.LIKED) < settings.liked_at_most
+    return Aside("", Motive.FOLLOW_UP, (Extra.LIKED,)) if is_due else None
+
+
+def quiz(world: World, context: Context) -> Aside | None:
+    return Aside("", Motive.OFFER, (Extra.QUIZ,)) if context.settings.goals.on else None
+
+
 def pursuits(world: World, context: Context) -> Iterator[Aside]:
     for aim in world.own.aims if context.settings.goals.on else ():
-        if line := _line(aim.motive, world, context):
+        if line := _personal_line(aim.motive, world, context):
             yield Aside(line, aim.motive)
+        elif extras := _PURSUED_BY.get(aim.motive):
+            lines = language.lines(f"memory.for_goals.{aim.motive}") or ("",)
+            yield Aside(lines[context.now.minute % len(lines)], aim.motive, extras)
+
+
+def described(pursuit: Aside) -> str:
+    """For the operator. What the venue's files will supply is not known until it is said."""
+    return language.line(f"social.goals.{pursuit.motive}") if pursuit.extras else pursuit.text
 
 
 def section(world: World, context: Context) -> str | None:
@@ -59,7 +85,7 @@ def section(world: World, context: Context) -> str | None:
     return language.line("social.aims", aims="; ".join(aims)) if aims else None
 
 
-def _line(motive: Motive, world: World, context: Context) -> str:
+def _personal_line(motive: Motive, world: World, context: Context) -> str:
     person = world.person
     if motive is Motive.AUTONOMY:
         held = (
@@ -77,4 +103,4 @@ def _line(motive: Motive, world: World, context: Context) -> str:
             if memory.sort is StatementKind.LIKE:
                 told = language.memory.you_told_me([memory.text])
                 return f"{told} {language.line('memory.still_so')}"
-    return language.line(f"memory.for_goals.{motive}")
+    return ""

@@ -18,6 +18,7 @@ from firmware_app.contracts.social import (
     Exchanged,
     Initiatives,
     Left,
+    Occasion,
     Recollection,
     ReplyStyle,
     Signal,
@@ -83,7 +84,8 @@ class SocialMind:
         self._social = settings.social
         self._keeper, self._reader = Keeper(*stores), reader(models)
         self._world, self._is_loaded = World(), False
-        self._new: list[Signal] = []
+        self._new: list[Signal | Occasion] = []
+        self._turns = self._turns_weighed = 0
         self._waiting: dict[str, deque[Moment]] = {
             name: deque(maxlen=MAX_WAITING)
             for name in tick.STEPS
@@ -107,20 +109,23 @@ class SocialMind:
         return tick.inner(self._world, self._context())
 
     def reply_style(self, subject: str | None) -> ReplyStyle:
-        is_theirs = subject == self._snapshot.subject
-        return (
-            self._snapshot.reply_style if is_theirs else ReplyStyle(identified=subject is not None)
-        )
+        if subject != self._snapshot.subject:
+            return ReplyStyle(identified=subject is not None)
+        style = self._snapshot.reply_style
+        # A turn that no tick has weighed yet may have been a grave one.
+        return replace(style, asides=()) if self._turns_weighed < self._turns else style
 
-    def record(self, signal: Signal) -> None:
+    def record(self, signal: Signal | Occasion) -> None:
         if isinstance(signal, Exchanged) and signal.words and not signal.subject:
             signal = replace(signal, words="")
         self._new.append(signal)
+        self._turns += isinstance(signal, Exchanged)
 
     async def tick(self, subject: str | None, save: bool) -> Initiatives:
         async with self._busy:
             await self._load(subject, save)
             self._hand_out()
+            handed_out = self._turns - sum(isinstance(each, Exchanged) for each in self._new)
             waiting = {name: list(moments) for name, moments in self._waiting.items()}
             world, context = self._world, self._context()
 
@@ -129,6 +134,7 @@ class SocialMind:
                 return new, done, tick.snapshot(new, context)
 
             self._world, done, self._snapshot = await self._worker.run(job)
+            self._turns_weighed = handed_out
             for name in done:
                 self._mark_unsaved(name, waiting[name])
                 self._waiting[name].clear()
@@ -207,8 +213,9 @@ class SocialMind:
         loaded = {None, *self._world.people}
         while self._new and _subject_of(self._new[0]) in loaded:
             signal = self._new.pop(0)
-            for moments in self._waiting.values():
-                moments.append(Moment(signal, now))
+            if not isinstance(signal, Occasion):  # which bears only on the visit
+                for moments in self._waiting.values():
+                    moments.append(Moment(signal, now))
             now = visit.after(now, signal)
         self._world = replace(self._world, visit=now)
 
@@ -230,7 +237,7 @@ class SocialMind:
             await self.keep()
 
 
-def _subject_of(signal: Signal | None) -> str | None:
+def _subject_of(signal: Signal | Occasion | None) -> str | None:
     return signal.subject if isinstance(signal, Exchanged | Left) else None
 
 

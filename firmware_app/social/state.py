@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TypeAlias
 
+from firmware_app.contracts.extras import Extra
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.settings import Persona
 from firmware_app.contracts.social import Exchanged, Signal, StatementKind
@@ -135,7 +136,16 @@ class Visit:
     turns: int = 0
     last: Exchanged | None = None
     open_aside: Aside | None = None  # raised, and not yet answered
-    said: frozenset[str] = frozenset()  # the asides so far
+    said: frozenset[str] = frozenset()  # the asides so far, and those that other words covered
+    raised: frozenset[Motive] = frozenset()
+    given: tuple[Extra, ...] = ()
+    is_weighed: bool = False  # reasoning has given its account of the turn under way
+    leaves_room: bool = True  # the last turn does
+    uneasy_turn: int | None = None  # the latest that was
+    grave_turn: int | None = None
+    grave_at: datetime = NEVER
+    with_child: bool = False
+    was_informed: bool = False  # they have had an answer from the venue's files
     aside_turn: int | None = None
     noticed_at: datetime | None = None
     stopped: bool = False
@@ -159,6 +169,7 @@ class World:
     visit: Visit = Visit()
     nameless: Strategy | None = None  # how this visit goes, when nobody is identified
     draft: str | None = None  # the next greeting; empty if the model wrote none that passed
+    offers: int = 0  # made to people who lingered, so that the next is of another kind
     neglected: int = 0  # absent visitors who have not been seen for long, counted up to a limit
 
     @property

@@ -18,6 +18,7 @@ from firmware_app.social import (
     personality,
     profile,
     strategies,
+    tact,
 )
 from firmware_app.social.state import Context, Moment, Step, World
 
@@ -109,7 +110,7 @@ def inner(world: World, context: Context) -> SocialStatus:
     return SocialStatus(
         dict(axes) if settings.mood.on else {},
         {motive.value: levels[motive] for motive in sorted(levels)} if settings.drives.on else {},
-        tuple(each.text for each in pursued),
+        tuple(map(goals.described, pursued)),
     )
 
 
@@ -122,12 +123,14 @@ def _disposition(world: World, context: Context) -> Disposition:
 
 def _reply_style(world: World, context: Context) -> ReplyStyle:
     strategy = strategies.current(world, context)
+    is_sober = tact.is_sober(world.visit, context)
     return ReplyStyle(
         identified=world.subject is not None,
         length=strategies.length(strategy),
-        asks_back=strategies.allows(strategy, "question_rate"),
+        asks_back=strategies.allows(strategy, "question_rate") and not is_sober,
         welcome=profile.welcome(world, context),
-        aside=initiative.aside(world, context),
+        asides=initiative.asides(world, context),
+        wants_quiz=initiative.wants_quiz(world, context),
     )
 
 

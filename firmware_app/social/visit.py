@@ -4,22 +4,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from firmware_app.contracts.response import Move
-from firmware_app.contracts.social import Exchanged, Left, Noticed, Opened, Signal
+from firmware_app.contracts.social import Exchanged, Left, Noticed, Occasion, Opened, Signal
 from firmware_app.contracts.state import Feeling
+from firmware_app.social import tact
 from firmware_app.social.state import Moment, Visit
 
 GLAD = (Feeling.PLEASED, Feeling.EXCITED)
 _ABOUT_THE_VENUE = (Move.INFORM, Move.DECLINE, Move.ASK_WHICH)
 
 
-def after(visit: Visit, signal: Signal) -> Visit:
+def after(visit: Visit, signal: Signal | Occasion) -> Visit:
     match signal:
+        case Occasion(with_child=with_child, covered=covered, given=given):
+            return replace(
+                tact.weighed(visit, signal),
+                with_child=visit.with_child or with_child,
+                said=visit.said.union(covered),
+                given=(*visit.given, given) if given else visit.given,
+            )
         case Exchanged(at, aside=aside):
             visit = replace(
-                visit,
+                tact.after_turn(visit, signal),
                 turns=visit.turns + 1,
                 last=signal,
+                was_informed=visit.was_informed or signal.move is Move.INFORM,
                 open_aside=aside,
+                given=visit.given + (aside.extras if aside else ()),
                 spoke_at=at,
                 noticed_at=visit.noticed_at and at,
                 unanswered_openers=0,
@@ -34,8 +44,9 @@ def after(visit: Visit, signal: Signal) -> Visit:
         case _:
             return visit
     if aside:
-        visit = replace(visit, said=visit.said | {aside.text}, aside_turn=visit.turns)
-    return visit
+        said, raised = visit.said | {aside.text}, visit.raised | {aside.motive}
+        visit = replace(visit, said=said, raised=raised, aside_turn=visit.turns)
+    return replace(visit, is_weighed=False)
 
 
 def turns(moments: Sequence[Moment]) -> Iterator[tuple[Exchanged, Visit]]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from firmware_app.contracts.social import Exchanged, Left, Noticed, Opened, StatementKind
+from firmware_app.contracts.social import Exchanged, Left, Noticed, Occasion, Opened, StatementKind
 from firmware_app.social import drives, tick, visit
 from firmware_app.social.state import Context, Memory, Moment, Person, Reader, World
 from tests.virtual import EPOCH
@@ -48,6 +48,11 @@ class Inner:
         return tick.snapshot(self.world, self.context)
 
     @property
+    def lines(self):
+        """The asides that are due, but for the standing ones that the venue's files must supply."""
+        return [aside for aside in self.snapshot.reply_style.asides if aside.text]
+
+    @property
     def levels(self):
         return drives.levels(self.world, self.context)
 
@@ -70,7 +75,7 @@ class Inner:
     def tick(self, *signals):
         moments, now = [], self.world.visit
         for signal in signals:
-            moments.append(Moment(signal, now))
+            moments += [] if isinstance(signal, Occasion) else [Moment(signal, now)]
             now = visit.after(now, signal)
         waiting = {name: moments for name in tick.STEPS if getattr(self.settings, name).on}
         self.world, done = tick.advanced(replace(self.world, visit=now), waiting, self.context)
@@ -85,8 +90,8 @@ class Inner:
         for _ in range(times):
             self.tick(Exchanged(self.now, self.world.subject, words, **how))
 
-    def notice(self):
-        self.tick(Noticed(self.now))
+    def notice(self, stopped=False):
+        self.tick(Noticed(self.now, stopped))
 
     def open(self):
         """Speak the opener that is due, if there is one."""

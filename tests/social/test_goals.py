@@ -1,12 +1,13 @@
 import pytest
 
+from firmware_app.contracts.extras import Extra
 from firmware_app.contracts.response import Aside, Motive
 from firmware_app.language import language
 from firmware_app.social import tick
 from firmware_app.social.state import Drive
 
 CURIOSITY = Motive.CURIOSITY
-LINE = Aside(language.line(f"memory.for_goals.{CURIOSITY}"), CURIOSITY)
+LINE = Aside(language.line(f"memory.for_goals.{CURIOSITY}"), CURIOSITY, (Extra.HIGHLIGHT,))
 
 
 @pytest.fixture
@@ -39,9 +40,9 @@ def test_only_the_three_strongest_become_goals(inner, drive):
 
 def test_a_goal_changes_what_it_asks_is_achieved_and_then_cools_down(inner, drive):
     inner.turn(times=2)
-    assert inner.snapshot.reply_style.aside is None
+    assert inner.lines == []
     drive(curiosity=0.5)
-    assert inner.snapshot.reply_style.aside == LINE
+    assert inner.lines == [LINE]
     inner.turn(aside=LINE)
     inner.turn()
     assert inner.own.ended_aims[CURIOSITY].achieved
@@ -74,9 +75,9 @@ def test_the_operators_goals_come_first(inner, drive):
     inner.change("goals", mention=["The shop has a sale."])
     drive(curiosity=0.9)
     inner.turn(times=2)
-    notice = inner.snapshot.reply_style.aside
+    notice, _ = inner.lines
     assert notice == Aside("The shop has a sale.", Motive.OPERATOR)
     inner.turn(aside=notice)
-    assert inner.snapshot.reply_style.aside is None
+    assert inner.lines == []
     inner.turn(times=3)
-    assert inner.snapshot.reply_style.aside == LINE
+    assert inner.lines == [LINE]

@@ -22,7 +22,7 @@ def test_an_opener_is_drafted_ahead_once_and_stored_as_ushers_own_turn(rig, lobb
     assert rig.all("said")[0] == rig.talker.greeting
     assert rig.all("said", "initiated") == [True, False]
     assert rig.talker.drafts[0][-1].role == "system"
-    turns = rig.talker.prompts[0][1 + 2 * len(rig.settings.persona.examples) :]
+    turns = rig.talker.prompts[0][1 + 2 * len(language.character.examples(rig.settings.persona)) :]
     spoken = [turn for turn in turns if turn.role != "system"]
     assert spoken[0] == Message("assistant", rig.talker.greeting)
     assert [turn.content for turn in turns if turn.role == "user"] == ["I like kites."]

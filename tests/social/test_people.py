@@ -62,7 +62,7 @@ def test_a_plan_is_followed_up_once_on_the_next_visit(inner):
     inner.turn("I'm going to see the whale.")
     assert profile.follow_up(inner.world, inner.context) is None
     inner.leave()
-    aside = inner.snapshot.reply_style.aside
+    (aside,) = inner.lines
     assert aside.text == "Did you get to see the whale?"
     inner.turn(aside=aside)
     inner.leave()

@@ -1,10 +1,12 @@
-"""What visitors say about themselves, what they ask of Usher's memory, and how it is said back."""
+"""What visitors say about themselves and ask of Usher's memory, and what it raises with them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Protocol
 
+from firmware_app.contracts.documents import Passage
+from firmware_app.contracts.extras import QuizQuestion
 from firmware_app.contracts.social import StatementKind
 
 
@@ -59,6 +61,14 @@ class Statement:
     tells_what_is_new: bool  # and also what has taken its place
 
 
+@dataclass(frozen=True)
+class Guess:
+    """An answer to a quiz question."""
+
+    choice: int | None  # None if it is neither of those offered
+    has_passed: bool = False
+
+
 class Memory(Protocol):
     def asked_in(self, text: str) -> MemoryRequest | None: ...
     def only_greets(self, text: str) -> bool: ...
@@ -71,3 +81,10 @@ class Memory(Protocol):
     def to_model(self, clause: str) -> str: ...
     def you_told_me(self, clauses: Sequence[str]) -> str: ...
     def welcome(self, name: str, stage: int) -> str: ...
+    def has_a_child(self, text: str) -> bool: ...
+    def is_for_children(self, role: str) -> bool: ...
+    def stands_apart(self, text: str, opens_paragraph: bool) -> bool: ...
+    def repeats(self, line: str, said: str) -> bool: ...
+    def quiz_question(self, passage: Passage, this_year: int) -> QuizQuestion | None: ...
+    def guess_in(self, reply: str, question: QuizQuestion) -> Guess | None: ...
+    def asks_for_riddle(self, text: str) -> bool: ...

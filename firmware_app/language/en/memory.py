@@ -7,7 +7,14 @@ from pathlib import Path
 from firmware_app.contracts.language.memory import Asked, MemoryRequest, Permanence, Statement
 from firmware_app.contracts.social import StatementKind
 from firmware_app.language.en import patterns
+from firmware_app.language.en.extras.guesses import asks_for_riddle as asks_for_riddle
+from firmware_app.language.en.extras.guesses import guess_in as guess_in
+from firmware_app.language.en.extras.quiz import quiz_question as quiz_question
+from firmware_app.language.en.extras.remarks import repeats as repeats
+from firmware_app.language.en.extras.remarks import stands_apart as stands_apart
 from firmware_app.language.en.fixed import LINES
+from firmware_app.language.en.personal.children import has_a_child as has_a_child
+from firmware_app.language.en.personal.children import is_for_children as is_for_children
 from firmware_app.language.en.personal.statements import said_in as said_in
 from firmware_app.language.en.personal.statements import takes_back
 from firmware_app.language.en.text import key_words, plain, split_sentences

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from firmware_app.contracts import goals
@@ -10,6 +11,7 @@ from firmware_app.contracts.control import Goal
 from firmware_app.contracts.documents import Kind
 from firmware_app.contracts.engines import Expected
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.extras import QuizQuestions
 from firmware_app.contracts.intents import Intent, Reading
 from firmware_app.contracts.knowledge import (
     Askables,
@@ -28,12 +30,15 @@ from firmware_app.contracts.storage import Noted, Store
 from firmware_app.language import language
 from firmware_app.modules.domain import (
     direct_answers,
+    events,
     likely_openings,
     overview,
     places,
     questions,
+    schedule,
     tickets,
 )
+from firmware_app.modules.domain.curiosities import Curiosities, is_told
 from firmware_app.modules.domain.hours import ONLY_OFFERED
 from firmware_app.modules.domain.search import choosing, indexing
 from firmware_app.modules.domain.search.catalogue import Catalogue, refreshed
@@ -43,6 +48,8 @@ from firmware_app.modules.domain.search.ranking import Candidate, Search
 log = logging.getLogger(__name__)
 
 MAX_LOGGED_CHARACTERS = 200
+SOON = timedelta(hours=2)  # for an event to be worth bringing up
+MAX_HIGHLIGHTS = 8
 
 
 class Domain:
@@ -64,16 +71,19 @@ class Domain:
         self._links = links or {}
         self._region = region
         self._search = Search(store, models, worker)
+        self._curiosities = Curiosities(store, models, worker)
         self._catalogue: Catalogue | None = None
         self.tools = (
             *(self.look_up, self.more, self.place, self.affordances, self.rules),
             *(self.vocabulary, self.leaning, self.unanswered, self.questions),
+            *(self.liked, self.highlights, self.starting_soon, self.quiz),
         )
 
     async def pursue(self, goal: Goal[Any]) -> object:
         if not isinstance(goal, goals.ListLikelyOpenings):
             raise TypeError(goal)
         catalogue = await self.catalogue()
+        await self._curiosities.found(catalogue)  # while nobody is waiting for them
         return await self._store.read_knowledge(
             lambda reader: likely_openings.likely(catalogue, reader)
         )
@@ -123,6 +133,28 @@ class Domain:
         """Give questions that the documents look able to answer."""
         catalogue, now = await self.catalogue(), self._clock.local()
         return await self._store.read_knowledge(lambda k: questions.askable(catalogue, k, now))
+
+    async def liked(self, dialogue_id: str, words: str, told: str = "") -> Facts:
+        """Give an untold curiosity about something that the words say was enjoyed."""
+        found = await self._curiosities.about_liking(words, told, await self.catalogue())
+        return Facts((Fact(found.text, (found,), 1.0),) if found else ())
+
+    async def highlights(self, dialogue_id: str, told: str = "") -> Facts:
+        """Give the best of the venue's curiosities that have not been told."""
+        passages = (await self._curiosities.found(await self.catalogue())).highlights
+        untold = [each for each in passages if not is_told(each, told)][:MAX_HIGHLIGHTS]
+        return Facts(tuple(Fact(each.text, (each,), 1.0) for each in untold))
+
+    async def starting_soon(self, dialogue_id: str) -> Facts:
+        """Give the next event, if it starts within two hours."""
+        listed, now = (await self.catalogue()).of_kind(Kind.EVENT), self._clock.local()
+        starts = ((schedule.next_start(each, now), each) for each in listed)
+        soon = [each for start, each in starts if start and now < start <= now + SOON]
+        return Facts((fact,) if (fact := events.next_up(soon, now)) else ())
+
+    async def quiz(self, dialogue_id: str) -> QuizQuestions:
+        """Give the quiz questions that the documents make, or none if they make too few."""
+        return QuizQuestions((await self._curiosities.found(await self.catalogue())).questions)
 
     async def leaning(self, dialogue_id: str, words: str) -> Leaning:
         """Say whether words are more like a request to a venue or like small talk."""

@@ -11,16 +11,26 @@ from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Dialogue, Prompt
-from firmware_app.contracts.response import Decision, FinalResponse, Move, Origin, Scripted, Trust
+from firmware_app.contracts.response import (
+    Decision,
+    FinalResponse,
+    Move,
+    Origin,
+    Scripted,
+    Trust,
+)
 from firmware_app.contracts.runtime import Partner
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.social import ReplyStyle
+from firmware_app.contracts.social import ReplyStyle, Weight
 from firmware_app.contracts.state import AUserState, Feeling, UserState
 from firmware_app.contracts.storage import Noted, ShortTermStore
 from firmware_app.language import language
 from firmware_app.modules.reasoning.answers import memory
+from firmware_app.modules.reasoning.answers.asides import Asides
 from firmware_app.modules.reasoning.answers.backstory import Backstory
 from firmware_app.modules.reasoning.answers.character import CharacterAnswers
+from firmware_app.modules.reasoning.answers.occasion import occasion_of, suits
+from firmware_app.modules.reasoning.answers.quiz import QuizAnswers
 from firmware_app.modules.reasoning.answers.safety import SafetyAnswers
 from firmware_app.modules.reasoning.answers.small_talk import SmallTalk, move_for
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
@@ -75,9 +85,11 @@ class Reasoning:
         character = CharacterAnswers(
             backstory, lines, replies, self._is_lively, settings, remembers
         )
-        self._personal = memory.MemoryAnswers(partners.user_state, venue, safety.forbids)
+        self._personal = memory.MemoryAnswers(partners.user_state, venue)
+        quiz = QuizAnswers(domain, replies, safety.forbids)
+        self._asides = Asides(domain, partners.user_state, quiz, replies, safety.forbids)
         self._router = Router(
-            domain, venue, self._personal, character, replies, lines, read_intent, settings
+            domain, venue, self._personal, character, quiz, replies, lines, read_intent, settings
         )
         self._small_talk = SmallTalk(llm, lines, settings, safety.forbids)
         self._suggestions = Suggestions(domain, self._answer_alone, settings.touch.suggestions)
@@ -93,17 +105,8 @@ class Reasoning:
                 return await self._suggestions.find()
             case goals.DraftGreeting(messages):
                 return await self._small_talk.draft_greeting(messages)
-            case goals.SpeakFirst(opener, response, identified):
-                if self._safety.forbids(opener.text):
-                    raise GoalFailed(Reason.NOT_PERMITTED)
-                await self._align("", Move.GREET)
-                self._replies.note(response, Scripted("", Move.GREET))
-                say(
-                    self._suggestions.with_example(opener),
-                    response,
-                    memory.origin_of(opener, identified),
-                )
-                return Decision(False, (), {}, move=Move.GREET)
+            case goals.SpeakFirst():
+                return await self._speak_first(goal)
             case goals.AnswerEmergency(kind, response):
                 return await self._answer_emergency(kind, response)
             case goals.Answer():
@@ -134,6 +137,17 @@ class Reasoning:
         reading = await self._read_intent(percept.text)
         return Request(percept, percept.text, reading, guarded, response)
 
+    async def _speak_first(self, goal: goals.SpeakFirst) -> Decision:
+        response, found = goal.response, await self._asides.first_of([goal.opener])
+        if not found or self._safety.forbids(found.aside.text):
+            response.leaves_screen = True
+            raise GoalFailed(Reason.NOT_PERMITTED if found else Reason.INSUFFICIENT_CONTEXT)
+        await self._align("", Move.GREET)
+        self._replies.note(response, found.ending(Scripted("", Move.GREET)))
+        say(self._suggestions.with_example(found.aside), response, found.origin(goal.identified))
+        await self._asides.note_opener(found, response)
+        return Decision(False, found.sources, {}, move=Move.GREET)
+
     async def _answer_emergency(self, kind: Concern | None, response: FinalResponse) -> Decision:
         """It needs no model, and no partner that could fail it."""
         decided = self._safety.emergency_reply(kind)
@@ -156,7 +170,9 @@ class Reasoning:
         decided = scripted or Scripted("", move_for(request))
         move, off_record = decided.move, _is_off_record(decided)
         own_state = await self._align(dialogue.id, move, user_state)
-        aside = None if off_record else memory.aside_after(request, user_state, move, style)
+        occasion = occasion_of(request, user_state, decided)
+        suitable = (each for each in style.asides if suits(each, request, decided, occasion, style))
+        aside = await self._asides.first_of(suitable, dialogue.id, request.words, decided.text)
         asks_too = closing and closing.text.endswith("?") and (off_record or decided.offers)
         if asks_too or decided.off_record:
             closing = None
@@ -191,20 +207,22 @@ class Reasoning:
         if told:
             say(self._lines.in_character(told.text), response, told.origin)
         elif prompt:
-            asks_back = style.asks_back and not aside
+            asks_back = style.asks_back and not aside and occasion.weight is Weight.LIGHT
             await self._small_talk.reply(prompt, move, response, style.length, asks_back)
         elif needs_model:
             self._small_talk.reply_by_rote(move, response)
         # A known visitor's question may be about them, and the log would outlast their erasure.
         await self._record(dialogue, "" if style.identified else decided.unanswered, response)
+        await self._asides.note(occasion, style.asides, request)
         if told and prompt:
             await self._small_talk.follow_fact(prompt, told.text, response)
-        if aside and not response.text.endswith("?"):
-            say(aside.text, response, memory.origin_of(aside, style.identified))
+        decision = _decision(told or decided)
+        if aside and self._asides.add(aside, decided, response, style.identified):
+            sources = decision.sources + (() if aside.is_private else aside.sources)
+            decision = replace(decision, aside=aside.aside, sources=sources)
         if closing:
             say(closing.text, response, closing.origin)
-        sections = (prompt or dialogue).sections
-        decision = replace(_decision(told or decided), sections=sections, aside=aside)
+        decision = replace(decision, sections=(prompt or dialogue).sections)
         return Differently(_SHORTFALLS[move], decision) if move in _SHORTFALLS else decision
 
     async def _answer_plainly(self, percept: Percept, response: FinalResponse) -> Differently:
@@ -240,10 +258,10 @@ class Reasoning:
         if goal.speaker_check.trust is Trust.DOUBTED:  # nothing is volunteered or logged
             reply_style = ReplyStyle(identified=True)
         if user_state.turned_away:  # they get their answer, and are not kept talking
-            reply_style = replace(reply_style, asks_back=False, aside=None)
+            reply_style = replace(reply_style, asks_back=False, asides=())
         if not step:
             return reply_style, None
-        reply_style = replace(reply_style, length=1.0, asks_back=False, welcome="", aside=None)
+        reply_style = replace(reply_style, length=1.0, asks_back=False, welcome="", asides=())
         if not goal.speaker_check.after_answer:
             return reply_style, None
         if step.move is Move.GREET:

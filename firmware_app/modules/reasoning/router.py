@@ -14,6 +14,7 @@ from firmware_app.modules.reasoning.answers import conversation, scene
 from firmware_app.modules.reasoning.answers.actions import ActionRequests
 from firmware_app.modules.reasoning.answers.character import CharacterAnswers
 from firmware_app.modules.reasoning.answers.memory import MemoryAnswers
+from firmware_app.modules.reasoning.answers.quiz import QuizAnswers
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Handler, ReadIntent, Request
@@ -34,6 +35,7 @@ class Router:
         venue: VenueAnswers,
         memory: MemoryAnswers,
         character: CharacterAnswers,
+        quiz: QuizAnswers,
         replies: LastReplies,
         lines: WrittenLines,
         read_intent: ReadIntent,
@@ -46,11 +48,13 @@ class Router:
             partial(character.unless_documents_answer, venue.answer),
         )
         self._in_order: Sequence[Handler] = (
+            quiz.mark,  # the models make little sense of a bare number
             ActionRequests(settings, venue, read_intent).answer,
             _introduction,
             memory.answer,  # "Forget all you know about me" looks like an instruction
             partial(conversation.control, replies, lines),  # and so does "Repeat that"
             _conduct,
+            quiz.start_or_stop,
             character.solve_riddle,
             partial(conversation.follow_up, replies, lines, venue),
             self._several_questions,

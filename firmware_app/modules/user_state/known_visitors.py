@@ -12,7 +12,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.identity import CurrentVisit, Enrolment, Identity, SpeakerCheck
 from firmware_app.contracts.language.memory import Asked
 from firmware_app.contracts.response import Trust
-from firmware_app.contracts.social import Recollection, ReplyStyle, Social
+from firmware_app.contracts.social import Occasion, Recollection, ReplyStyle, Social
 from firmware_app.contracts.social_settings import SocialSettings
 from firmware_app.contracts.storage import Noted, Store, Visitor
 from firmware_app.language import language
@@ -45,7 +45,7 @@ class KnownVisitors:
         self._on_erased = on_erased
         self._identification = identification
         self._visit = visit
-        self.tools = (self.reply_style, self.recollect, self.forget_speaker)
+        self.tools = (self.reply_style, self.note_occasion, self.recollect, self.forget_speaker)
 
     @property
     def _identity(self) -> Identity:
@@ -86,6 +86,11 @@ class KnownVisitors:
     async def reply_style(self, dialogue_id: str) -> ReplyStyle:
         """Give the way to talk to this visitor."""
         return self._social.reply_style(self.subject)
+
+    async def note_occasion(self, dialogue_id: str, occasion: Occasion) -> Noted:
+        """Tell the social mind how heavy a turn was, now that the turn is certain."""
+        self._social.record(occasion)
+        return Noted(kept=True)
 
     async def recollect(self, dialogue_id: str, words: str) -> Recollection:
         """Answer a request about the visitor or about Usher's day. It changes nothing."""
