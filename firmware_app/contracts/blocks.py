@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 SHEET = 49  # the level of a sheet's name, which is never the document's title
 MINOR = 50  # the level of a heading that only its looks mark: below every real one
+DOUBT = MINOR + 8  # of an empty heading, where a section that was guessed at may have ended
+BREAK = MINOR + 10  # of an empty heading, where the layout does not show that any section goes on
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Paragraph:
     text: str  # with the line breaks and tabs of the source
     at: str = ""
     bold: bool = False  # its first line is
+    after_gaps: tuple[str, ...] = ()  # how each sentence opens that follows one which was left out
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Item:
     at: str = ""
     depth: int = 0
     numbered: bool = False
+    after_gaps: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

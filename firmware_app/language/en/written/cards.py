@@ -105,7 +105,8 @@ def _rival_prices(blocks: list[Block]) -> set[int]:
         found = {n: text for n, text in texts.items() if is_bare_price(text)}
         own = [n for count, n in enumerate(found, 1) if n == start + count]
         periods = {re.sub(AMOUNT, "", found[n]) for n in own}
-        if start < 0 or len(periods) < len(own):
+        is_mixed = not own and any(re.search(AMOUNT, texts[n]) for n in texts.keys() - found.keys())
+        if start < 0 or is_mixed or len(periods) < len(own):
             rivals |= set(found)
         elif len(found) > 1:
             rivals |= set(found) - set(own)

@@ -90,6 +90,8 @@ def role_of(header: str) -> Role:
         name = name.replace(sign, "").removesuffix("in ").strip() or "price"
     if header.strip() == "#":
         return Role.SERIAL
+    if name.startswith("#"):  # it counts what it names
+        return Role.OTHER
     key = " ".join(singular(word) for word in tokens(name.replace("-", " ")))
     is_note = key.rpartition(" ")[2] in ("note", "detail", "comment", "information")
     return _ROLES.get(key, Role.NOTE if is_note and len(key.split()) == 2 else Role.OTHER)

@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from firmware_app.contracts.blocks import (
+    BREAK,
+    DOUBT,
     MINOR,
     Block,
     Heading,
@@ -17,6 +19,11 @@ from firmware_app.contracts.blocks import (
 )
 from firmware_app.language.en.written.cards import TIMES, with_cards
 from firmware_app.language.en.written.columns import Role, is_figure, is_value, role_of
+from firmware_app.language.en.written.fragments import (
+    without_contents,
+    without_cut_sentences,
+    without_orphans,
+)
 from firmware_app.language.en.written.grammar import has_stop, ordinary_case
 from firmware_app.language.en.written.labels import is_attribute
 from firmware_app.language.en.written.lines import is_entry
@@ -37,7 +44,6 @@ from firmware_app.language.en.written.wrapping import (
 )
 
 QUESTION = MINOR + 2  # the level of a question that is not a real heading
-DOUBT = MINOR + 8  # of an empty heading, where a section that was guessed at may have ended
 _DAYS = re.compile(rf"{DAY}(?:(?:\W{{1,3}}| to | and ){DAY}){{0,6}}", re.I)
 _GAP = re.compile(r" *(?:\t|(?:\. ?){4,}|…{2,}|(?<![.!?:,;]) {2,}| {3,}| \| )[\t |]*")
 _ROW_NAMES = (Role.NAME, Role.DAY, Role.EVENT, Role.PLACE, Role.KIND)
@@ -52,14 +58,16 @@ def tidy(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
             rows = (Row(tuple(map(cell_text, row.cells)), row.at) for row in block.rows)
             result.append(replace(block, rows=tuple(rows)))
         elif isinstance(block, Paragraph):
-            result += _paragraph(block)
+            result += _paragraph(without_orphans(block, left_out))
         elif isinstance(block, Heading):
             result += _heading(block)
         else:
-            result += _item(block)
+            result += _item(without_orphans(block, left_out))
+    result = list(without_contents(result, left_out))
     result = list(_with_headings(list(_without_small_print(result, left_out))))
     result = with_cards(result, left_out)
-    return list(_with_doubts(_with_answers_ended(list(_with_tables(result, left_out)))))
+    result = list(without_cut_sentences(list(_with_tables(result, left_out)), left_out))
+    return list(_with_doubts(_with_answers_ended(result)))
 
 
 def _without_small_print(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block]:
@@ -75,9 +83,16 @@ def _heading(heading: Heading) -> Iterator[Block]:
     if before and has_stop(before[-1]):  # text that runs straight into an underlined heading
         yield from _paragraph(Paragraph("\n".join(before), heading.at))
         before = []
+    is_typed = before and heading.at.startswith("line") and last[0].islower()
+    if (
+        is_typed or len(re.findall(r"\S(?: {3,}|\t)", heading.text)) > 1
+    ):  # a table's header, ruled off
+        yield from _paragraph(Paragraph("\n".join([*before, last]), heading.at))
+        return
     text = _unmarked(one_line(" ".join([*before, last])))
     is_prose = text.endswith(".") and is_sentence(text) and len(text.split()) > HEADING_WORDS
-    if is_prose or is_bare_price(text):
+    is_printed_on = heading.at.startswith("page") and text[:1].islower() and has_stop(text)
+    if is_prose or is_printed_on or is_bare_price(text):
         yield Paragraph(text, heading.at)
     else:
         yield replace(heading, text=ordinary_case(text).rstrip(":"))
@@ -112,6 +127,9 @@ def _paragraph(paragraph: Paragraph) -> Iterator[Block]:
     is_priced = entries[2:] and [*filter(is_bare_price, entries)] == entries[-1:]
     is_titled = entries[1:] and is_title(entries[0]) and not entries[0].isupper()
     is_titled = is_titled and (is_priced or not is_title(entries[1]))
+    if is_titled and at.startswith("page") and not is_priced:  # it may be a line that wraps
+        below = entries[1]
+        is_titled = is_entry(below) or has_stop(below) or bool(BULLET.match(below))
     if is_titled:
         yield Heading(entries.pop(0), MINOR + 1, at)
     for entry in entries:
@@ -174,7 +192,11 @@ def _with_headings(blocks: list[Block]) -> Iterator[Block]:
                 block = block if has_title else Heading(block.text, 0, block.at)
             elif (
                 isinstance(after, Paragraph) and is_bare_price(after.text) and not answers
-            ) or not (listed or answers or (isinstance(after, Heading) and after.level < QUESTION)):
+            ) or not (
+                listed
+                or answers
+                or (isinstance(after, Heading) and not QUESTION <= after.level < DOUBT)
+            ):
                 block = Heading(block.text, MINOR + 1, block.at)
         yield block
 
@@ -207,21 +229,22 @@ def _lone_row(line: str) -> str:
         return line.replace("\t", " ")
     label, *values = line.split("\t")
     is_pair = is_attribute(label) or is_value(values[0]) or is_entry(line.replace("\t", " "))
+    if label.isdecimal() and values[0][:1].isalpha():  # it may only number the line
+        return f"{label} {', '.join(values)}"
     return f"{label}{':' if is_pair else ','} {', '.join(values)}"
 
 
 def _with_doubts(blocks: list[Block]) -> Iterator[Block]:
-    """A new page, or a line like a heading that was not taken for one, may begin a section."""
+    """A line like a heading that was not taken for one, may begin a section."""
     padded = [Heading("", 0), *blocks, Heading("", 0)]
     for before, block, after in zip(padded, blocks, padded[2:], strict=False):
         is_ended = isinstance(before, Table) or (
             not isinstance(before, Heading) and (isinstance(before, Item) or has_stop(before.text))
         )
         if is_ended and isinstance(block, Paragraph):
-            at = before.rows[-1].at if isinstance(before, Table) else before.at
             leads = isinstance(after, Table | Item) or has_stop(after.text)
             is_open = not (has_stop(block.text) or block.text.endswith(":") or is_entry(block.text))
-            if (leads and is_open) or (at.startswith("page") and at != block.at):
+            if leads and is_open:
                 yield Heading("", DOUBT)
         yield block
 
@@ -249,7 +272,10 @@ def _with_answers_ended(blocks: list[Block]) -> list[Block]:
     asked = {i for i, b in enumerate(blocks) if isinstance(b, Heading) and b.level == QUESTION}
     ends = set()
     for start, stop in pairwise([*starts, len(blocks)]):
-        if start in asked and stop not in asked:
+        after = blocks[stop] if stop < len(blocks) else None
+        if start in asked and isinstance(after, Heading) and after.level in (DOUBT, BREAK):
+            ends.update([stop] * (stop > start + 1))
+        if start in asked and asked.isdisjoint((stop, stop + (stop in ends))):
             ends.update([i for i in range(start + 2, stop) if isinstance(blocks[i], Paragraph)][:1])
     return [
         part

@@ -49,7 +49,10 @@ def from_text(
     If prose or a list parts it from its heading it `is_far`, and may be a footer or a caption.
     """
     first, *rest = split_sentences(text) or [""]
-    if not count_words(first) or re.fullmatch(r"\d\d?\.", text):  # or it only numbers an item
+    is_figure = re.fullmatch(r"[-+(]?\d*(?:[.,]\d+)?[.)%]?", text) and len(text) < 8
+    if not count_words(first) or (
+        is_figure and not lead and (text[-1] == "." or not context.topic)
+    ):
         return []
     if first.endswith("?") and rest and not lead:
         return from_answer(first, " ".join(rest), context)
@@ -117,7 +120,11 @@ def _sentences(
             chain = [hours.text]
             told.append(hours)
         elif not chain:
-            chain = [f"{context.topic}: {written}" if context.topic else written]
+            chain = [
+                f"{context.topic}: {written}"
+                if context.topic and not context.is_astray
+                else written
+            ]
             told.append(classified(chain[0], context))
         else:
             chain.append(written)

@@ -1,13 +1,14 @@
 """English as `Documents`: passages from the blocks of a file, whatever its format was."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from itertools import groupby, pairwise
 from pathlib import PurePath
 
-from firmware_app.contracts.blocks import MINOR, SHEET, Block, Heading, LeftOut, Table
+from firmware_app.contracts.blocks import BREAK, DOUBT, MINOR, SHEET, Block, Heading, LeftOut, Table
 from firmware_app.contracts.documents import DateOrder, Passage
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written.columns import is_value
@@ -15,7 +16,7 @@ from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.dates import Calendar
 from firmware_app.language.en.written.grammar import first_word, has_stop, last_word, tokens
 from firmware_app.language.en.written.hours import with_breaks_dated
-from firmware_app.language.en.written.layout import DOUBT, tidy
+from firmware_app.language.en.written.layout import tidy
 from firmware_app.language.en.written.lines import is_entry, read_heading
 from firmware_app.language.en.written.numeric_dates import with_months_named
 from firmware_app.language.en.written.places import place_passages
@@ -42,7 +43,11 @@ __all__ = [
     "vocabulary",
 ]
 
-_NO_NAME = re.compile(r"^n/a$|\d{5}|\b[A-Z]+-?\d{3}|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|@|www\.|;", re.I)
+_NO_NAME = re.compile(
+    r"^n/a$|\d{5}|\b[A-Z]+-?\d{3}|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|@|www\."
+    r"|[;=_<>{}]|[£$€]\d|^[\W\d]+ [\W\d]+$",
+    re.I,
+)
 _FIRST_HALVES = words("non self well half all off step check drop pick wi one two three first")
 _SECOND_HALVES = words("free friendly only old based round time up out off in on day hour minute")
 
@@ -84,6 +89,7 @@ def _groups(
     still own hours and prices, which would otherwise be taken for the whole venue's.
     """
     above: list[Heading] = []
+    levels = Counter(block.level for block in blocks if isinstance(block, Heading))
     empty = set(map(id, _empty_headings(blocks)))
     for is_heading, run in groupby(blocks, lambda block: isinstance(block, Heading)):
         section = list(run)
@@ -102,6 +108,8 @@ def _groups(
             doubted &= set(headings) - {heading.text}
             if heading.level == DOUBT:
                 doubted |= {h.text for h in above if h.is_lone or h.level in (MINOR, MINOR + 1)}
+            elif heading.level == BREAK:
+                doubted |= {h.text for h in above if h.text != context.title or levels[h.level] > 1}
             elif _is_unlikely(heading):
                 doubted.add(heading.text)
             is_astray = not doubted.isdisjoint(headings[-1:])
@@ -119,7 +127,9 @@ def _groups(
 def _is_unlikely(heading: Heading) -> bool:
     """Only its looks mark it, and it reads as a form's field, a code or part of an address."""
     by_looks = heading.level in (MINOR, MINOR + 1) or heading.at.startswith("page")
-    return by_looks and bool(_NO_NAME.search(heading.text))
+    is_word = re.search(r"[^\W\d]{3}", heading.text) and not heading.text[0].islower()
+    is_tail = heading.at.startswith("page") and not is_word
+    return is_tail or (by_looks and bool(_NO_NAME.search(heading.text)))
 
 
 def _empty_headings(blocks: list[Block]) -> Iterator[Heading]:
@@ -158,5 +168,5 @@ def rejoin(start: str, end: str, vocabulary: set[str]) -> str:
     if first + second in vocabulary:
         return start + end
     is_compound = f"{first}-{second}" in vocabulary or "-" in first + second
-    keep = is_compound or first in _FIRST_HALVES or second in _SECOND_HALVES
+    keep = is_compound or len(first) == 1 or first in _FIRST_HALVES or second in _SECOND_HALVES
     return start + "-" * keep + end

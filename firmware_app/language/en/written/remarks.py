@@ -19,7 +19,9 @@ _WEB_TALK = re.compile(
 )
 _SMALL_PRINT = re.compile(
     r"©|^copyright \W*\d|all rights reserved"
-    r"|^\W*(?:exported|generated|last (?:updated|modified))\b|^# \w+:",
+    r"|^\W*(?:exported|generated|last (?:updated|modified))\b|^# \w+:"
+    r"|^\W*(?:photo(?:graph)?|image|picture|illustration)"
+    r"(?:s? (?:credits?\b|courtesy\b|by (?-i:[A-Z]))|: (?-i:[A-Z]\w+ [A-Z]\D*$))",
     re.I,
 )
 _SMALL_PRINT_WORDS = 30

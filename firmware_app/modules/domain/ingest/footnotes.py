@@ -28,6 +28,11 @@ _POWER = re.compile(r"(?<![\w£$€.,:])(?:10|[a-z])$")
 _PRICE = re.compile(r"[£$€¥₹] ?\d[\d,]*$")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _CLAUSE = re.compile(r"(?:[^,;.!?\n(]|[,.](?=\d)){0,200}(?=[,;.!?](?:\s|$)|\n|$)")
+# The usual shapes of a source: an identifier, a quoted title, or a year after its authors.
+_SOURCE = re.compile(
+    r"\b(?:ISBN|ISSN|doi:|arXiv)|(?:^|\. )[\"“][^\"”]{4,}[\"”](?: \([^()]*\))?\."
+    r"|^[^()]{,120}\([\w ,]{,16}(?:19|20)\d\d[a-z]?\)[.,] \S|(?:\d{4},|^\W*) ?pp?\. ?\d"
+)
 _LONGEST = 400  # characters: a longer note stays a paragraph of its own
 
 
@@ -116,7 +121,9 @@ class _Notes:
             head = _NOTE.match(line) or (index in self._numbered and _NUMBERED.match(line))
             if head and self._heads_note(head[1]) and not (is_list and line.startswith("* ")):
                 rest = line[head.end() :]
+                rest, _, beside = rest.partition("\t")  # what is printed level with it
                 entries.append((head[1], [rest.removesuffix(")") if line[0] == "(" else rest]))
+                entries += [("", [beside])] * bool(beside)
             elif entries and (line[:1].islower() or _runs_on(entries[-1][1][-1], entries[0][0])):
                 entries[-1][1].append(line)
             else:
@@ -124,7 +131,10 @@ class _Notes:
         kept = []
         for mark, own in entries:
             note = " ".join(plain(" ".join(own)).split())
-            if not mark or len(note) > _LONGEST:
+            if mark and _SOURCE.search(note):
+                self.left_out.append(LeftOut(at, note, "it is a footnote that only cites a source"))
+                note = ""
+            elif not mark or len(note) > _LONGEST:
                 kept += own
             elif _keys(mark)[0] not in self._used:
                 self.left_out.append(LeftOut(at, note, "it is a footnote that nothing refers to"))
@@ -238,7 +248,7 @@ def _before(found: re.Match[str]) -> str:
 def _is_unit(found: re.Match[str]) -> bool:
     """Square metres, or the top of a fraction."""
     is_fraction = found.string.startswith(("/", "⁄"), found.end()) and re.match(
-        r".[\d₀-₉]", found.string[found.end() : found.end() + 2]
+        r". ?[\d₀-₉]", found.string[found.end() : found.end() + 3]
     )
     is_power = _keys(found[1]) in (["2"], ["3"]) and _UNIT.search(_before(found))
     return bool(is_fraction or is_power)
@@ -263,7 +273,7 @@ def _meant(found: re.Match[str]) -> str | None:
         return found[0] if found[0].startswith(" [") and "^" not in mark else None
     if text == "TM" or (text == "o" and before[-1].isdecimal()):
         return "™" if text == "TM" else "°"
-    if _keys(mark) and not text.isalpha():
+    if (_keys(mark) and not text.isalpha()) or text.startswith(("[", ":")):
         return None
     joins_figures = before[-1].isdecimal() and text[:1].isdecimal()
     return " " * joins_figures + plain(found[0])

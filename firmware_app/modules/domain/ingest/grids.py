@@ -62,6 +62,14 @@ def with_empty_cells(lines: list[list[tuple[float, float, str]]], at: str) -> li
     return [Table(tuple(_placed(lines, starts, at)))]
 
 
+def line_up(lines: list[list[tuple[float, float, str]]]) -> bool:
+    """Whether they may be rows, and not words that only happen to be level with each other."""
+    counts = set(map(len, lines))
+    if counts == {2} and all(language.documents.is_value(plain(line[1][2])) for line in lines):
+        return True  # a typed list of prices is often ragged
+    return len(_columns(lines)) >= max(counts) if lines[1:] else max(counts) <= 3
+
+
 def _columns(lines: list[list[tuple[float, float, str]]]) -> list[list[float]]:
     columns: list[list[float]] = []
     for left, right, _ in sorted(cell for line in lines for cell in line):

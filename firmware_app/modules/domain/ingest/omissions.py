@@ -1,6 +1,7 @@
 """Takes out what must not be said, with whatever would mislead without it, and says why.
 
-That is text which is struck out, a value which was never filled in, and talk about a web page.
+That is text which is struck out, a value which was never filled in, the choices of a form, and
+talk about a web page.
 """
 
 import re
@@ -18,11 +19,14 @@ _OPENING = re.compile(rf"(?:\d{{1,2}}[.)] )?[^\w{STRUCK}]*{_SPAN.pattern}")
 # A sentence or a line starts at anything but a small letter.
 _BREAK = re.compile(rf"((?:(?<=[.!?])|(?<=[.!?]{END_STRUCK})) +(?=\D)|\n)(?!{STRUCK}?[a-z ])")
 _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|(?:NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)|Err:\d{3}")
+_IS_CHOICE = "it stands beside a tick box, and so may not hold"
+_BOX = re.compile(r"[☐☒]|^\[ \] ", re.M)
 _MONEY = re.compile(r"[£$€¥₹]")
 
 
 def without_omissions(blocks: Iterable[Block | LeftOut]) -> Iterator[Block | LeftOut]:
     gone: Heading | Paragraph | Item | None = None  # the last block, if all of it was struck out
+    follows_gap = False
     for block in blocks:
         if isinstance(block, LeftOut):
             yield block
@@ -33,14 +37,17 @@ def without_omissions(blocks: Iterable[Block | LeftOut]) -> Iterator[Block | Lef
             if isinstance(block, Paragraph) and not isinstance(gone, Heading):
                 gone = None
         elif isinstance(block, Table):
-            gone = None
+            gone, follows_gap = None, False
             yield from _table(block)
         else:
-            text, left_out = _text(joined(block.text), block.at)
+            text, left_out, gaps = _text(joined(block.text), block.at)
+            gaps += (_opening(text),) * follows_gap
             yield from left_out
             gone = block if STRUCK in block.text and not text else None
             if text or not block.text or (isinstance(block, Heading) and not gone):
-                yield replace(block, text=text)
+                block = replace(block, text=text)
+                yield block if isinstance(block, Heading) else replace(block, after_gaps=gaps)
+            follows_gap = bool(left_out) and not text
 
 
 def _belongs(block: Block, gone: Heading | Paragraph | Item) -> bool:
@@ -68,37 +75,51 @@ def _is_stray(text: str, struck: str) -> bool:
     )
 
 
-def _text(text: str, at: str, is_cell: bool = False) -> tuple[str, list[LeftOut]]:
-    if not (STRUCK in text or UNFILLED in text or language.documents.is_web_talk(text)):
-        return text, []
+def _text(text: str, at: str, is_cell: bool = False) -> tuple[str, list[LeftOut], tuple[str, ...]]:
+    """What is kept, what is left out, and how each sentence opens that follows the latter."""
+    if not (
+        re.search(f"[{STRUCK}{UNFILLED}]", text)
+        or _BOX.search(text)
+        or language.documents.is_web_talk(text)
+    ):
+        return text, [], ()
     # A span that holds several sentences is closed at the end of each.
     text = _SPAN.sub(
         lambda s: re.sub(r"(?<=[.!?]) (?=[A-Z])", f"{END_STRUCK} {STRUCK}", s[0]), text
     )
     kept: list[str] = []
-    left_out, gone = [], ""
+    gaps: list[str] = []
+    left_out: list[LeftOut] = []
+    gone = why = ""
     parts = ["", *_BREAK.split(text)]
     for gap, sentence in zip(parts[::2], parts[1::2], strict=True):
-        rest = _unstruck(sentence)
-        if STRUCK in sentence and not (
+        rest, follows_gap = _unstruck(sentence), bool(why)
+        if _BOX.search(rest) or (why == _IS_CHOICE and gap != "\n"):
+            why, gone = _IS_CHOICE, ""
+        elif STRUCK in sentence and not (
             any(map(str.isalnum, rest)) if is_cell else _stands(sentence)
         ):
             why, gone = _IS_STRUCK, plain(sentence)
         elif gone and (gone.endswith("?") or _is_stray(rest, gone)) and not is_cell:
             why, gone = _GOES_WITH, ""
         elif UNFILLED in rest:
-            why, gone = "a template tag stands in place of some of its words", ""
+            why, gone = "a template tag or a formula stands in place of some of its words", ""
         elif language.documents.is_web_talk(rest):
             why, gone = "it only makes sense on a web page", ""
         else:
             why = gone = ""
         if not why:
             kept += [gap, rest]
+            gaps += [_opening(rest)] * follows_gap
             left_out += [LeftOut(at, plain(span), _IS_STRUCK) for span in _SPAN.findall(sentence)]
         elif any(map(str.isalnum, sentence)):
             kept += ["\n"] * (gap == "\n")
             left_out.append(LeftOut(at, _shown(sentence), why))
-    return re.sub(r"\n\s+", "\n", "".join(kept)).strip(), left_out
+    return re.sub(r"\n\s+", "\n", "".join(kept)).strip(), left_out, tuple(gaps)
+
+
+def _opening(sentence: str) -> str:
+    return " ".join(re.findall(r"^[\w'’]+(?: [\w'’]+)?", sentence)) or sentence
 
 
 def _unstruck(text: str) -> str:
@@ -139,10 +160,12 @@ def _table(table: Table) -> Iterator[Table | LeftOut]:
         if error := next((c for c in cells if c == UNFILLED or _ERROR.fullmatch(c.strip())), ""):
             what = "a formula with no saved value" if error == UNFILLED else f"the error {error}"
             why, left_out = f"it has {what}", []
+        elif any(map(_BOX.fullmatch, cells)):
+            why, left_out = _IS_CHOICE, []
         else:
             read = [_text(cell, row.at, is_cell=True) for cell in cells]
-            struck = {n for n, (text, _) in enumerate(read) if STRUCK in cells[n] and not text}
-            cells, left_out = [text for text, _ in read], [x for _, out in read for x in out]
+            struck = {n for n, (text, *_) in enumerate(read) if STRUCK in cells[n] and not text}
+            cells, left_out = [text for text, *_ in read], [x for _, out, _ in read for x in out]
             if struck and optional is None:
                 optional = _optional_columns(table)
             is_off = any(STRUCK in cell for cell in row.cells) and any(

@@ -1,5 +1,9 @@
 """Where the layout leaves a heading or a pairing in doubt, none is given."""
 
+import docx
+import pytest
+from docx.oxml import OxmlElement
+
 from tests.modules.domain.ingest.files import Pdf, write_xlsx
 from tests.modules.domain.ingest.test_pairings import cards, page
 
@@ -58,7 +62,7 @@ def test_figures_that_share_a_header_or_have_two_are_left_out(read):
 
 def test_a_row_is_not_about_its_first_cell_if_another_names_it(read):
     assert read.texts("Genre,Title,Author\nVerse,Reeds,Ann Lee\n", "a.csv") == [
-        "Genre: Verse; Author: Ann Lee; Title: Reeds."
+        "Genre: Verse; Title: Reeds; Author: Ann Lee."
     ]
 
 
@@ -169,3 +173,71 @@ def test_the_labels_of_a_form_with_fields_are_not_paired(read):
 def test_a_trail_of_links_is_not_the_title(read):
     markup = f'<div class="crumbs"><a href="/">Home</a> / Wheel</div><h1>Wheel</h1><p>{PROSE}</p>'
     assert headings(read, markup, "a.html") == ["Wheel"]
+
+
+def test_the_contents_of_a_box_are_not_a_table_of_contents(read):
+    assert read.texts("# Contents\n\n- Bricks: 40\n- Wheels: 8\n") == ["Bricks: 40.", "Wheels: 8."]
+
+
+def test_a_cost_beside_revenue_is_not_a_price(read):
+    [told] = read.passages("Stall,Revenue,Cost\nTea,£90,£40\n", "a.csv")
+    assert (told.text, told.kind) == ("Stall: Tea; Revenue: £90; Cost: £40.", "text")
+
+
+def test_a_second_row_of_names_is_not_a_row_of_values(read):
+    table = "Loom,North,South\nName,Width,Depth\nAsh,4,6\nElm,5,7\n"
+    assert "one row of names" in read.refusal(table, "a.csv")
+
+
+def test_three_rows_of_merged_names_are_one_header(read):
+    table = "Loom,Size,Size\nLoom,Frame,Frame\nLoom,Wide,Deep\nAsh,4,6\n"
+    assert read.texts(table, "a.csv") == ["Ash, Size Frame Wide: 4.", "Ash, Size Frame Deep: 6."]
+
+
+@pytest.mark.parametrize(
+    "source", ["Reed, Ann (1998). Mills. Weir Press.", '"Mills of the valley". Weir Times.']
+)
+def test_a_cited_source_is_not_said_beside_its_fact(read, source):
+    text = f"{PROSE}[^1]\n\n[^1]: {source}\n"
+    assert read.texts(text) == [PROSE]
+    assert "cites a source" in read.left_out(text)[0][2]
+
+
+@pytest.mark.parametrize(
+    ("name", "choice"),
+    [
+        ("a.html", '<p><input type="checkbox"> The kitchen is included.</p>'),
+        ("a.md", "- [ ] The kitchen is included."),
+        ("a.txt", "☐ The kitchen is included. Linen is provided."),
+    ],
+)
+def test_a_choice_that_is_not_ticked_is_left_out(read, name, choice):
+    assert read.texts(f"{PROSE}\n\n{choice}\n", name) == [PROSE]
+    assert "tick box" in read.left_out(f"{PROSE}\n\n{choice}\n", name)[0][2]
+
+
+@pytest.mark.parametrize("gap", [" ", "\n\n"])
+def test_a_pronoun_goes_with_the_sentence_that_it_leans_on(read, gap):
+    text = gap.join([PROSE, "The {{ page.room }} is new.", "It costs £40. Dogs are welcome."])
+    assert read.texts(text) == [PROSE, "Dogs are welcome."]
+    assert "leans on" in read.left_out(text)[-1][2]
+
+
+def test_a_photo_credit_is_left_out_and_a_rule_about_photos_is_not(read):
+    text = f"{PROSE}\n\nPhoto: Ann Reed\n\nImages courtesy of Bo Ray\n\nPhotos: no flash\n"
+    assert read.texts(text) == [PROSE, "Photos: no flash."]
+
+
+def test_a_sentence_is_not_said_without_its_formula(read, tmp_path):
+    document = docx.Document()
+    document.add_paragraph(PROSE)
+    document.add_paragraph("The wheel turns 4 times ")._p.append(OxmlElement("m:oMath"))
+    document.save(tmp_path / "a.docx")
+    assert read.texts(tmp_path / "a.docx") == [PROSE]
+
+
+def test_the_number_of_a_line_is_not_its_label(read):
+    assert read.texts("14\tWeir Lane\n15\tMill Yard\n", "a.txt") == [
+        "14 Weir Lane.",
+        "15 Mill Yard.",
+    ]

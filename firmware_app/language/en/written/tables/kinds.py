@@ -5,14 +5,17 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from firmware_app.contracts.errors import UsherError
+from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written.columns import Role, is_figure
 from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.events import is_history
+from firmware_app.language.en.written.grammar import singulars
 from firmware_app.language.en.written.labels import is_attribute
 from firmware_app.language.en.written.prices import currency_in
 from firmware_app.language.en.written.schedule import Piece, read_pieces
 from firmware_app.language.en.written.tables.record import DAY_ROLES, TIME_ROLES, Record
 
+_ACCOUNTS = words("revenue profit turnover expense expenditure budget gross accrued variance")
 _PLACE_ROLES = {Role.WHERE, Role.ALIASES, Role.ROUTE, Role.RELATION, Role.ACTIONS}
 
 
@@ -24,6 +27,7 @@ class Holds(Enum):
     HOURS = auto()
     PLACES = auto()
     PRICES = auto()
+    ACCOUNTS = auto()  # sums of money that nobody is asked to pay
     HISTORY = auto()
     DIRECTORY = auto()  # what is on each floor
     OTHER = auto()
@@ -54,6 +58,8 @@ class Survey:
             return Holds.ANSWERS
         if not any(self._headers):
             return Holds.PAIRS
+        if any(singulars(header) & _ACCOUNTS for header in self._headers[1:]) and self._has_sums():
+            return Holds.ACCOUNTS
         # Its rows may be what columns usually are: "Capacity", "Price", "Location".
         is_turned = self._sample[1:] and self._most(0, lambda r, n: is_attribute(r.cells[n]))
         if is_turned and self._roles[0] not in (Role.DAY, Role.EVENT, Role.PLACE, Role.WHERE):
@@ -71,6 +77,9 @@ class Survey:
         if is_pair and self._roles[0] is Role.WHERE:
             return Holds.DIRECTORY
         return Holds.PAIRS if is_pair and self._roles[1] is Role.NOTE else Holds.OTHER
+
+    def _has_sums(self) -> bool:
+        return any(self._most(n, lambda r, n: is_figure(r.cells[n])) for n in self._columns[1:])
 
     def _timed(self) -> Holds | None:
         roles, context = set(self._roles), self._context

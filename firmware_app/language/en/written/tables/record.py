@@ -22,7 +22,7 @@ class Record:
     def __init__(self, header: Row, row: Row) -> None:
         self.headers = [plain_name(name) for name in header.cells]
         self.roles = [role_with(*pair) for pair in zip(header.cells, row.cells, strict=True)]
-        self.cells = list(row.cells)
+        self.cells, self.at = list(row.cells), row.at
         self.take(Role.SERIAL)
         self.currency = self.take(Role.CURRENCY)
 

@@ -22,6 +22,7 @@ from firmware_app.language.en.written.schedule import read_pieces, slots_of
 from firmware_app.language.en.written.tables.kinds import Holds, Survey, loose_pieces
 from firmware_app.language.en.written.tables.record import DAY_ROLES, TIME_ROLES, Record
 from firmware_app.language.en.written.tables.timetable import event_row, grid_row, hours_row
+from firmware_app.language.en.written.wrapping import BULLET
 
 _STACKED = re.compile(r"-?[\d.,]+%?(?:; -?[\d.,]+%?)+")
 _SAMPLE_ROWS = 30
@@ -61,13 +62,17 @@ def from_record(labels: Row, values: Row, context: Context) -> list[Passage] | N
 def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list[Passage]:
     if holds in (Holds.OTHER, Holds.PAIRS) and any(map(_STACKED.fullmatch, record.cells)):
         raise UsherError("one cell holds several rows of figures. Give each its own row.")
-    if holds in (Holds.OTHER, Holds.PRICES) and _has_unnamed_figures(record):
+    if holds in (Holds.OTHER, Holds.PRICES, Holds.ACCOUNTS) and _has_unnamed_figures(record):
         raise UsherError("its figures do not each have a header. Give each column its own name.")
     match holds:
         case Holds.ANSWERS:
             return _answer_row(record, context)
         case Holds.PAIRS:
-            return _pair_row([cell for cell in record.cells if cell], context)
+            cells = [cell for cell in record.cells if cell]
+            told = _pair_row(cells, context)
+            if record.at.startswith("page") and not _is_sure(cells, len(record.cells), told):
+                raise UsherError("its columns have no names. Put a row of names above them.")
+            return told
         case Holds.GRID:
             return grid_row(record, context)
         case Holds.EVENTS:
@@ -84,6 +89,8 @@ def _row(record: Record, holds: Holds, survey: Survey, context: Context) -> list
         case Holds.DIRECTORY:
             where, what = join_places([(record.headers[0], record.cells[0])]), record.cells[1]
             return [fact(f"{where}: {what}")] if all(record.cells) else []
+        case Holds.ACCOUNTS:
+            return _whole_row(record)
         case Holds.OTHER:
             return _plain_row(record, survey.repeats)
 
@@ -138,6 +145,8 @@ def _pair_row(cells: list[str], context: Context) -> list[Passage]:
         pairs = zip(cells[::2], cells[1::2], strict=False)
         return [told for pair in pairs for told in _pair_row([*pair], context)]
     label, *values = cells or [""]
+    if len(values) == 1 and re.fullmatch(r"\d\d?", label) and values[0][0].isalpha():
+        return from_text(f"{label} {values[0]}", context)  # it may only number the line
     values = [value for value in values if value != label]
     values = values[:1] if len(set(values)) == 1 else values  # a merged cell comes once
     figures = [value for value in values if re.fullmatch(r"[\W\d]+", value)]
@@ -148,13 +157,26 @@ def _pair_row(cells: list[str], context: Context) -> list[Passage]:
     return from_text(f"{label.rstrip(':')}: {', '.join(values)}" if values else label, context)
 
 
+def _is_sure(cells: list[str], width: int, told: list[Passage]) -> bool:
+    """In print, words may only happen to be level. A label, a price or a time shows otherwise."""
+    if len(cells) < 2 or any(passage.kind not in (Kind.TEXT, Kind.RULE) for passage in told):
+        return True
+    is_labelled = all(cell.endswith(":") for cell in cells[::2])
+    return is_labelled or (width == 2 and not any(map(BULLET.match, cells)))
+
+
+def _whole_row(record: Record) -> list[Passage]:
+    cells = zip(record.headers, record.cells, strict=True)
+    pairs = (": ".join(filter(None, (header, cell))) for header, cell in cells if cell)
+    return [fact(text)] if (text := "; ".join(map(unstopped, pairs))) else []
+
+
 def _plain_row(record: Record, repeats: bool) -> list[Passage]:
     """If its name `repeats` in other rows, a cell is true only beside the rest of its row."""
     column = next((n for n, cell in enumerate(record.cells) if cell), 0)
     is_named_later = (record.column(Role.NAME) or 0) > column
     if repeats or is_named_later or column > record.roles.count(Role.SERIAL):
-        pairs = (": ".join(filter(None, pair)) for pair in record.take_all(*record.roles))
-        return [fact(text)] if (text := "; ".join(map(unstopped, pairs))) else []
+        return _whole_row(record)
     name = record.pop(column)
     said = row_name(record.headers[column], name)
     if is_attribute(name):

@@ -22,6 +22,7 @@ from firmware_app.language.en.written.weekdays import DAY
 
 _TITLE, _SECTION = MINOR + 3, MINOR + 4
 _PREAMBLE_ROWS = 10
+_HEADER_WORDS = 12
 _NUMBER = re.compile(r"(?!(?:19|20)\d\d$)[-£$€(]? ?\d[\d,]*(?:\.\d|\.\d{3,})?[%)]?")
 
 
@@ -42,7 +43,9 @@ def split_table(table: Table, left_out: list[LeftOut]) -> Iterator[Block]:
     start = _start(rows)
     titles = [row for row in rows[:start] if _is_single(row) and _is_name(_text(row))][:1]
     for row in rows[:start]:
-        yield Heading(_text(row), _TITLE) if row in titles else Paragraph(_text(row), row.at)
+        is_pair = row.cells[_first(row)].endswith(":") or is_attribute(row.cells[_first(row)])
+        text = _text(row) if is_pair else ", ".join(dict.fromkeys(filter(None, row.cells)))
+        yield Heading(text, _TITLE, row.at) if row in titles else Paragraph(text, row.at)
     first, *body = rows[start:]
     marked = table.headed and any(table.rows[0].cells) and all(map(_is_single, rows[:start]))
     if body[1:] and _gives_units(first, body[0], body[1]):
@@ -52,10 +55,10 @@ def split_table(table: Table, left_out: list[LeftOut]) -> Iterator[Block]:
     plain: list[Row] = []
     if _is_header(first, body, marked):
         header = first
-        if body and _is_second_header(first, body[0]):
-            pairs = zip(first.cells, body.pop(0).cells, strict=True)
+        while body and _is_second_header(header, body[0]):
+            pairs = zip(header.cells, body.pop(0).cells, strict=True)
             header = Row(tuple(" ".join(dict.fromkeys(filter(None, pair))) for pair in pairs))
-        if body[1:] and _may_be_header(body[0], body[1]):
+        if body[1:] and _may_be_header(body[0], body[1:_PREAMBLE_ROWS]):
             why = "it is not clear which rows name its columns; give it one row of names"
             left_out.append(LeftOut(first.at, f'the table that begins "{_text(first)}"', why))
             body = []
@@ -127,7 +130,7 @@ def _heads(row: Row, header: Row) -> bool:
 def _column(rows: list[Row]) -> Iterator[Block]:
     for index, row in enumerate(rows):
         is_title = not index and len(rows) > 1 and _is_name(_text(row))
-        yield Heading(_text(row), _TITLE) if is_title else Paragraph(_text(row), row.at)
+        yield Heading(_text(row), _TITLE, row.at) if is_title else Paragraph(_text(row), row.at)
     yield Heading("", _TITLE)
 
 
@@ -156,6 +159,8 @@ def _is_header(row: Row, body: list[Row], marked: bool) -> bool:
     is_form = len(row.cells) == 2 and 2 * sum(map(is_attribute, labels)) > len(labels) > 1
     if is_form and labels[0] and role_of(row.cells[1]) in (Role.OTHER, Role.PLACE, Role.EVENT):
         return False  # "Name, Oak Room" above "Floor, First" and "Capacity, 50"
+    if not marked and any(len(cell.split()) > _HEADER_WORDS for cell in row.cells):
+        return False
     if marked or (_known(row) >= 2 and not any(map(has_stop, row.cells))):
         return True
     if not body:
@@ -169,6 +174,7 @@ def _is_header(row: Row, body: list[Row], marked: bool) -> bool:
     is_named = role_of(row.cells[0]) in (Role.DAY, Role.EVENT, Role.QUESTION, Role.NAME)
     figures = all(is_figure(below.cells[-1]) for below in body[:5])
     figures |= _filled(row) > 2 and any(map(is_value, body[0].cells))
+    figures |= all(row.cells) and sum(bool(_NUMBER.fullmatch(c)) for c in body[-1].cells[1:]) > 1
     return is_named or role_of(row.cells[-1]) is not Role.OTHER or figures
 
 
@@ -180,20 +186,26 @@ def _are_names(row: Row) -> bool:
         is_distinct
         and not is_field
         and not any(
-            is_figure(cell) or is_entry(cell) or has_stop(cell) or len(cell.split()) > 3
+            is_figure(cell)
+            or is_entry(cell)
+            or has_stop(cell)
+            or (len(cell.split()) > 3 and _filled(row) < 3)
             for cell in filter(None, row.cells)
         )
     )
 
 
-def _may_be_header(row: Row, below: Row) -> bool:
-    """Whether it has no name of its own, and has words or years above columns of figures."""
-    named = [
+def _may_be_header(row: Row, below: list[Row]) -> bool:
+    """Whether it has words or years above columns of figures. A row with a name needs more."""
+    below = below if row.cells[0] else below[:1]
+    named = {
         cell
-        for cell, under in zip(row.cells, below.cells, strict=True)
-        if _NUMBER.fullmatch(under) and re.search(r"[A-Za-z]{2}|^(?:19|20)\d\d$", cell)
-    ]
-    return not row.cells[0] and len(set(named)) > 1
+        for n, cell in enumerate(row.cells)
+        if all(_NUMBER.fullmatch(under.cells[n]) for under in below)
+        and re.search(r"[A-Za-z]{2}|^(?:19|20)\d\d$", cell)
+        and not (row.cells[0] and is_value(cell))
+    }
+    return len(named) > 1
 
 
 def _is_second_header(first: Row, second: Row) -> bool:

@@ -83,6 +83,10 @@ class _Page:
     def _tag(self, tag: Tag, bold: bool) -> None:
         if tag.name == "br":
             self._pending.append(_Piece("\n", bold))
+        elif tag.name == "input" and tag.get("type") in ("checkbox", "radio"):
+            # An accordion may be worked by a box that is never shown.
+            folds = "?" in str(tag.next_sibling) + str(tag.find_next_sibling())
+            self._pending.append(_Piece("" if folds or tag.has_attr("checked") else "☐ ", bold))
         elif _INLINE.fullmatch(tag.name) or not (tag.contents or tag.name == "hr"):
             if _is_set_apart(tag):
                 self._pending.append(_Piece(" ", bold))

@@ -1,5 +1,6 @@
-"""How the letters of a PDF page are printed: twice over, raised, or with a line through them."""
+"""How the letters of a PDF page are printed: twice over, raised, struck out or among drawings."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
@@ -13,7 +14,39 @@ from firmware_app.modules.domain.ingest.marks import marked
 Mark = dict[str, Any]  # a character, a word or a line, as pdfplumber describes it
 _BAND = 12  # points: marks are looked up by height, so that not every pair is compared
 _RAISED_CHARACTERS = 5
+_SHAPES, _NEAR = 6, 90  # so many within so many points of a line make a drawing
 _THICKEST = 3  # points, for a rectangle that is drawn as a line
+
+
+class Drawings:
+    """The pictures and curved or slanting lines of a page. Rules and boxes are not among them."""
+
+    def __init__(self, page: Page) -> None:
+        self._dots: dict[int, list[Mark]] = defaultdict(list)
+        shapes = [*page.images, *(s for s in page.lines if min(s["width"], s["height"]) > 1)]
+        for curve in page.curves:
+            # A circle that is drawn as two halves is measured by their ends, and has no height.
+            width, height = curve["width"], curve["height"]
+            if 1.5 < width < 7 and min(height, abs(width - height)) < 0.5:
+                self._dots[int(curve["top"] // _BAND)].append(curve)
+            elif min(width, height) > 1:
+                shapes.append(curve)
+        self._heights = sorted((shape["top"] + shape["bottom"]) / 2 for shape in shapes)
+
+    def surround(self, word: Mark) -> bool:
+        return self.fill(word["top"] - _NEAR, word["top"] + _NEAR)
+
+    def fill(self, top: float, bottom: float) -> bool:
+        return bisect(self._heights, bottom) - bisect(self._heights, top) >= _SHAPES
+
+    def has_bullet(self, word: Mark) -> bool:
+        """A browser draws its bullets, and does not print them."""
+        return any(
+            word["top"] < dot["top"] < word["bottom"] - dot["height"]
+            and 0 < word["x0"] - dot["x1"] < 1.5 * word["height"]
+            for band in range(int(word["top"] // _BAND), int(word["bottom"] // _BAND) + 1)
+            for dot in self._dots.get(band, ())
+        )
 
 
 def printed_once(chars: list[Mark]) -> list[Mark]:

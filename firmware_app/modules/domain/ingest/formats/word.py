@@ -15,20 +15,29 @@ from docx.table import Table as WordTable
 from docx.text.paragraph import Paragraph as WordParagraph
 from docx.text.run import Run
 
-from firmware_app.contracts.blocks import Block, Heading, Item, LeftOut, Paragraph, Row, Table
+from firmware_app.contracts.blocks import (
+    DOUBT,
+    Block,
+    Heading,
+    Item,
+    LeftOut,
+    Paragraph,
+    Row,
+    Table,
+)
 from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats.source import (
     office_archive,
     parsing,
     unread_pictures,
 )
-from firmware_app.modules.domain.ingest.marks import marked, plain
+from firmware_app.modules.domain.ingest.marks import UNFILLED, marked, plain
 
 # Runs in links, insertions and fields, but not those of a text box anchored in the paragraph.
 _RUNS = "./w:r | ./*[not(self::w:del or self::w:moveFrom or self::w:r)]//w:r"
 _BLOCKS = "./w:p | ./w:tbl | ./w:sdt/w:sdtContent/w:p | ./w:sdt/w:sdtContent/w:tbl"
 # Word stores each text box twice, the second time for older readers.
-_BOXED = ".//w:txbxContent[not(ancestor::*[local-name()='Fallback'])]/w:p"
+_BOXES = ".//w:txbxContent[not(ancestor::*[local-name()='Fallback'])]"
 _LOOKS = {
     qn(f"w:{name}"): name for name in ("strike", "dstrike", "vanish", "vertAlign", "position")
 }
@@ -64,8 +73,11 @@ class _Body:
             if isinstance(element, CT_Tbl):
                 yield from self._table(element)
             else:
-                for paragraph in (element, *element.xpath(_BOXED)):
-                    yield from self._paragraph(paragraph)
+                yield from self._paragraph(element)
+                for box in element.xpath(_BOXES):
+                    for paragraph in box.iterfind(qn("w:p")):
+                        yield from self._paragraph(paragraph)
+                    yield Heading("", DOUBT)  # a box's own heading ends with it
 
     def other_parts(self) -> Iterator[Block | LeftOut]:
         """Footnotes and endnotes, as Markdown writes them. Headers and footers are only named."""
@@ -114,6 +126,8 @@ class _Body:
         style = self._styles.get(element.style or "", "")
         if not text or style.startswith("toc"):
             return
+        if element.find(qn("m:oMath")) is not None:
+            text = re.sub(r"\w+", rf"\g<0>{UNFILLED}", text)  # any of its sentences may need it
         self._paragraphs += 1
         at = f"paragraph {self._paragraphs}"
         depths = element.xpath("./w:pPr/w:numPr[w:numId/@w:val != '0']/w:ilvl/@w:val")

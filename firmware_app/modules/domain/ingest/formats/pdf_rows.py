@@ -1,0 +1,116 @@
+"""Gathers the letters of a PDF page into lines, and parts each line into cells."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
+
+from pdfplumber.utils.clustering import cluster_objects
+from pdfplumber.utils.text import extract_words
+
+from firmware_app.language import language
+from firmware_app.modules.domain.ingest.formats.pdf_print import Mark
+from firmware_app.modules.domain.ingest.marks import joined
+
+SPACE = 0.15  # of the font size: a wider gap parts two words
+_TAB = 1.2  # and a gap wider than this parts two columns
+_OVERLAP, _TIGHT = 0.8, 1.4  # steps between lines, by the same measure
+_ROW_LINES = 7  # a cell of four lines, and others that are centred beside it
+_UNFINISHED = re.compile(r"(?:\w ?[,&–-]|\([^)]*| (?![ap]m|pp)[a-z]{2})$")
+
+
+def rows_of(chars: list[Mark]) -> list[list[Mark]]:
+    words = extract_words(chars, x_tolerance_ratio=SPACE, return_chars=True)
+    return [sorted(row, key=lambda w: w["x0"]) for row in cluster_objects(words, "bottom", 3)]
+
+
+def cells_of(row: list[Mark]) -> list[list[Mark]]:
+    """Neither the even gaps of a justified line nor the gap after a bullet part two columns."""
+    if "is_cell" in row[0]:
+        return [[cell] for cell in row]
+    gaps = [word["x0"] - before["x1"] for before, word in pairwise(row)]
+    if len(gaps) > 2 and max(gaps) < min(1.5 * min(gaps), 2 * _TAB * row[0]["height"]):
+        return [row]
+    cells = [[row[0]]]
+    for gap, word in zip(gaps, row[1:], strict=True):
+        is_item = word is row[1] and language.documents.has_bullet(row[0]["text"] + " ")
+        if gap > _TAB * word["height"] and not is_item:
+            cells.append([])
+        cells[-1].append(word)
+    return cells
+
+
+def text_of(cell: list[Mark]) -> str:
+    return joined(" ".join(word["text"] for word in cell))
+
+
+def unwrapped(rows: list[list[Mark]]) -> Iterator[list[Mark]]:
+    """Where a table has no rules, the lines of a row whose cells wrap become one."""
+    for close in _runs(rows, [_step(*pair) < _TIGHT for pair in pairwise(rows)]):
+        pairs = list(pairwise(close))
+        wraps = [_is_tail(*pair, is_last=pair[1] is close[-1]) for pair in pairs]
+        # In a table whose rows are as close as a cell's lines, the words alone could mislead.
+        if all(sure or _runs_on(*pair) for sure, pair in zip(wraps, pairs, strict=True)):
+            wraps = [True] * len(pairs)
+        for group in _runs(close, wraps):
+            yield from _as_row(group)
+
+
+def _runs(rows: list[list[Mark]], joins: list[bool]) -> Iterator[list[list[Mark]]]:
+    """`joins` says of each row after the first whether it goes with the one above."""
+    starts = [n for n, is_joined in enumerate(joins, 1) if not is_joined]
+    yield from (rows[start:stop] for start, stop in pairwise([0, *starts, len(rows)]))
+
+
+def _step(above: list[Mark], row: list[Mark]) -> float:
+    size, drop = row[0]["height"], row[0]["bottom"] - above[0]["bottom"]
+    return (
+        float(drop / size) if min(drop, size) > 0 and abs(above[0]["height"] - size) < 0.6 else inf
+    )
+
+
+def _is_tail(above: list[Mark], row: list[Mark], is_last: bool) -> bool:
+    """Whether it is centred beside the line above, or would not have fitted into its cell."""
+    first, cells = row[0], cells_of(above)
+    is_rest = first["text"][0].islower() or (is_last and len(row) == 1 and first["text"].isalpha())
+    needed = first["x1"] - first["x0"] + 2 * first["height"]
+    room = next(
+        (
+            after[0]["x0"] - cell[-1]["x1"]
+            for cell, after in pairwise(cells)
+            if first["x0"] < cell[-1]["x1"]
+        ),
+        0,
+    )
+    is_wrapped = is_rest and room < needed and len(cells_of(row)) < len(cells)
+    return is_wrapped or _step(above, row) < _OVERLAP
+
+
+def _runs_on(above: list[Mark], row: list[Mark]) -> bool:
+    return any(_UNFINISHED.search(text_of(cell)) for cell in cells_of(above)) or any(
+        re.match(r"[a-z]{2} (?:\d|[A-Z])", text_of(cell)) for cell in cells_of(row)
+    )
+
+
+def _as_row(group: list[list[Mark]]) -> list[list[Mark]]:
+    """Each column's words become one word, which is as wide as they are together."""
+    if not 1 < len(group) <= _ROW_LINES:
+        return group
+    columns: list[list[Mark]] = []
+    for cell in sorted((c for row in group for c in cells_of(row)), key=lambda c: c[0]["x0"]):
+        if not columns or cell[0]["x0"] > max(word["x1"] for word in columns[-1]):
+            columns.append([])
+        columns[-1] += cell
+    order = {id(word): n for n, word in enumerate(word for row in group for word in row)}
+    merged = [
+        group[0][0]
+        | {
+            "text": re.sub(r"(?<=\w-) ", "", text_of(sorted(words, key=lambda w: order[id(w)]))),
+            "x0": words[0]["x0"],
+            "x1": max(word["x1"] for word in words),
+            "chars": [char for word in words for char in word["chars"]],
+            "is_cell": True,
+        }
+        for words in columns
+    ]
+    return [merged] if merged[1:] else group
