@@ -153,6 +153,7 @@ def _is_replaced(span: re.Match[str]) -> bool:
 
 def _table(table: Table) -> Iterator[Table | LeftOut]:
     rows: list[Row] = []
+    left_out: list[LeftOut]
     optional: set[int] | None = None
     label: str | None = ""  # the first cell of a row that was left out, or None if it was struck
     for row in table.rows:

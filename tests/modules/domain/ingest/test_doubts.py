@@ -241,3 +241,8 @@ def test_the_number_of_a_line_is_not_its_label(read):
         "14 Weir Lane.",
         "15 Mill Yard.",
     ]
+
+
+def test_the_first_floor_of_a_directory_does_not_name_its_columns(read):
+    told = read.texts("Ground floor,Cafe,Shop\nFirst floor,Gallery,Toilets\n", "a.csv")
+    assert told[-1] == "First floor: Gallery, Toilets."

@@ -204,3 +204,20 @@ def test_a_remark_below_a_row_is_not_the_rest_of_its_cell(read, path, remark):
         pdf.put("£5", 260, 150)
         pdf.put(remark, 60, 162)
     assert read.texts(path)[0] == "Soup: £5."
+
+
+def test_lists_side_by_side_are_not_the_columns_of_a_table(read, path):
+    with Pdf(path) as pdf:
+        pdf.lines("Saturday: 10am-4pm", "Sunday: closed")
+        pdf.y = 120
+        pdf.lines("• Free parking", "• Hearing loop", x=300)
+    typed = "Saturday: 10am-4pm\nSunday: closed\n\n- Free parking\n- Hearing loop\n"
+    assert read.texts(path) == read.texts(typed)
+
+
+def test_the_gap_after_the_number_of_a_heading_parts_no_cells(read, path):
+    with Pdf(path) as pdf:
+        pdf.put("2.1", 60, 100, size=14)
+        pdf.put("Wheel", pdf.x + 15, 100, size=14)
+        pdf.lines(PROSE)
+    assert said(read, path) == [("2.1 Wheel", PROSE)]

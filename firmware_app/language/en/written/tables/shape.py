@@ -15,6 +15,7 @@ from firmware_app.language.en.written.columns import (
 from firmware_app.language.en.written.grammar import has_stop, is_plural
 from firmware_app.language.en.written.labels import is_attribute
 from firmware_app.language.en.written.lines import is_entry
+from firmware_app.language.en.written.places import is_address
 from firmware_app.language.en.written.prices import is_people, is_tariff
 from firmware_app.language.en.written.remarks import IS_SMALL_PRINT, is_small_print
 from firmware_app.language.en.written.subjects import is_sentence
@@ -151,6 +152,9 @@ def _is_header(row: Row, body: list[Row], marked: bool) -> bool:
         return False  # Markdown cannot write a table without a header
     if _NUMBER.fullmatch(row.cells[0]) or any(re.fullmatch(r"[\d,.]{6,}", c) for c in row.cells):
         return False  # they are the values of a form, or the first row of figures
+    is_placed = all(is_address(each.cells[0]) for each in (row, *body[:1]))
+    if is_placed and not marked and role_of(row.cells[0]) is Role.OTHER:
+        return False  # "Ground floor, Café, Shop" above "First floor, Gallery, Toilets"
     labels = [each.cells[0] for each in (row, *body[:_PREAMBLE_ROWS])]
     if labels[0].endswith(":") and 2 * sum(label.endswith(":") for label in labels) > len(
         [*filter(None, labels)]

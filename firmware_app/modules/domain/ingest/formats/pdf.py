@@ -145,7 +145,8 @@ def _page(page: Page, left_out: list[LeftOut]) -> Iterator[Part]:
             placed.append((table, grid))
         elif text:
             left_out.append(LeftOut(at, text, DRAWN))
-    rows = list(_without_choices(rows_of(chars), page, left_out))
+    rows = [list(drawings.with_bullets(row)) for row in rows_of(chars)]
+    rows = list(_without_choices(rows, page, left_out))
     rows = list(unwrapped(reading_order(rows, page.width)))
     for is_tabbed, run in groupby(rows, lambda row: len(cells_of(row)) > 1):
         band = list(run)
@@ -264,7 +265,7 @@ def _is_bold(chars: list[Mark]) -> bool:
 def _line(row: list[Mark], page: Page, drawings: Drawings) -> Line:
     chars = [char for word in row for char in word["chars"]]
     size = Counter(round(char["size"] * 2) / 2 for char in chars).most_common(1)[0][0]
-    text = "• " * drawings.has_bullet(row[0]) + "\t".join(map(text_of, cells_of(row)))
+    text = "\t".join(map(text_of, cells_of(row)))
     bold = _is_bold(chars)
     top = row[0]["bottom"] - size
     in_margin = not 0.1 < (top - page.bbox[1]) / page.height < 0.88

@@ -1,14 +1,17 @@
 """Puts the lines of a PDF page in the order in which they are read."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 from firmware_app.language import language
 from firmware_app.modules.domain.ingest.formats.pdf_print import Mark
+from firmware_app.modules.domain.ingest.formats.pdf_rows import cells_of, text_of
 
 _Rows = list[list[Mark]]  # the words of each line
 _COLUMN_LINES = 4
+_GUTTERS = 30  # that are tried, the commonest first
 
 
 def reading_order(rows: _Rows, width: float) -> _Rows:
@@ -19,7 +22,7 @@ def reading_order(rows: _Rows, width: float) -> _Rows:
         for before, word in pairwise([{"x1": 0}, *row])
         if word["x0"] - before["x1"] > word["height"] and word["x0"] > width / 8
     )
-    splits = (split for x, count in starts.items() if count >= 2 for split in _splits(rows, x - 2))
+    splits = (split for x, _ in starts.most_common(_GUTTERS) for split in _splits(rows, x - 2))
     # The longest gutter goes first, since a shorter one may be that of a table in a column.
     best = max(splits, key=lambda split: len(split[1]), default=None)
     if best is None:
@@ -50,10 +53,18 @@ def _are_apart(left: _Rows, right: _Rows) -> bool:
     )
     return all(sides) and (
         all(map(_is_prose, sides))
+        or all(map(_is_list, sides))
         or are_out_of_step
         or _runs_past(left, right)
         or _runs_past(right, left)
     )
+
+
+def _is_list(rows: _Rows) -> bool:
+    """Unlike a table's cells, most lines are whole: they have a bullet, or a label and a value."""
+    texts = [text_of(cells_of(row)[0]) for row in rows]
+    whole = sum(bool(re.search(r"^[•●▪◦] |[^\W\d]: \S", text)) for text in texts)
+    return whole > 1 and 2 * whole >= len(texts)
 
 
 def _is_prose(rows: _Rows) -> bool:

@@ -39,14 +39,18 @@ class Drawings:
     def fill(self, top: float, bottom: float) -> bool:
         return bisect(self._heights, bottom) - bisect(self._heights, top) >= _SHAPES
 
-    def has_bullet(self, word: Mark) -> bool:
+    def with_bullets(self, row: list[Mark]) -> Iterator[Mark]:
         """A browser draws its bullets, and does not print them."""
-        return any(
-            word["top"] < dot["top"] < word["bottom"] - dot["height"]
-            and 0 < word["x0"] - dot["x1"] < 1.5 * word["height"]
-            for band in range(int(word["top"] // _BAND), int(word["bottom"] // _BAND) + 1)
-            for dot in self._dots.get(band, ())
-        )
+        top, bottom = row[0]["top"], row[0]["bottom"]
+        bands = range(int(top // _BAND), int(bottom // _BAND) + 1)
+        dots = [d for n in bands for d in self._dots.get(n, ()) if top < d["top"] < bottom - 2]
+        end = 0
+        for word in row:
+            start = max(end, word["x0"] - 1.5 * word["height"])
+            if dot := next((d for d in dots if start < d["x0"] < d["x1"] < word["x0"]), None):
+                yield word | {"text": "•", "x0": dot["x0"], "x1": dot["x1"]}
+            yield word
+            end = word["x1"]
 
 
 def printed_once(chars: list[Mark]) -> list[Mark]:

@@ -14,6 +14,7 @@ from firmware_app.modules.domain.ingest.marks import joined
 
 SPACE = 0.15  # of the font size: a wider gap parts two words
 _TAB = 1.2  # and a gap wider than this parts two columns
+_PADDING = 0.95  # as this does, if it is far wider than the spaces of its line
 _OVERLAP, _TIGHT = 0.8, 1.4  # steps between lines, by the same measure
 _ROW_LINES = 7  # a cell of four lines, and others that are centred beside it
 _UNFINISHED = re.compile(r"(?:\w ?[,&–-]|\([^)]*| (?![ap]m|pp)[a-z]{2})$")
@@ -32,9 +33,14 @@ def cells_of(row: list[Mark]) -> list[list[Mark]]:
     if len(gaps) > 2 and max(gaps) < min(1.5 * min(gaps), 2 * _TAB * row[0]["height"]):
         return [row]
     cells = [[row[0]]]
+    space = min(gaps) if gaps[2:] else 0
     for gap, word in zip(gaps, row[1:], strict=True):
         is_item = word is row[1] and language.documents.has_bullet(row[0]["text"] + " ")
-        if gap > _TAB * word["height"] and not is_item:
+        # A heading's number is set off by as much as a cell's padding.
+        is_numbered = word is row[1] and re.fullmatch(r"[\d.]+", row[0]["text"])
+        padding = inf if is_numbered else max(_PADDING * word["height"], 3 * space)
+        least = min(_TAB * word["height"], padding)
+        if gap > least and not is_item:
             cells.append([])
         cells[-1].append(word)
     return cells
