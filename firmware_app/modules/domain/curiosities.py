@@ -15,6 +15,7 @@ from firmware_app.contracts.social import StatementKind
 from firmware_app.contracts.state import Feeling
 from firmware_app.contracts.storage import Store
 from firmware_app.language import language
+from firmware_app.modules.domain.examples import Examples, nearness
 from firmware_app.modules.domain.search.catalogue import Catalogue
 
 MAX_WEIGHED, MAX_KEPT = 5000, 200  # passages; both bound the time taken for a large library
@@ -23,7 +24,6 @@ MAX_WEIGHED, MAX_KEPT = 5000, 200  # passages; both bound the time taken for a l
 NEAR_FROM, LEAD_FROM = 0.25, 0.05
 # A highlight has neither a quiz's number nor a visitor's interest to vouch for it.
 HIGHLIGHT_FROM = 0.25  # its lead over the practical examples
-NEAREST = 2  # examples of each sort
 
 LIKED_FROM = 0.2  # the sorter's score
 JUDGED = 2  # of the curiosities that name what was liked
@@ -42,14 +42,15 @@ class Curiosities:
         self._store = store
         self._models = models
         self._worker = worker
-        self._examples: dict[str, Vectors] = {}
+        sorts = (f"extras.examples.{sort}" for sort in ("curious", "practical", "grim"))
+        self._examples = Examples(models.retriever, worker, *sorts)
         self._catalogue: Catalogue | None = None
         self._found = Found()
 
     async def found(self, catalogue: Catalogue) -> Found:
         """By the vectors that the search already has, so no passage goes through a model."""
         if catalogue is not self._catalogue:
-            examples = await self._embedded() if catalogue.shelves else {}
+            examples = await self._examples.embedded() if catalogue.shelves else []
             self._found = await self._store.read_knowledge(partial(_find, catalogue, examples))
             self._catalogue = catalogue
         return self._found
@@ -78,15 +79,6 @@ class Curiosities:
         rivals = scores[StatementKind.DISLIKE], scores[StatementKind.DESIRE]
         return scores[StatementKind.LIKE] >= max(LIKED_FROM, *rivals)
 
-    async def _embedded(self) -> dict[str, Vectors]:
-        """Each is a job of its own, so that a visitor's question never waits for them all."""
-        for sort in ("curious", "practical", "grim"):
-            if sort not in self._examples:
-                lines = language.lines(f"extras.examples.{sort}")
-                jobs = (partial(self._models.retriever.embed, [line]) for line in lines)
-                self._examples[sort] = np.vstack([await self._worker.run(job) for job in jobs])
-        return self._examples
-
 
 def is_told(passage: Passage, told: str) -> bool:
     """Any sentence of it."""
@@ -105,7 +97,7 @@ def _named(keys: Mapping[str, frozenset[str]], passage: Passage) -> list[str]:
     return [word for word, own in keys.items() if own & key]
 
 
-def _find(catalogue: Catalogue, examples: dict[str, Vectors], reader: KnowledgeReader) -> Found:
+def _find(catalogue: Catalogue, examples: list[Vectors], reader: KnowledgeReader) -> Found:
     leads = _leads(catalogue, examples)
     numbers = sorted(leads, key=lambda number: -leads[number])[:MAX_KEPT]
     read = catalogue.passages(reader, {n + step for n in numbers for step in (-1, 0, 1)})
@@ -121,7 +113,7 @@ def _find(catalogue: Catalogue, examples: dict[str, Vectors], reader: KnowledgeR
     return Found(passages, highlights, questions if len(questions) >= QUIZ_LENGTH else ())
 
 
-def _leads(catalogue: Catalogue, examples: dict[str, Vectors]) -> dict[int, float]:
+def _leads(catalogue: Catalogue, examples: list[Vectors]) -> dict[int, float]:
     """By number, how much more curious than practical each is. A short document comes first."""
     leads: dict[int, float] = {}
     room = MAX_WEIGHED
@@ -130,14 +122,9 @@ def _leads(catalogue: Catalogue, examples: dict[str, Vectors]) -> dict[int, floa
             continue
         vectors = shelf.vectors[:room]
         room -= len(vectors)
-        # Not `@`, whose library starts threads that spin.
-        near = {
-            sort: np.sort(np.einsum("pd,ed->pe", vectors, each))[:, -NEAREST:].mean(axis=1)
-            for sort, each in examples.items()
-        }
-        rival = np.maximum(near["practical"], near["grim"])
-        is_curious = near["curious"] >= np.maximum(NEAR_FROM, rival + LEAD_FROM)
-        lead = near["curious"] - near["practical"]
+        curious, practical, grim = nearness(vectors, examples)
+        is_curious = curious >= np.maximum(NEAR_FROM, np.maximum(practical, grim) + LEAD_FROM)
+        lead = curious - practical
         leads |= {shelf.document.ids[row]: float(lead[row]) for row in np.flatnonzero(is_curious)}
     return leads
 

@@ -26,6 +26,7 @@ from firmware_app.contracts.knowledge import (
 )
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.runtime import Clock, Worker
+from firmware_app.contracts.social import Occasion, Weight
 from firmware_app.contracts.storage import Noted, Store
 from firmware_app.language import language
 from firmware_app.modules.domain import (
@@ -39,6 +40,7 @@ from firmware_app.modules.domain import (
     tickets,
 )
 from firmware_app.modules.domain.curiosities import Curiosities, is_told
+from firmware_app.modules.domain.hardship import Hardship
 from firmware_app.modules.domain.hours import ONLY_OFFERED
 from firmware_app.modules.domain.search import choosing, indexing
 from firmware_app.modules.domain.search.catalogue import Catalogue, refreshed
@@ -72,11 +74,12 @@ class Domain:
         self._region = region
         self._search = Search(store, models, worker)
         self._curiosities = Curiosities(store, models, worker)
+        self._hardship = Hardship(models.embedder, worker)
         self._catalogue: Catalogue | None = None
         self.tools = (
             *(self.look_up, self.more, self.place, self.affordances, self.rules),
             *(self.vocabulary, self.leaning, self.unanswered, self.questions),
-            *(self.liked, self.highlights, self.starting_soon, self.quiz),
+            *(self.liked, self.highlights, self.starting_soon, self.quiz, self.hardship),
         )
 
     async def pursue(self, goal: Goal[Any]) -> object:
@@ -84,6 +87,7 @@ class Domain:
             raise TypeError(goal)
         catalogue = await self.catalogue()
         await self._curiosities.found(catalogue)  # while nobody is waiting for them
+        await self._hardship.examples.embedded()
         return await self._store.read_knowledge(
             lambda reader: likely_openings.likely(catalogue, reader)
         )
@@ -159,6 +163,11 @@ class Domain:
     async def leaning(self, dialogue_id: str, words: str) -> Leaning:
         """Say whether words are more like a request to a venue or like small talk."""
         return Leaning(2 * (await self._read(words)).to_documents - 1)
+
+    async def hardship(self, dialogue_id: str, words: str) -> Occasion:
+        """Say whether words tell of the visitor's illness or other trouble."""
+        is_heavy = await self._hardship.is_in(language.model_text.question(words))
+        return Occasion(Weight.UNEASY, leaves_room=False) if is_heavy else Occasion()
 
     async def unanswered(self, dialogue_id: str, question: str) -> Noted:
         """Keep a question for the operator, without what could say who asked it."""

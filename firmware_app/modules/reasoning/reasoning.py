@@ -213,10 +213,11 @@ class Reasoning:
             self._small_talk.reply_by_rote(move, response)
         # A known visitor's question may be about them, and the log would outlast their erasure.
         await self._record(dialogue, "" if style.identified else decided.unanswered, response)
-        await self._asides.note(occasion, style.asides, request)
+        occasion = await self._asides.note(occasion, style.asides, request)
         if told and prompt:
             await self._small_talk.follow_fact(prompt, told.text, response)
         decision = _decision(told or decided)
+        aside = aside if occasion.leaves_room else None
         if aside and self._asides.add(aside, decided, response, style.identified):
             sources = decision.sources + (() if aside.is_private else aside.sources)
             decision = replace(decision, aside=aside.aside, sources=sources)

@@ -12,7 +12,7 @@ from firmware_app.contracts.knowledge import Fact, Facts
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.response import Aside, FinalResponse, Motive, Origin, Scripted
 from firmware_app.contracts.runtime import Partner
-from firmware_app.contracts.social import Occasion
+from firmware_app.contracts.social import Occasion, Weight
 from firmware_app.contracts.storage import Noted
 from firmware_app.language import language
 from firmware_app.modules.reasoning.answers.quiz import QuizAnswers
@@ -89,11 +89,22 @@ class Asides:
         say(found.aside.text, response, found.origin(identified))
         return True
 
-    async def note(self, occasion: Occasion, due: Sequence[Aside], request: Request) -> None:
-        """Tells the social mind of a turn that is certain, and of what it need no longer raise."""
+    async def note(self, occasion: Occasion, due: Sequence[Aside], request: Request) -> Occasion:
+        """Tells the social mind of a turn that is certain, and of what it need no longer raise.
+
+        Hardship is looked for only now, so that the reply does not wait for it."""
+        dialogue, words = request.dialogue_id, request.words
+        if occasion.weight is Weight.LIGHT and not occasion.given:
+            with contextlib.suppress(GoalFailed):
+                read = await self._domain.ask(
+                    "hardship", Occasion, dialogue_id=dialogue, words=words
+                )
+                leaves_room = occasion.leaves_room and read.leaves_room
+                occasion = replace(occasion, weight=read.weight, leaves_room=leaves_room)
         said = f"{self._replies.all_said} {request.response.text}"
-        covered = tuple(each.text for each in due if _is_covered(each, said, request.words))
-        await self._note(request.dialogue_id, replace(occasion, covered=covered))
+        covered = tuple(each.text for each in due if _is_covered(each, said, words))
+        await self._note(dialogue, replace(occasion, covered=covered))
+        return occasion
 
     async def note_opener(self, found: Worded, response: FinalResponse) -> None:
         for extra in found.aside.extras:
