@@ -38,7 +38,7 @@ class Talker:
 
     def __init__(self):
         self.script, self.prompts, self.read = [], [], []
-        self.kept, self.drafts, self.greeting = [], [], "Hi there! Can I help you today?"
+        self.kept = []
         self.tokens_read = 0
 
     def count_tokens(self, messages):
@@ -49,10 +49,6 @@ class Talker:
 
     def keep_only(self, messages):
         self.kept.append(messages)
-
-    def draft(self, messages, grammar, cancelled):
-        self.drafts.append(messages)
-        return self.greeting
 
     def read_ahead(self, messages, cancelled):
         self.read.append(messages)

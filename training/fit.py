@@ -280,7 +280,7 @@ def intent_lines(examples: Examples) -> tuple[list[Line], list[Line]]:
 
 def intents(examples: Examples, work: Path, folder: Callable[[str], Path], passes: float) -> None:
     """Its outputs are the intents, leaning on earlier words, and the kinds of small talk."""
-    known, kinds = [each for each in Intent if each in examples.intents], list(TalkKind)
+    known, kinds = list(Intent), list(TalkKind)
     labels, count = [*known, LEANS_BACK, *kinds], len(known)
     model = Bert(folder(MINILM), rank=48, outputs=len(labels))
     rows, held = intent_lines(examples)

@@ -76,11 +76,6 @@ class Talker(Protocol):
     def keep_only(self, messages: Sequence[Message]) -> None:
         """Forget all but how these messages begin. With none, also wipe the memory that held it."""
 
-    def draft(
-        self, messages: Sequence[Message], grammar: str, cancelled: Callable[[], bool]
-    ) -> str:
-        """Write a short reply that fits a GBNF grammar, in steps that a cancel can come between."""
-
     def reply(
         self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
     ) -> Iterator[str]:

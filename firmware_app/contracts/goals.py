@@ -17,7 +17,6 @@ from firmware_app.contracts.knowledge import Suggested
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Dialogue, Message
 from firmware_app.contracts.response import Aside, Decision, FinalResponse, Move
-from firmware_app.contracts.social import Initiatives
 from firmware_app.contracts.sound import Yielding
 from firmware_app.contracts.speech import Samples
 from firmware_app.contracts.storage import Right
@@ -107,16 +106,10 @@ class IdentifySpeaker(Goal[SpeakerCheck], instruction=Instruction.PRF, module=Mo
     utterance: Utterance
 
 
-class TickSocialMind(Goal[Initiatives], instruction=Instruction.GII, module=Module.USER_STATE):
+class TickSocialMind(Goal[Aside | None], instruction=Instruction.GII, module=Module.USER_STATE):
     """Make sense of the signals since the last tick."""
 
     save: bool
-
-
-class DraftGreeting(Goal[str], instruction=Instruction.PCE, module=Module.REASONING):
-    """Write one for the next newcomer, in the background. Empty if it fails the checks."""
-
-    messages: tuple[Message, ...]
 
 
 class SpeakFirst(Goal[Decision], instruction=Instruction.PCE, module=Module.REASONING):

@@ -52,7 +52,6 @@ class Intent(StrEnum):
     SCENE_WHERE_I_STAND = auto()
     SCENE_LOOKS = auto()
 
-    FAREWELL = auto()
     CHAT = auto()  # `Reading.talk` tells its kinds apart
     REMARK = auto()
     NEWS = auto()

@@ -83,20 +83,12 @@ class Opened:
 
 
 @dataclass(frozen=True)
-class Drafted:
-    """The model's greeting for the next newcomer; empty if none passed the checks."""
-
-    at: datetime
-    text: str
-
-
-@dataclass(frozen=True)
 class Left:
     at: datetime
     subject: str | None = None
 
 
-Signal: TypeAlias = Exchanged | Noticed | Opened | Drafted | Left
+Signal: TypeAlias = Exchanged | Noticed | Opened | Left
 
 
 @dataclass(frozen=True)
@@ -119,14 +111,6 @@ class ReplyStyle:
     welcome: str = ""  # opens the reply
     asides: tuple[Aside, ...] = ()  # the first that suits the turn closes it
     wants_quiz: bool = False  # a child is known to be there
-
-
-@dataclass(frozen=True)
-class Initiatives:
-    """What a tick would have Usher do unprompted."""
-
-    opener: Aside | None = None
-    wants_draft: bool = False
 
 
 @dataclass(frozen=True)
@@ -163,7 +147,8 @@ class Social(Protocol):
 
     def record(self, signal: Signal | Occasion) -> None: ...
 
-    async def tick(self, subject: str | None, save: bool) -> Initiatives: ...
+    async def tick(self, subject: str | None, save: bool) -> Aside | None:
+        """Gives what Usher would now say unprompted, if anything."""
 
     async def recollect(self, subject: str | None, words: str) -> Recollection: ...
 
@@ -192,8 +177,8 @@ class NoSocialMind:
     def record(self, signal: Signal | Occasion) -> None:
         pass
 
-    async def tick(self, subject: str | None, save: bool) -> Initiatives:
-        return Initiatives()
+    async def tick(self, subject: str | None, save: bool) -> Aside | None:
+        return None
 
     async def recollect(self, subject: str | None, words: str) -> Recollection:
         return Recollection()

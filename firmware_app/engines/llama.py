@@ -32,7 +32,6 @@ _MARK = "\ue000"  # stands in for words that have not been said yet
 MIN_MOVED_TOKENS = 16  # a shorter match is chance, and quick to read again
 
 BATCH_TOKENS = 32
-DRAFT_TOKENS = 32
 ROW_TOKENS = 4  # llama.cpp reads this many at once and the rest singly, so 16 are quicker than 14
 _CONTROL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL
 
@@ -150,14 +149,6 @@ class LlamaTalker:
             self._context.kv_cache_clear()  # this also zeroes the buffers
             self._cached = []
 
-    def draft(
-        self, messages: Sequence[Message], grammar: str, cancelled: Callable[[], bool]
-    ) -> str:
-        prompt = self._tokens(self._template.render(messages))
-        self._rewind(prompt[:-1])
-        self._read(prompt, cancelled)
-        return "".join(islice(self._write(grammar, cancelled), DRAFT_TOKENS))
-
     def reply(
         self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
     ) -> Iterator[str]:
@@ -167,13 +158,8 @@ class LlamaTalker:
         if unread % ROW_TOKENS > 1 and self._goes_back:
             self._rewind(self._cached[: unread % ROW_TOKENS - ROW_TOKENS])
         self._read(prompt, cancelled)
-        yield from self._write("", cancelled)
-
-    def _write(self, grammar: str, cancelled: Callable[[], bool]) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")  # a letter can span tokens
         with closing(LlamaSampler()) as sampler:
-            if grammar:
-                sampler.add_grammar(self._model, LlamaGrammar.from_string(grammar))
             sampler.add_top_k(40)
             sampler.add_penalties(self._model.n_vocab(), 64, 1.1, 0.0, 0.0)
             sampler.add_min_p(0.05)

@@ -185,12 +185,6 @@ class ReloadingTalker:
         with suppress(EngineLost), self._using_model() as model:
             model.keep_only(messages)
 
-    def draft(
-        self, messages: Sequence[Message], grammar: str, cancelled: Callable[[], bool]
-    ) -> str:
-        with self._using_model() as model:
-            return model.draft(messages, grammar, self._beating(cancelled))
-
     def reply(
         self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
     ) -> Iterator[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.extras import Extra
 from firmware_app.contracts.response import Aside, Motive
-from firmware_app.contracts.social import Drafted, Exchanged, Opened
+from firmware_app.contracts.social import Exchanged, Opened
 from firmware_app.contracts.social_settings import is_within
 from firmware_app.language import language
 from firmware_app.social import drives, goals, narrative, profile, strategies, tact, visit
@@ -24,11 +24,7 @@ def step(world: World, moments: Sequence[Moment], context: Context) -> World:
             world = world.with_own(replace(world.own, taken_up=taken_up))
         if isinstance(signal, Exchanged | Opened) and signal.aside:
             world = world.with_own(replace(world.own, raised=signal.aside.motive, taken_up=None))
-        if isinstance(signal, Drafted):
-            world = replace(world, draft=signal.text)
-        elif isinstance(signal, Opened) and signal.aside.motive is Motive.GREETING:
-            world = replace(world, draft=None)
-        elif isinstance(signal, Opened) and signal.aside.motive is Motive.OFFER:
+        if isinstance(signal, Opened) and signal.aside.motive is Motive.OFFER:
             world = replace(world, offers=world.offers + 1)
     return world
 
@@ -65,9 +61,8 @@ def opener(world: World, context: Context) -> Aside | None:
     if not world.visit.spoke_at:
         if welcome := profile.welcome(world, context):
             return Aside(welcome, Motive.GREETING)
-        greetings = language.lines("memory.common.greetings")
-        fixed = greetings[context.now.minute % len(greetings)]
-        return Aside(world.draft or fixed, Motive.GREETING)
+        greetings = language.character.lines(context.persona, "opener")
+        return Aside(greetings[context.now.minute % len(greetings)], Motive.GREETING)
     candidates = itertools.chain(
         goals.mentions(world, context),
         [profile.follow_up(world, context)],
@@ -76,11 +71,6 @@ def opener(world: World, context: Context) -> Aside | None:
         [_offer(world, context)],
     )
     return next(_unraised(candidates, world), None)
-
-
-def wants_draft(world: World, context: Context) -> bool:
-    is_alone = not (world.visit.spoke_at or world.visit.noticed_at)
-    return context.settings.initiative.on and world.draft is None and is_alone
 
 
 def section(world: World, context: Context) -> str | None:

@@ -13,10 +13,10 @@ from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.prompt import PromptContext, Section
 from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.response import Aside
 from firmware_app.contracts.social import (
     Disposition,
     Exchanged,
-    Initiatives,
     Left,
     Occasion,
     Recollection,
@@ -121,7 +121,7 @@ class SocialMind:
         self._new.append(signal)
         self._turns += isinstance(signal, Exchanged)
 
-    async def tick(self, subject: str | None, save: bool) -> Initiatives:
+    async def tick(self, subject: str | None, save: bool) -> Aside | None:
         async with self._busy:
             await self._load(subject, save)
             self._hand_out()
@@ -140,7 +140,7 @@ class SocialMind:
                 self._waiting[name].clear()
             if save:
                 await self._save()
-            return self._snapshot.initiatives
+            return self._snapshot.opener
 
     async def recollect(self, subject: str | None, words: str) -> Recollection:
         if not (request := language.memory.asked_in(words)):

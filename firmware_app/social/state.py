@@ -168,7 +168,6 @@ class World:
     subject: str | None = None
     visit: Visit = Visit()
     nameless: Strategy | None = None  # how this visit goes, when nobody is identified
-    draft: str | None = None  # the next greeting; empty if the model wrote none that passed
     offers: int = 0  # made to people who lingered, so that the next is of another kind
     neglected: int = 0  # absent visitors who have not been seen for long, counted up to a limit
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from firmware_app.contracts.response import Motive
-from firmware_app.contracts.social import Disposition, Initiatives, ReplyStyle, SocialStatus
+from firmware_app.contracts.response import Aside
+from firmware_app.contracts.social import Disposition, ReplyStyle, SocialStatus
 from firmware_app.social import (
     drives,
     goals,
@@ -63,7 +64,7 @@ class Snapshot:
     texts: Mapping[str, str | None] = field(default_factory=dict)
     disposition: Disposition = Disposition()  # noqa: RUF009 (frozen)
     reply_style: ReplyStyle = ReplyStyle()  # noqa: RUF009
-    initiatives: Initiatives = Initiatives()  # noqa: RUF009
+    opener: Aside | None = None
 
 
 def advanced(
@@ -98,7 +99,7 @@ def snapshot(world: World, context: Context) -> Snapshot:
         texts,
         attempt("disposition", _disposition, Disposition()),
         attempt("reply_style", _reply_style, ReplyStyle()),
-        attempt("initiatives", _initiatives, Initiatives()),
+        attempt("opener", initiative.opener, None),
     )
 
 
@@ -132,7 +133,3 @@ def _reply_style(world: World, context: Context) -> ReplyStyle:
         asides=initiative.asides(world, context),
         wants_quiz=initiative.wants_quiz(world, context),
     )
-
-
-def _initiatives(world: World, context: Context) -> Initiatives:
-    return Initiatives(initiative.opener(world, context), initiative.wants_draft(world, context))

@@ -105,11 +105,6 @@ class Chatter:
     def keep_only(self, messages: Sequence[Message]) -> None:
         pass
 
-    def draft(
-        self, messages: Sequence[Message], grammar: str, cancelled: Callable[[], bool]
-    ) -> str:
-        return self._rng.choice(self._lines)
-
     def reply(
         self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
     ) -> Iterator[str]:

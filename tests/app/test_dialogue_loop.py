@@ -128,7 +128,7 @@ def test_each_turn_is_counted_with_its_gap(rig):
     assert rig.all("replied") == rig.all("said")
 
 
-def test_while_sparing_it_caches_no_speech_and_drafts_nothing(rig):
+def test_while_sparing_it_caches_no_speech(rig):
     async def visit():
         rig.modules.control.is_sparing = True
         await asyncio.sleep(300)
@@ -137,4 +137,4 @@ def test_while_sparing_it_caches_no_speech_and_drafts_nothing(rig):
         await asyncio.sleep(300)
         return set(rig.all("directive", "goal")) - spared
 
-    assert {"CacheSpeech", "DraftGreeting"} <= rig.play(visit)
+    assert "CacheSpeech" in rig.play(visit)

@@ -142,11 +142,6 @@ def test_damaged_files_are_named(paths, tmp_path, capfd):
     assert capfd.readouterr().err == ""
 
 
-def test_a_draft_follows_its_grammar(talker):
-    grammar = 'root ::= "Ahoy, " ("friend" | "stranger") "?"'
-    assert talker.draft([SYSTEM, ASK], grammar, never) in ("Ahoy, friend?", "Ahoy, stranger?")
-
-
 def test_what_the_model_is_not_told_to_keep_must_be_read_again(talker):
     def reads_after_keeping(kept):
         talker.keep_only(kept)

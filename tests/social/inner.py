@@ -95,7 +95,7 @@ class Inner:
 
     def open(self):
         """Speak the opener that is due, if there is one."""
-        if opener := self.snapshot.initiatives.opener:
+        if opener := self.snapshot.opener:
             self.tick(Opened(self.now, opener))
         return opener
 

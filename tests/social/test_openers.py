@@ -10,35 +10,25 @@ from firmware_app.social.state import Story, Theme
 from tests.social.lobby import ABOUT_HER
 
 
-def test_an_opener_is_drafted_ahead_once_and_stored_as_ushers_own_turn(rig, lobby):
+def greetings(rig):
+    return language.character.lines(rig.settings.persona, "opener")
+
+
+def test_an_opener_is_a_written_line_and_is_stored_as_ushers_own_turn(rig, lobby):
+    rig.change("persona", name="Pip", lines={"opener": ["Ahoy! {name} here."]})
+
     async def visit():
-        await asyncio.sleep(65)
-        assert (rig.all("said"), len(rig.talker.drafts)) == ([], 1)
         await lobby.touch(8)
-        assert (len(rig.talker.drafts), rig.talker.prompts) == (1, [])
+        assert rig.talker.prompts == []
         await lobby.tell("I like kites.")
 
     rig.play(visit)
-    assert rig.all("said")[0] == rig.talker.greeting
+    assert rig.all("said")[0] == "Ahoy! Pip here."
     assert rig.all("said", "initiated") == [True, False]
-    assert rig.talker.drafts[0][-1].role == "system"
     turns = rig.talker.prompts[0][1 + 2 * len(language.character.examples(rig.settings.persona)) :]
     spoken = [turn for turn in turns if turn.role != "system"]
-    assert spoken[0] == Message("assistant", rig.talker.greeting)
+    assert spoken[0] == Message("assistant", "Ahoy! Pip here.")
     assert [turn.content for turn in turns if turn.role == "user"] == ["I like kites."]
-
-
-@pytest.mark.parametrize("draft", ["Hello! Did you know that entry costs £5?", "zx qq", ""])
-def test_a_draft_that_fails_the_checks_gives_way_to_a_fixed_greeting(rig, lobby, draft):
-    rig.talker.greeting = draft
-
-    async def visit():
-        await asyncio.sleep(65)
-        await lobby.touch(8)
-
-    rig.play(visit)
-    assert len(rig.talker.drafts) == 1
-    assert rig.all("said")[0] in language.lines("memory.common.greetings")
 
 
 def test_an_opener_that_may_not_be_said_is_passed_over_in_silence(rig, lobby):
@@ -51,7 +41,7 @@ def test_an_opener_that_may_not_be_said_is_passed_over_in_silence(rig, lobby):
 
     rig.play(visit)
     assert [
-        text in language.lines("memory.common.greetings") for text in rig.all("said") if text
+        text in greetings(rig) for text in rig.all("said") if text
     ] == [True]
 
 
@@ -87,7 +77,7 @@ def test_one_greeting_then_one_more_try_after_a_pause_and_then_silence(rig, lobb
 
     rig.play(visit)
     greeting, offer = rig.all("said")
-    assert (greeting in language.lines("memory.common.greetings"), offer) == (
+    assert (greeting in greetings(rig), offer) == (
         True,
         language.line("memory.common.offer"),
     )
@@ -106,9 +96,9 @@ def test_it_never_speaks_over_someone(rig, lobby):
 
 def test_it_does_not_speak_to_someone_who_may_have_gone(inner):
     inner.notice()
-    assert inner.snapshot.initiatives.opener
+    assert inner.snapshot.opener
     inner.wait(seconds=31)
-    assert inner.snapshot.initiatives.opener is None
+    assert inner.snapshot.opener is None
 
 
 def test_the_next_arrival_is_greeted_afresh(inner):

@@ -36,9 +36,8 @@ class IntentReader:
     def __init__(self, weights: Path, threads: int) -> None:
         self._encoder = load_encoder(weights, threads)
         labels = self._encoder.labels
-        self._count = [*labels, LEANS_BACK].index(LEANS_BACK)
-        known = {each.value: each for each in Intent}
-        self._intents = [known.get(label, Intent.CHAT) for label in labels[: self._count]]
+        self._count = labels.index(LEANS_BACK)
+        self._intents = [Intent(label) for label in labels[: self._count]]
         self._kinds = [TalkKind(label) for label in labels[self._count + 1 :]]
 
     def read(self, words: str) -> Reading:
@@ -55,11 +54,8 @@ class IntentReader:
 
 
 def _chances(labels: Sequence[M], scores: Vectors) -> dict[M, float]:
-    odds = np.exp(scores - scores.max(initial=-99))
-    chances = dict.fromkeys(labels, 0.0)
-    for label, chance in zip(labels, (odds / odds.sum()).tolist(), strict=True):
-        chances[label] += chance
-    return chances
+    odds = np.exp(scores - scores.max())
+    return dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
 
 
 class PairScorer:

@@ -212,7 +212,7 @@ class Control:
             await self._turns.take(opener)
 
     async def _reflect(self) -> None:
-        self._reflection.when_idle(may_draft=self.talks_aloud and not self.is_sparing)
+        self._reflection.when_idle()
 
     async def _cache_speech(self) -> None:
         self._cache_speech_at = self._clock.monotonic() + CACHE_SPEECH_EVERY_S

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from firmware_app.contracts import goals
@@ -22,16 +23,15 @@ from firmware_app.modules.formation.touch.panel import Panel
 
 CACHED_LINES = (
     "talk.sentence_ending",
-    "talk.cannot_confirm",
-    "talk.all_right",
-    "talk.banned_topic",
-    "talk.small_talk",
-    "talk.repairs",
-    "talk.for_concerns",
     "memory.common",
     "staff.lead_ins",
     "staff.done",
     "staff.cannot_look_up",
+)
+# The character's lines that most visits hear. The rest would crowd the venue's out of the cache.
+CACHED_KINDS = (
+    *("opener", "greeting", "name", "how_are_you", "thanks", "farewell", "assent"),
+    *("dont_know", "ask_again", "off_topic"),
 )
 
 
@@ -55,6 +55,7 @@ class Formation:
         self._screen = panel if has_screen else None
         self._pronouncer = language.speech.pronouncer(settings.speaking.pronunciations)
         self._emergency_message = settings.conduct.emergency_message
+        self._persona = settings.persona
 
     async def pursue(self, goal: Goal[Any]) -> object:
         match goal, self._player:
@@ -101,7 +102,8 @@ class Formation:
                 player.give_way(yielding)
             case goals.CacheSpeech(texts), ReplyPlayer() as player:
                 fixed = (line for key in CACHED_LINES for line in language.lines(key))
-                player.cache((self._emergency_message, *texts, *fixed))
+                written = (language.character.lines(self._persona, kind) for kind in CACHED_KINDS)
+                player.cache((self._emergency_message, *texts, *chain(*written), *fixed))
             case _:
                 raise TypeError(goal)
         return None

@@ -56,14 +56,6 @@ class LlmRunner:
         if self._owns_cache:
             self._worker.start(lambda: self._talker.keep_only(messages))
 
-    async def draft(self, messages: Sequence[Message], grammar: str) -> str:
-        """Background work, after any reading. Whatever stops that stops this too."""
-        stop = self._stop_reading
-        text = await self._worker.run(lambda: self._talker.draft(messages, grammar, stop.is_set))
-        if stop.is_set():
-            raise GoalFailed(Reason.CANCELLED)
-        return text
-
     async def generate(
         self,
         messages: Sequence[Message],

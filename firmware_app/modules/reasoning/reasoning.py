@@ -103,8 +103,6 @@ class Reasoning:
                 return None
             case goals.FindSuggestions():
                 return await self._suggestions.find()
-            case goals.DraftGreeting(messages):
-                return await self._small_talk.draft_greeting(messages)
             case goals.SpeakFirst():
                 return await self._speak_first(goal)
             case goals.AnswerEmergency(kind, response):

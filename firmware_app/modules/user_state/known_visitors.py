@@ -74,10 +74,10 @@ class KnownVisitors:
                 try:
                     if save:
                         await self._expire()
-                    initiatives = await self._social.tick(self.subject, save)
+                    opener = await self._social.tick(self.subject, save)
                     # A yes must answer the question that is open, and no other.
                     is_asking = checker and checker.step_of(identity)
-                    return replace(initiatives, opener=None) if is_asking else initiatives
+                    return None if is_asking else opener
                 except UsherError as error:  # a full disk must not stop the conversation
                     log.warning("%s", error)
                     raise GoalFailed(Reason.FAILED) from error

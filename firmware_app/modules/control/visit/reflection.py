@@ -8,13 +8,13 @@ from firmware_app.contracts.face import Activity
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.response import Aside, Move, Reply
-from firmware_app.contracts.social import Drafted, Exchanged, Initiatives, Signal, Social
+from firmware_app.contracts.social import Exchanged, Signal, Social
 from firmware_app.modules.control.cues import Wake
 from firmware_app.modules.control.station import Station
 
 LINGER_S = 5.0  # how long captions and the expression outlast a reply
 EVERY_S, IN_COMPANY_S = 30.0, 3.0
-DEADLINE_S = 60.0  # both may wait for the model's thread
+DEADLINE_S = 60.0  # a tick may wait for the model's thread
 
 
 class Reflection:
@@ -23,7 +23,6 @@ class Reflection:
         self._direct, self._clock = station.dispatcher.direct, station.clock
         self._record = social.record
         self._ticking: asyncio.Task[None] | None = None
-        self._drafting: asyncio.Task[None] | None = None
         self._must_save = False
         self.opener: Aside | None = None  # the last tick's, until anything else happens
         self.due_at = station.clock.monotonic() + EVERY_S
@@ -62,9 +61,9 @@ class Reflection:
         self._put_off()
         self._start(save)
 
-    def when_idle(self, may_draft: bool) -> None:
+    def when_idle(self) -> None:
         self._put_off()
-        self._start(save=not self._station.visit.was_noticed, may_draft=may_draft)
+        self._start(save=not self._station.visit.was_noticed)
 
     async def take_stock(self) -> None:
         self._start(save=True)
@@ -81,44 +80,34 @@ class Reflection:
         wait_s = IN_COMPANY_S if self._station.visit.was_noticed else EVERY_S
         self.due_at = self._clock.monotonic() + wait_s
 
-    def _start(self, save: bool = False, may_draft: bool = False) -> None:
+    def _start(self, save: bool = False) -> None:
         """In the background, in place of one that is under way. A cancelled tick loses nothing."""
         self.cancel()
         self._must_save |= save
-        self._ticking = asyncio.create_task(self._tick(may_draft))
+        self._ticking = asyncio.create_task(self._tick())
 
     async def finish(self, wait_s: float | None = None) -> None:
         if self._ticking:
             await asyncio.wait([self._ticking], timeout=wait_s)
 
     def cancel(self) -> None:
-        for task in filter(None, (self._ticking, self._drafting)):
-            task.cancel()
+        if self._ticking:
+            self._ticking.cancel()
 
-    async def read_ahead(self) -> tuple[Message, ...]:
-        return () if self._station.is_busy() else await self.read_on()
+    async def read_ahead(self) -> None:
+        if not self._station.is_busy():
+            await self.read_on()
 
-    async def read_on(self) -> tuple[Message, ...]:
+    async def read_on(self) -> None:
         if self._station.has_seen:
             await self._direct(goals.SnapshotScene())
-        if messages := (await self._direct(goals.BuildPromptPrefix(self._subject))).result or ():
+        if messages := (await self._direct(goals.BuildPromptPrefix(self._subject))).result:
             await self._direct(goals.Prefill(messages))
-        return messages
 
-    async def _tick(self, may_draft: bool) -> None:
+    async def _tick(self) -> None:
         await self._direct(goals.Prefill(()))  # the tick runs on the model's thread
-        initiatives = (
-            await self._direct(goals.TickSocialMind(self._must_save), DEADLINE_S)
-        ).result or Initiatives()
-        self._must_save, self.opener = False, initiatives.opener
-        if initiatives.opener:
+        ticked = await self._direct(goals.TickSocialMind(self._must_save), DEADLINE_S)
+        self._must_save, self.opener = False, ticked.result
+        if self.opener:
             self._station.cues.add(Wake())
-        messages = await self.read_ahead()
-        if messages and may_draft and initiatives.wants_draft and not self._subject:
-            self._drafting = asyncio.create_task(self._draft(messages))
-
-    async def _draft(self, messages: tuple[Message, ...]) -> None:
-        status = await self._direct(goals.DraftGreeting(messages), DEADLINE_S)
-        if status.result is not None:
-            self._record(Drafted(self._clock.local(), status.result))
-            await self.read_ahead()
+        await self.read_ahead()

@@ -68,6 +68,6 @@ def _weight(request: Request, decided: Scripted) -> Weight:
 def _leaves_room(request: Request, visitor: UserState, decided: Scripted) -> bool:
     is_answered = decided.move in (*_SOCIABLE, Move.INFORM) and not decided.unanswered
     awaits_them = decided.offers or decided.solution
-    is_going = request.reading.intent is Intent.FAREWELL or request.reading.talk in _WANTS_NO_MORE
+    is_going = request.reading.talk in _WANTS_NO_MORE
     is_elsewhere = visitor.turned_away or visitor.feeling is Feeling.CONFUSED
     return is_answered and not (awaits_them or is_going or is_elsewhere or decided.wish)

@@ -113,21 +113,6 @@ class SmallTalk:
         if response.text == before:
             self.reply_by_rote(Move.GUESS, response)
 
-    async def draft_greeting(self, messages: Sequence[Message]) -> str:
-        """One call to the model. Empty if what it wrote may not be said."""
-        if self._settings.conduct.operator_text_only:
-            return ""
-        cued = (*messages, Message("system", language.line("prompt.draft_cue")))
-        try:
-            text = await self._llm.draft(cued, language.line("prompt.greeting_grammar"))
-        except EngineLost:
-            return ""
-        refused = (
-            self._forbids(each) or language.safety.unsourced(each, self._own)
-            for each in language.text.split_sentences(text)
-        )
-        return text if text.endswith("?") and not any(refused) else ""
-
     async def follow_fact(self, prompt: Prompt, fact: str, response: FinalResponse) -> None:
         """Add one line of character while the fact is being spoken, or nothing."""
         refuses = self._check(prompt)
