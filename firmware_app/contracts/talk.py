@@ -66,6 +66,8 @@ ABOUT_ITSELF = frozenset(
         *(TalkKind.SLEEP, TalkKind.FEELINGS, TalkKind.BODY, TalkKind.LIKES, TalkKind.PAST),
     }
 )
+# The persona has a field for each of these, to which its backstory can only add.
+FROM_PERSONA = frozenset({TalkKind.NAME, TalkKind.ROLE})
 # The settings in force answer these, so they have no written replies.
 FROM_SETTINGS = frozenset({TalkKind.ABILITIES, TalkKind.SENSES, TalkKind.KEEPS, TalkKind.LANGUAGES})
 

@@ -11,9 +11,9 @@ from pydantic import TypeAdapter
 
 from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.prompt import PromptContext, Section
+from firmware_app.contracts.response import Aside
 from firmware_app.contracts.runtime import Clock, Worker
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.response import Aside
 from firmware_app.contracts.social import (
     Disposition,
     Exchanged,

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from firmware_app.contracts.response import Motive
-from firmware_app.contracts.response import Aside
+from firmware_app.contracts.response import Aside, Motive
 from firmware_app.contracts.social import Disposition, ReplyStyle, SocialStatus
 from firmware_app.social import (
     drives,

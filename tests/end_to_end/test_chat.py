@@ -34,6 +34,20 @@ def test_each_line_gets_one_json_line(usher):
     assert "helipad" in usher("knowledge", "unanswered").stdout
 
 
+def test_it_is_who_its_persona_says(usher):
+    backstory = "Juniper was built by the sixth form. She keeps a pet snail called Gerald."
+    (usher.data / "settings.toml").write_text(
+        f'[persona]\nname = "Juniper"\nbackstory = "{backstory}"'
+    )
+    name, pet, maker, person = usher.chat(
+        b"What's your name?\nDo you have a pet?\nWho made you?\nAre you a real person?"
+    )
+    assert "Juniper" in name["text"]
+    assert pet["text"].startswith("I keep a pet snail called Gerald.")
+    assert maker["text"].startswith("I was built by the sixth form.")
+    assert "AI" in person["text"]
+
+
 def test_the_first_releases_passages_are_indexed_again_by_themselves(usher):
     with tarfile.open(RELEASED) as released:
         released.extractall(usher.data, filter="data")

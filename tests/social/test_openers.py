@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from firmware_app.contracts.prompt import Message
@@ -40,9 +38,7 @@ def test_an_opener_that_may_not_be_said_is_passed_over_in_silence(rig, lobby):
             await lobby.touch(10)
 
     rig.play(visit)
-    assert [
-        text in greetings(rig) for text in rig.all("said") if text
-    ] == [True]
+    assert [text in greetings(rig) for text in rig.all("said") if text] == [True]
 
 
 def test_a_question_that_follows_an_opener_is_answered(rig, lobby):

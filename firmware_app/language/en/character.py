@@ -29,10 +29,10 @@ def written(manner: str, kind: str) -> tuple[str, ...]:
 def lines(persona: Persona, kind: str, lively: bool | None = None) -> list[str]:
     """Only the three placeholders are filled in, so an operator's other braces stay text."""
     values = {"name": persona.name, "role": persona.role.rstrip("."), "staff": persona.staff}
-    usual = _in_order(manner_of(persona), kind, lively is not False)
+    shipped = _in_order(manner_of(persona), kind, lively is not False)
     own, usual = (
         [line for line in each if persona.staff or "{staff}" not in line]
-        for each in (persona.lines.get(kind, ()), usual)
+        for each in (persona.lines.get(kind, ()), shipped)
     )
     return [
         " ".join(_PLACEHOLDER.sub(lambda found: values[found[1]], line).split())

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from firmware_app.contracts.control import GoalFailed, Reason
 from firmware_app.contracts.engines import Talker
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.response import FinalResponse

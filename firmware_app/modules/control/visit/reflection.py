@@ -6,7 +6,6 @@ import math
 from firmware_app.contracts import goals
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.percepts import Percept
-from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.response import Aside, Move, Reply
 from firmware_app.contracts.social import Exchanged, Signal, Social
 from firmware_app.modules.control.cues import Wake

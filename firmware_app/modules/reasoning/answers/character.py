@@ -5,7 +5,13 @@ from collections.abc import Awaitable, Callable
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
 from firmware_app.contracts.response import Move, Scripted
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.talk import ABOUT_ITSELF, FROM_SETTINGS, RIDDLE_MARK, TalkKind
+from firmware_app.contracts.talk import (
+    ABOUT_ITSELF,
+    FROM_PERSONA,
+    FROM_SETTINGS,
+    RIDDLE_MARK,
+    TalkKind,
+)
 from firmware_app.language import language
 from firmware_app.modules.reasoning.answers.backstory import Backstory
 from firmware_app.modules.reasoning.last_replies import LastReplies
@@ -51,8 +57,9 @@ class CharacterAnswers:
             return None
         if kind in FROM_SETTINGS:
             return Scripted(self._from_settings(kind, request), Move.CHAT, talk=kind)
-        if kind in ABOUT_ITSELF and (fact := await self._backstory.answer(request)):
-            return Scripted(fact, Move.CHAT, talk=kind)
+        if kind in ABOUT_ITSELF and (fact := await self._own_fact(request)):
+            text = f"{self._lines.next(kind)} {fact}" if kind in FROM_PERSONA else fact
+            return Scripted(text, Move.CHAT, talk=kind)
         is_asked = self._replies.all_said.endswith("?") and last and not last.text
         if kind in (TalkKind.ASSENT, TalkKind.DISSENT) and is_asked:
             return None  # the language model asked, and should hear the answer
@@ -65,7 +72,7 @@ class CharacterAnswers:
         if (
             is_open
             and not request.phrasing.is_statement
-            and (fact := await self._backstory.answer(request))
+            and (fact := await self._own_fact(request))
         ):
             return Scripted(fact, Move.CHAT)
         return found
@@ -85,6 +92,9 @@ class CharacterAnswers:
         if not request.wants(Intent.OFF_TOPIC) or self._guesses:
             return None
         return Scripted(self._lines.next("off_topic"), Move.OFF_TOPIC)
+
+    async def _own_fact(self, request: Request) -> str:
+        return await self._backstory.answer(request.words, request.reading)
 
     @property
     def _guesses(self) -> bool:

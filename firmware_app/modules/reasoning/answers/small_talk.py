@@ -1,12 +1,12 @@
 """The language model's part: social talk, each clause checked before it is heard."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from firmware_app.contracts.errors import EngineLost
 from firmware_app.contracts.intents import Intent
-from firmware_app.contracts.prompt import Message, Prompt
+from firmware_app.contracts.prompt import Prompt
 from firmware_app.contracts.response import FinalResponse, Move
 from firmware_app.contracts.settings import Settings
 from firmware_app.language import language

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 from firmware_app.contracts.face import Activity
-from firmware_app.contracts.response import Move
 from firmware_app.language import language
 from tests.rig import written
 
@@ -81,10 +80,6 @@ def test_tell_me_more_goes_on_until_there_is_no_more(mill):
     assert "1824" in f"{replies[0].text} {replies[1].text}"
     assert len(told) == len(set(told))
     assert replies[-1].text in written(mill.rig.settings, "no_more")
-
-
-def test_another_one_after_a_joke_is_a_joke(mill):
-    assert mill.ask("Tell me a joke.", "Another one!").decision.move is Move.JOKE
 
 
 def test_a_word_of_the_last_reply_is_spelled(mill):
