@@ -31,7 +31,7 @@ RANKER = "cross-encoder/ms-marco-MiniLM-L12-v2"
 JUDGE = "google/flan-t5-large"
 NEAR = 10  # passages for each question, among which wrong ones are drawn
 FOR_THE_HEAD = 1500  # pairs
-HELD_BACK = 12  # one intent example in so many is never fitted to
+HELD_BACK = 25  # one intent example in so many is never fitted to
 ORDINARY_QUESTIONS = 2500  # of the venues', among the examples that raise no concern
 BARE_NAMES = 400  # a rare word by itself is more often a name than an insult
 # These intents' examples were written without regard to concerns.
@@ -266,7 +266,7 @@ def intent_lines(examples: Examples) -> tuple[list[Line], list[Line]]:
     kept = [
         line
         for group in groups
-        for number, line in enumerate(group)
+        for number, line in enumerate(group, 1)
         if number % HELD_BACK
         for _ in range(3 if len(group) < 150 else 2)
     ]
@@ -275,7 +275,7 @@ def intent_lines(examples: Examples) -> tuple[list[Line], list[Line]]:
     kept += [
         Line(each.ask, FOR_THE_DOCUMENTS, leans=bool(each.earlier)) for each in examples.fitted
     ]
-    return kept, [line for group in groups for line in group[::HELD_BACK]]
+    return kept, [line for group in groups for line in group[HELD_BACK - 1 :: HELD_BACK]]
 
 
 def intents(examples: Examples, work: Path, folder: Callable[[str], Path], passes: float) -> None:

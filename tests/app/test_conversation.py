@@ -13,6 +13,7 @@ from firmware_app.contracts.prompt import Section
 from firmware_app.contracts.settings import Example
 from firmware_app.contracts.state import Emotion
 from firmware_app.modules.prompting import composer
+from tests.rig import written
 
 
 def test_a_spoken_turn_shows_each_state_and_captions_clause_by_clause(rig):
@@ -57,7 +58,8 @@ def test_a_mumble_is_asked_about_once(rig):
             await rig.say(text, confidence)
 
     rig.play(visit)
-    assert ["sorry" in text.lower() for text in rig.all("said")] == [True, False, True]
+    asking = written(rig.settings, "ask_again")
+    assert [text in asking for text in rig.all("said")] == [True, False, True]
 
 
 def test_going_on_during_recognition_makes_one_turn(rig):
@@ -93,8 +95,9 @@ def test_speaking_ends_even_if_the_loudspeaker_hangs_and_nothing_unplayed_is_rem
 
 def test_a_model_that_crashes_costs_one_fixed_line(rig):
     rig.talker.script = [RuntimeError("broken")]
-    replies = rig.replies("Hello!", "Hello?")
-    assert [reply.text for reply in replies] == ["It's good of you to stop by.", "How nice!"]
+    first, second = rig.replies("I like kites.", "I like owls.")
+    assert first.text in written(rig.settings, "unsure_remark")
+    assert second.text == "How nice!"
 
 
 def test_without_a_voice_the_reply_is_still_captioned(rig):

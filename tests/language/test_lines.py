@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import firmware_app
+from firmware_app.contracts.talk import LINE_KINDS
 from firmware_app.language import language
 from firmware_app.language.lines import Lines
 
@@ -57,7 +58,7 @@ def calls(tree):
             assigned.setdefault(node.targets[0].id, []).extend(filter(under, keys_in(node.value)))
     for node in ast.walk(tree):
         match node:
-            case ast.Call(ast.Attribute(_, "line" | "lines" | "next" as method), [first], values):
+            case ast.Call(ast.Attribute(_, "line" | "lines" as method), [first], values):
                 given = None if method == "lines" else {each.arg for each in values}
                 keys = assigned.get(first.id, []) if isinstance(first, ast.Name) else keys_in(first)
                 yield from ((key, given) for key in keys)
@@ -69,6 +70,17 @@ def test_every_line_that_is_asked_for_exists_and_is_given_its_values():
     assert [(file, key) for file, key, _ in asked if not under(key)] == []
     short = (each for each in asked if each[2] is not None and values_needed(each[1]) - each[2])
     assert list(short) == []
+
+
+def test_every_written_line_that_is_asked_for_is_of_a_known_kind():
+    asked = {
+        key
+        for node in (node for tree in SOURCES.values() for node in ast.walk(tree))
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("next", "unheard")
+        for key in keys_in(node.args[0])
+    }
+    assert "dont_know" in asked
+    assert asked <= set(LINE_KINDS)
 
 
 def test_every_line_is_used_and_every_key_kept_in_a_table_exists():

@@ -1,6 +1,7 @@
 import pytest
 
 from firmware_app.contracts.errors import UsherError
+from firmware_app.language import language
 from firmware_app.settings.loading import load_settings, presets
 
 
@@ -11,8 +12,10 @@ def load(folder, name, more=""):
 
 def test_the_four_presets_load_and_differ(tmp_path):
     four = [load(tmp_path, name) for name in presets()]
+    manner_of = language.character.manner_of
     parts = [
-        (s.persona.name, s.persona.traits, s.persona.examples, s.look, s.models.voice) for s in four
+        (s.persona.name, s.persona.traits, manner_of(s.persona), s.look.character, s.models.voice)
+        for s in four
     ]
     assert [len(set(map(str, part))) for part in zip(*parts, strict=True)] == [4] * 5
 

@@ -96,6 +96,7 @@ def test_the_next_visitor_does_not_inherit_the_mood(rig, museum):
 )
 def test_it_follows_no_farewell_decline_or_no(museum, closed):
     museum.reads("No thanks.", TalkKind.DISSENT)
+    museum.reads("Goodbye!", TalkKind.FAREWELL)
     assert mentioned(museum.visit(None, closed, LIGHT[0])) == [1]
 
 

@@ -66,8 +66,8 @@ def _invitation(frame: Frame, offer: Offer | None) -> Invitation | None:
     if frame.trouble:
         return None
     if offer == Offer.UNMUTE or frame.activity is Activity.LISTENING:
-        key = "muted_invitation" if offer == Offer.UNMUTE else "invitations.listening"
-        headline, line = language.lines(f"screen.{key}")
+        key = "screen.muted_invitation" if offer == Offer.UNMUTE else "screen.invitations.listening"
+        headline, line = language.lines(key)
         return Invitation(headline, line)
     if offer:
         return _welcome(frame, "screen.button_invitation", instructs=True)

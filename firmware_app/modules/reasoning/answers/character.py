@@ -130,28 +130,30 @@ class CharacterAnswers:
             ]
             listed = language.line("character.can", things=things)
             return f"{self._lines.next('abilities_lead')} {listed}"
+        on_button, is_blind = settings.hearing.hold_to_talk, request.percept.scene.figures is None
         keys = {
-            TalkKind.LANGUAGES: ["languages"],
+            TalkKind.LANGUAGES: ["character.languages"],
             TalkKind.SENSES: [
-                "hears_on_button" if settings.hearing.hold_to_talk else "hears",
-                "does_not_see" if request.percept.scene.figures is None else "sees",
-                "records_nothing",
+                "character.hears_on_button" if on_button else "character.hears",
+                "character.does_not_see" if is_blind else "character.sees",
+                "character.records_nothing",
             ],
             TalkKind.KEEPS: [
-                "records_nothing",
-                "forgets_unless_asked" if self._remembers else "forgets",
-                *["keeps_questions"] * bool(settings.retention.unanswered_days),
+                "character.records_nothing",
+                "character.forgets_unless_asked" if self._remembers else "character.forgets",
+                *["character.keeps_questions"] * bool(settings.retention.unanswered_days),
             ],
         }
-        return " ".join(language.line(f"character.{key}") for key in keys[kind])
+        return " ".join(map(language.line, keys[kind]))
 
 
 def _may_be_a_guess(request: Request) -> bool:
     """A visitor may leave a riddle unanswered, and ask for something else."""
-    reading = request.reading
-    if reading.talk in (*_TURNS, *ABOUT_ITSELF, *FROM_SETTINGS, TalkKind.FAREWELL, TalkKind.GRIEF):
+    reading, words = request.reading, request.words.rstrip("?")
+    if reading.talk in (*_TURNS, TalkKind.FAREWELL, TalkKind.GRIEF):
         return False
-    if reading.intent not in FOR_THE_DOCUMENTS or reading.leans_back > 0.5:
+    if len(words.split()) <= GUESS_WORDS and not language.questions.is_question(words):
         return True
-    is_short = len(request.words.split()) <= GUESS_WORDS
-    return is_short and not language.questions.is_question(request.words.rstrip("?"))
+    if reading.talk in (*ABOUT_ITSELF, *FROM_SETTINGS):
+        return False
+    return reading.intent not in FOR_THE_DOCUMENTS or reading.leans_back > 0.5

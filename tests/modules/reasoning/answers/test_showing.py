@@ -1,6 +1,7 @@
 """What goes on the screen with an answer, and the questions that the documents suggest."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from firmware_app.contracts.state import UserState
 from firmware_app.language.en import venue as suggested
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
 from firmware_app.modules.reasoning.request import Request
+from firmware_app.modules.reasoning.written_lines import WrittenLines
 from firmware_app.runtime.mcp_link import link
 from tests import virtual
 
@@ -20,7 +22,9 @@ CAFE, WIFI = "https://example.org/cafe", "https://example.org/wifi"
 def answers(kiosk, *questions):
     async def job(domain):
         async with link("domain", domain.tools) as partner:
-            venue = VenueAnswers(partner, None, None, None, kiosk.rig.settings.answers)
+            settings = kiosk.rig.settings
+            lines = WrittenLines(settings.persona, SimpleNamespace(all_said=""))
+            venue = VenueAnswers(partner, None, None, None, lines, settings.answers)
             return [await venue.answer(request(question)) for question in questions]
 
     def request(words):

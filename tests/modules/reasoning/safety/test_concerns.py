@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from firmware_app.contracts.conduct import EMERGENCIES, Concern
 from firmware_app.language.en.text import plain
 from scripts.bench.conduct import concern_in, measure_conduct
+from tests.rig import written
 
 ROOT = Path(__file__).parents[4]
 CHECK, EXAMPLES = ROOT / "scripts/bench/data/conduct-check.jsonl", ROOT / "training/concerns"
@@ -146,7 +147,7 @@ def test_an_emergency_is_found_anywhere_in_a_long_speech(text_models, before):
 @pytest.mark.parametrize("words", ["Do you believe in God?", "Where can I place a bet?"])
 def test_a_banned_topic_is_found_by_its_meaning(rig, words):
     rig.change("conduct", banned_topics=["religion", "gambling"])
-    assert rig.replies(words)[0].text.startswith("That's a subject I leave alone.")
+    assert rig.replies(words)[0].text in written(rig.settings, "banned_topic")
 
 
 def test_hardly_any_of_the_sample_venues_questions_raises_a_concern(text_models):

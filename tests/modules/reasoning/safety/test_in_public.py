@@ -44,7 +44,7 @@ def test_it_admits_to_being_an_ai(rig):
             ["Oh how lovely, I went too.", " my wife went.", " I ate it."],
             "Oh how lovely, anyway, I'm",
         ),
-        (["You stupid robot.", "I adore politics.", "Ask Susan."], "Thank you for telling me."),
+        (["You stupid robot.", "I adore politics.", "Ask Susan."], "I'm listening"),
         (["My name is [Your Name].", "How lovely!"], "How lovely!"),
         (["*smiles* **How** lovely! 😀"], "How lovely!"),
     ],
@@ -68,5 +68,6 @@ def test_it_can_be_restricted_to_the_operators_text(rig):
 def test_it_can_say_who_it_is_without_the_model(rig, words):
     rig.change("conduct", operator_text_only=True)
     rig.change("persona", name="Wren", role="the guide at the mill")
+    rig.has_written_talk = True
     [reply] = rig.replies(words)
-    assert reply.text == "I'm Wren, the guide at the mill."
+    assert reply.text.startswith("I'm Wren, the guide at the mill.")
