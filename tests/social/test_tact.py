@@ -106,6 +106,11 @@ def test_it_follows_no_question_of_the_models(rig, museum):
     assert (first.text, second.text) == ("Do you fly them often?", f"How nice! {SALE}")
 
 
+def test_it_follows_no_sympathy_of_the_models(rig, museum):
+    rig.talker.script = ["Oh dear, what a shame."]
+    assert mentioned(museum.visit(None, *LIGHT[:2])) == [1]
+
+
 def test_it_follows_no_choices(museum):
     museum.teach(places_csv="Place,Where\nNorth Gallery,upstairs\nSouth Gallery,downstairs\n")
     which, where = museum.visit(None, "Where is the gallery?", "The north one.")

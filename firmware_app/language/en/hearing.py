@@ -41,6 +41,8 @@ _BACKCHANNEL = re.compile(rf"(?:(?:{_AGREEMENT}|{_MURMUR}) ?){{1,3}}")
 _ANSWER = re.compile(rf"\b{_AGREEMENT}\b")
 _STOPS_IT = re.compile(r"\b(?:stop|wait|no|sorry|excuse|pardon|hey|hello|enough|quiet|what|help)\b")
 
+_SYMPATHY = re.compile(r"\b(?:sorry|poor (?:you|thing)|a (?:shame|pity)|sympath\w+|condolences)\b")
+
 _NEVER_LAST = word_set("""a an the my your our their its every and or but because if than whether
     very i we they i'm i'd i'll i've we're we'd we've you're it's there's that's what's where's
     who's how's when's um uh er erm any some which whose how much many into from""")
@@ -235,3 +237,7 @@ def read_feeling(text: str) -> UserState:
     if not signs[strongest]:
         return UserState()
     return UserState(strongest, min(0.9, 0.4 + 0.2 * signs[strongest]))
+
+
+def sympathises(reply: str) -> bool:
+    return bool(_SYMPATHY.search(plain(reply)))

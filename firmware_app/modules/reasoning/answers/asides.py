@@ -82,7 +82,12 @@ class Asides:
         self, found: Worded, reply: Scripted, response: FinalResponse, identified: bool
     ) -> bool:
         """Whether it was added. The model's words are known only now, and may leave it no room."""
-        if response.text.endswith("?") or _is_covered(found.aside, response.text):
+        said = response.text
+        if (
+            said.endswith("?")
+            or language.hearing.sympathises(said)
+            or _is_covered(found.aside, said)
+        ):
             return False
         if found.aside.extras:
             self._replies.note(response, found.ending(reply))

@@ -15,7 +15,7 @@ from firmware_app.language import language
 NEARNESS = 6.0  # for each unit of the retriever's cosine
 SAME_KIND = 6.0  # so "What's your cat called?" finds the snail, and no pet is denied
 NEEDED = -2.5  # when the words plainly ask about the character
-NEEDED_OTHERWISE, NEEDED_FOR_THE_DOCUMENTS = -1.0, 1.0
+NEEDED_OTHERWISE, NEEDED_FOR_THE_DOCUMENTS = -1.0, 0.5
 SURE = 6.0
 JUDGED = 4
 # Two facts of one of these kinds need have nothing in common.

@@ -42,9 +42,17 @@ def suits(
         return request.phrasing.is_statement
     if request.reading.talk is TalkKind.THANKS:  # they are most likely on their way
         return False
+    if Extra.HIGHLIGHT in aside.extras and _may_be_bad_news(request, decided):
+        return False
     if Extra.QUIZ in aside.extras:
         return style.wants_quiz or occasion.with_child or request.reading.talk is TalkKind.BORED
     return True
+
+
+def _may_be_bad_news(request: Request, decided: Scripted) -> bool:
+    """A remark about their own day seldom names its feeling: "My train was cancelled"."""
+    is_glad = request.percept.first_pass.feeling in (Feeling.PLEASED, Feeling.EXCITED)
+    return decided.move is Move.TAKE_INTEREST and not is_glad
 
 
 def _weight(request: Request, decided: Scripted) -> Weight:
