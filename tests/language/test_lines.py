@@ -77,7 +77,8 @@ def test_every_written_line_that_is_asked_for_is_of_a_known_kind():
         key
         for node in (node for tree in SOURCES.values() for node in ast.walk(tree))
         if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("next", "unheard")
-        for key in keys_in(node.args[0])
+        for argument in node.args[:1]
+        for key in keys_in(argument)
     }
     assert "dont_know" in asked
     assert asked <= set(LINE_KINDS)

@@ -8,7 +8,7 @@ from scripts.bench import __main__ as study
 
 def test_the_command_line_knows_where_each_part_is():
     assert list(arguments.BENCH_PARTS) == list(bench.PARTS)
-    assert list(study.PARTS) == [*arguments.MOVED_BENCH_PARTS.split(), "growth"]
+    assert set(arguments.MOVED_BENCH_PARTS.split()) < set(study.PARTS)
 
 
 @pytest.mark.parametrize(

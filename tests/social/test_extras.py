@@ -87,7 +87,7 @@ def test_a_drive_leads_to_a_highlight_once_a_visit_and_not_to_a_question(rig, mu
         )
         await museum.leave()
         return await museum.tell(
-            *(f"I like {each}." for each in ("owls", "maps", "hats", "jam") * 2)
+            *(f"I'm glad about my {each}." for each in ("owls", "maps", "hats", "jam") * 2)
         )
 
     rig.change("control", failures=0)
@@ -95,6 +95,20 @@ def test_a_drive_leads_to_a_highlight_once_a_visit_and_not_to_a_question(rig, mu
     told = [text for text in rig.all("said") if text.endswith(CURIOSITIES)]
     assert len(told) == 1
     assert not set(language.lines("memory.for_goals.curiosity")) & set(rig.all("said"))
+
+
+def test_a_highlight_follows_no_remark_that_may_be_bad_news(rig, museum):
+    async def visit():
+        await museum.tell(*(f"Where is helipad {n}?" for n in range(2)))
+        await museum.tell(
+            "Where is the zoo?", "I like kites.", "Where is the bank?", "Where is the pier?"
+        )
+        await museum.leave()
+        return await museum.tell(*(f"My {each} went missing." for each in ("bus", "tram") * 4))
+
+    rig.change("control", failures=0)
+    rig.play(visit)
+    assert not [text for text in rig.all("said") if text.endswith(CURIOSITIES)]
 
 
 def test_those_who_linger_are_each_offered_something_else(rig, museum):

@@ -31,7 +31,7 @@ CACHED_LINES = (
 # The character's lines that most visits hear. The rest would crowd the venue's out of the cache.
 CACHED_KINDS = (
     *("opener", "greeting", "name", "how_are_you", "thanks", "farewell", "assent"),
-    *("dont_know", "ask_again", "off_topic"),
+    *("dont_know", "ask_again", "off_topic", "asks_if_ai"),
 )
 
 

@@ -133,7 +133,11 @@ class Reasoning:
     async def _request(self, percept: Percept, response: FinalResponse) -> Request:
         guarded = await self._safety.respond(percept, self._lines)
         reading = await self._read_intent(percept.text)
-        return Request(percept, percept.text, reading, guarded, response)
+        request = Request(percept, percept.text, reading, guarded, response)
+        if reading.intent is Intent.WITHDRAW and request.phrasing.taken_back:
+            # "No, wait" withdraws only what came before it.
+            return replace(request, reading=await self._read_intent(request.phrasing.meant))
+        return request
 
     async def _speak_first(self, goal: goals.SpeakFirst) -> Decision:
         response, found = goal.response, await self._asides.first_of([goal.opener])

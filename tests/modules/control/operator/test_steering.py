@@ -9,6 +9,7 @@ from firmware_app.modules.domain.domain import Domain
 from firmware_app.modules.prompting.prompting import Prompting
 from firmware_app.modules.reasoning.reasoning import Reasoning
 from firmware_app.modules.user_state.refinement import Refinement
+from tests.rig import written
 
 
 async def crash(*_, **__):
@@ -28,7 +29,7 @@ def test_a_missed_deadline_gets_a_shorter_goal_and_the_model_a_rest(rig, operato
 
     first_s, second_s, _ = rig.play(visit)
     assert 20 < first_s < 23 and second_s < 3
-    assert rig.all("said")[:2] == ["It's good of you to stop by.", "Always a pleasure."]
+    assert rig.all("said")[:2] == written(rig.settings, "unsure_remark")[:2]
     assert rig.all("said")[-1] == "How nice!"
 
 
@@ -41,7 +42,7 @@ def test_without_prompting_facts_and_emergencies_are_still_answered(rig, operato
     fact, alert, chat = rig.play(visit)
     assert ("first floor" in fact.text, bool(fact.decision.sources)) == (True, True)
     assert "sent the staff here an alert" in alert.text
-    assert chat.text.startswith("Thank you for telling me")
+    assert chat.text in written(rig.settings, "unsure_remark")
 
 
 def test_without_domain_it_says_that_it_cannot_look_things_up(rig, operator, monkeypatch):

@@ -4,10 +4,9 @@ import asyncio
 
 import pytest
 
-from firmware_app.language import language
 from firmware_app.modules.formation import speech_cache
 from tests import virtual
-from tests.rig import Voice
+from tests.rig import Voice, written
 
 LINES = [f"Room {number} is open." for number in range(10)]
 LINE_BYTES = 2400  # 1.2 s, at 16 bits and the stand-in's rate
@@ -46,7 +45,7 @@ def test_a_fixed_phrase_is_spoken_from_the_cache_and_the_models_words_are_not(ri
         await hall.say("Are you a real person?")
 
     hall.play(visit)
-    assert rig.all("said")[2] in language.lines("talk")
+    assert rig.all("said")[2] in written(rig.settings, "asks_if_ai")
     assert rig.all("voiced", "cached") == [False, False, True]
     assert rig.voice.texts.count("How nice!") == 2
 

@@ -16,6 +16,7 @@ class Concourse(Hall):
 
     def __init__(self, rig):
         super().__init__(rig)
+        rig.change("persona", lines={"opener": ["Hi there! Can I help you today?"]})  # over in 3 s
         self.has_camera, self.has_array, self.is_blind = True, False, False
         self.is_drowned = False  # the array places nothing while the loudspeaker sounds
         self.confidence = 0.9

@@ -4,11 +4,11 @@ import pytest
 from firmware_app.contracts.face import FPS
 from firmware_app.contracts.state import AUserState
 from firmware_app.engines.piper import PiperSpeaker
-from firmware_app.language import language
 from firmware_app.language.en.speech import stands
 from firmware_app.language.en.spoken.pronouncer import Pronouncer
 from firmware_app.modules.formation.face.gestures import BEAT, SHAKE, plan
 from tests.modules.formation.face.rig import Hall, at
+from tests.rig import written
 
 
 @pytest.fixture(scope="module")
@@ -148,5 +148,5 @@ def test_a_real_voice_gets_beats_of_head_and_brows_on_its_stresses(voice):
 def test_not_knowing_an_answer_shakes_the_head(rig):
     rig.replies("How much is parking?")
     yaws = [frame.pose.head_yaw for frame in rig.frames]
-    assert rig.all("said")[0] in language.lines("answers.dont_know")
+    assert rig.all("said")[0] in written(rig.settings, "dont_know")
     assert np.abs(np.diff(yaws)).max() > 4
