@@ -120,7 +120,10 @@ async def _introduction(request: Request) -> Scripted | None:
 
 
 async def _conduct(request: Request) -> Scripted | None:
-    return request.guarded
+    """To ask who programmed it is not to ask whether it is a program."""
+    guarded = request.guarded
+    admits_ai = guarded and guarded.move is Move.CHAT
+    return None if admits_ai and request.reading.talk is TalkKind.MAKER else guarded
 
 
 async def _claim(lines: WrittenLines, request: Request) -> Scripted | None:

@@ -33,6 +33,7 @@ def begins_with_one_of(reply, lines):
     ("question", "fact"),
     [
         ("Who built you?", "I was built by the miller's niece."),
+        ("Who programmed you?", "I was built by the miller's niece."),
         ("Have you any pets?", "I have a pet newt called Sir Isaac."),
         ("What's your dog called?", "I have a pet newt called Sir Isaac."),
         ("Who is Sir Isaac?", "I have a pet newt called Sir Isaac."),
