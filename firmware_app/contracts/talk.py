@@ -58,7 +58,7 @@ class TalkKind(StrEnum):
     GRIEF = auto()  # a death, or a grave illness
 
 
-# A persona's backstory may answer these, and then outranks the written replies.
+# What a persona says of these outranks the written replies.
 ABOUT_ITSELF = frozenset(
     {
         *(TalkKind.NAME, TalkKind.ROLE, TalkKind.MAKER, TalkKind.EMPLOYER, TalkKind.AGE),
@@ -66,8 +66,6 @@ ABOUT_ITSELF = frozenset(
         *(TalkKind.SLEEP, TalkKind.FEELINGS, TalkKind.BODY, TalkKind.LIKES, TalkKind.PAST),
     }
 )
-# The persona has a field for each of these, to which its backstory can only add.
-FROM_PERSONA = frozenset({TalkKind.NAME, TalkKind.ROLE})
 # The settings in force answer these, so they have no written replies.
 FROM_SETTINGS = frozenset({TalkKind.ABILITIES, TalkKind.SENSES, TalkKind.KEEPS, TalkKind.LANGUAGES})
 

@@ -8,7 +8,7 @@ from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Reading
 from firmware_app.contracts.knowledge import TextModels, Vectors
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Persona
-from firmware_app.contracts.talk import ABOUT_ITSELF, FROM_PERSONA, TalkKind
+from firmware_app.contracts.talk import ABOUT_ITSELF, TalkKind
 from firmware_app.language import language
 
 # All of these are log odds, set on training/persona-tuning.jsonl.
@@ -56,9 +56,8 @@ class Backstory:
             shared = sum(reading.talk_chances.get(k, 0.0) * fact.kinds[k] for k in _ONE_MATTER)
             return replace(fact, odds=NEARNESS * float(fact.vector @ vector) + SAME_KIND * shared)
 
-        vector, kind = self._models.retriever.embed([asked])[0], reading.talk
-        facts = [f for f in self._facts if kind not in FROM_PERSONA or f.kinds[kind] > 0.5]
-        return sorted(map(weighed, facts), key=lambda fact: -fact.odds)[:JUDGED]
+        vector = self._models.retriever.embed([asked])[0]
+        return sorted(map(weighed, self._facts), key=lambda fact: -fact.odds)[:JUDGED]
 
     @cached_property
     def _facts(self) -> list[_Fact]:

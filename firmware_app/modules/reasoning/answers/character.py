@@ -7,7 +7,6 @@ from firmware_app.contracts.response import Move, Scripted
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.talk import (
     ABOUT_ITSELF,
-    FROM_PERSONA,
     FROM_SETTINGS,
     RIDDLE_MARK,
     TalkKind,
@@ -20,6 +19,7 @@ from firmware_app.modules.reasoning.written_lines import WrittenLines
 
 GUESS_WORDS = 4  # no more than this, unless it is a question, is taken as a guess at a riddle
 _TURNS = (TalkKind.JOKE, TalkKind.RIDDLE, TalkKind.FUN_FACT, TalkKind.STORY, TalkKind.SONG)
+_IN_THE_BACKSTORY = ABOUT_ITSELF - {TalkKind.NAME, TalkKind.ROLE}  # those have their own settings
 _BY_MOOD = (
     *(TalkKind.GREETING, TalkKind.HOW_ARE_YOU, TalkKind.THANKS, TalkKind.FAREWELL),
     *(TalkKind.COMPLIMENT, TalkKind.LAUGHTER),
@@ -57,9 +57,8 @@ class CharacterAnswers:
             return None
         if kind in FROM_SETTINGS:
             return Scripted(self._from_settings(kind, request), Move.CHAT, talk=kind)
-        if kind in ABOUT_ITSELF and (fact := await self._own_fact(request)):
-            text = f"{self._lines.next(kind)} {fact}" if kind in FROM_PERSONA else fact
-            return Scripted(text, Move.CHAT, talk=kind)
+        if kind in _IN_THE_BACKSTORY and (fact := await self._own_fact(request)):
+            return Scripted(fact, Move.CHAT, talk=kind)
         is_asked = self._replies.all_said.endswith("?") and last and not last.text
         if kind in (TalkKind.ASSENT, TalkKind.DISSENT) and is_asked:
             return None  # the language model asked, and should hear the answer
