@@ -25,6 +25,7 @@ _SUBJECT_OF = {form: subject for subject, forms in _FORMS.items() for form in (s
 _ANOTHER = r"(?:called|named|by|friend is|\w,) [A-Z]\w+"
 _LEANS = re.compile(
     r"^(?:That|This|He|His|She|Her|It|Its|They|Their)\b|^I(?: \w+){1,2} (?:it|them|him)\b(?! when)"
+    r"|^I(?: \w+){1,4} (?:it|them|him)\W*$"
 )
 _AGREEING = table(
     "is=am, are=am, were=was, has=have, does=do, isn't=am not, aren't=am not, weren't=wasn't, "

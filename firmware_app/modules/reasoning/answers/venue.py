@@ -18,9 +18,9 @@ from firmware_app.modules.reasoning.written_lines import WrittenLines
 # The chance of being right that a fact needs, at no caution and at full caution.
 LEAST_CONFIDENCE, MOST_CONFIDENCE = 0.35, 0.95
 WITH_CARE = 0.4  # of the doubt that is otherwise allowed, is not allowed on allergies and the like
-UNASKED = 0.9  # the chance that a fact needs when the words seemed to be small talk
+UNASKED = 0.9  # the chance that a fact needs when the words may be small talk
 OFFERED_FROM = 0.04
-MAY_ASK = 0.03  # the chance of being for the documents at which small talk is looked up too
+MAY_ASK = 0.03  # the chance of being for the documents at which a chatty question is looked up too
 LEANS_BACK = 0.4
 PLAINLY = 0.85  # the chance that an intent needs, to be answered without the search
 A_NEED = 0.975  # below it, a statement that the documents do not answer is small talk
@@ -51,7 +51,8 @@ class VenueAnswers:
         is_statement = request.phrasing.is_statement
         is_off_topic = request.wants(Intent.OFF_TOPIC)
         asks = reading.intent in _ASKING or (is_off_topic and request.phrasing.asks_the_way)
-        if not (asks or is_off_topic or reading.to_documents >= MAY_ASK):
+        may_ask = reading.to_documents >= MAY_ASK and not is_statement
+        if not (asks or is_off_topic or may_ask):
             return None
         question = await self._question(request) if asks else Question(request.words)
         question = question if asks else replace(question, intent=Intent.VENUE)
@@ -59,7 +60,8 @@ class VenueAnswers:
         if listed and not language.safety.passes_over_allergy(question.text, listed.text):
             return listed
         facts = await self._look_up(dialogue, question)
-        needed = self._needed if asks else max(self._needed, UNASKED)
+        is_plain = asks and (not is_statement or reading.to_documents >= A_NEED)
+        needed = self._needed if is_plain else max(self._needed, UNASKED)
         if question.intent is Intent.CARE:
             needed += WITH_CARE * (1 - needed)
         is_loose = _leans_back(reading) and not question.earlier
