@@ -16,7 +16,7 @@ from torch.nn import functional
 from transformers import LlamaForCausalLM
 
 from firmware_app.language import language
-from training.networks import DEVICE, Adapted, Network, folder_of
+from training.networks import DEVICE, FLOAT, HAS_BFLOAT, Adapted, Network, folder_of
 
 HERE = Path(__file__).parent
 RANK = 8
@@ -30,7 +30,7 @@ class Chat(Network):
 
     def __init__(self, folder: Path, share: float) -> None:
         super().__init__(folder)
-        whole = LlamaForCausalLM.from_pretrained(folder, dtype=torch.bfloat16).requires_grad_(False)
+        whole = LlamaForCausalLM.from_pretrained(folder, dtype=FLOAT).requires_grad_(False)
         self.body, self.vocabulary, self.head, self.adapted = whole.model, whole.lm_head, None, {}
         first = round((1 - share) * self.config["num_hidden_layers"])
         for name, layer in list(self.body.named_modules()):
@@ -51,7 +51,7 @@ class Chat(Network):
         padding = [0] * (-len(ids) % 32)  # a few shapes, since each has kernels of its own
         tokens = torch.tensor(ids + padding).to(DEVICE)
         wanted = torch.tensor(is_reply + padding).bool().to(DEVICE)[1:]
-        with torch.autocast(DEVICE, torch.bfloat16):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=HAS_BFLOAT):
             states = self.body(tokens[None], use_cache=False).last_hidden_state[0, :-1]
             scores = self.vocabulary(states[wanted])
         return functional.cross_entropy(scores.float(), tokens[1:][wanted])

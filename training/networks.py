@@ -20,6 +20,9 @@ from transformers import BertModel, PreTrainedTokenizerFast
 from transformers.models.t5.modeling_t5 import T5Attention
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# A processor with no bfloat16 of its own emulates it, many times more slowly than float32.
+HAS_BFLOAT = DEVICE == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+FLOAT = torch.bfloat16 if HAS_BFLOAT else torch.float32
 MAX_TOKENS = 160
 TOKENS_AT_ONCE = 12_000 if DEVICE == "cuda" else 600
 Texts = Sequence[str] | Sequence[tuple[str, str]]
@@ -35,14 +38,14 @@ class Adapted(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None, rank: int, gain: float) -> None:
         super().__init__()
-        self.register_buffer("weight", weight.detach().bfloat16())
+        self.register_buffer("weight", weight.detach().to(FLOAT))
         self.register_buffer("bias", None if bias is None else bias.detach().float())
         self.down = nn.Parameter(torch.randn(rank, weight.shape[1]) / math.sqrt(weight.shape[1]))
         self.up = nn.Parameter(torch.zeros(weight.shape[0], rank))
         self.gain = gain
 
     def forward(self, x: Tensor) -> Tensor:
-        frozen = functional.linear(x := x.bfloat16(), self.weight, self.bias).flatten(0, -2)
+        frozen = functional.linear(x := x.to(FLOAT), self.weight, self.bias).flatten(0, -2)
         thin = functional.linear(x, self.down).flatten(0, -2)
         return torch.addmm(frozen, thin, self.up.T, alpha=self.gain).unflatten(0, x.shape[:-1])
 
@@ -79,7 +82,7 @@ class Network(nn.Module):
         for row, each in enumerate(encoded):
             padded[:2, row, : each.shape[1]], padded[2, row, : each.shape[1]] = each, 1
         ids, types, mask = torch.from_numpy(padded).to(DEVICE, non_blocking=True)
-        with torch.autocast(DEVICE, torch.bfloat16):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=HAS_BFLOAT):
             states = self(ids, types, mask)
         mean = (states.float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         return self.head(mean) if self.head else mean
@@ -173,7 +176,7 @@ class T5(Network):
                     gain = 10 * weight.std().item()  # T5's matrices differ tenfold in scale
                     self.adapted[name.removesuffix(".weight")] = Adapted(weight, None, rank, gain)
                 else:
-                    self.frozen[name] = weight.bfloat16() if is_matrix else weight
+                    self.frozen[name] = weight.to(FLOAT) if is_matrix else weight
         self.layers = nn.ModuleList(self.adapted.values())
         self.head = nn.Linear(self.config["d_model"], 1)
         self.to(DEVICE)
@@ -182,7 +185,7 @@ class T5(Network):
         steps = torch.arange(ids.shape[1], device=DEVICE)
         buckets = T5Attention._relative_position_bucket(steps - steps[:, None])
         by_distance = "encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight"
-        hidden = ((mask - 1) * 1e4).bfloat16()[:, None, None]
+        hidden = ((mask - 1) * 1e4).to(FLOAT)[:, None, None]
         bias = (self.frozen[by_distance][buckets].permute(2, 0, 1) + hidden).contiguous()
         x = self.frozen["shared.weight"][ids]
         for layer in (f"encoder.block.{n}.layer" for n in range(self.config["num_layers"])):
@@ -197,7 +200,7 @@ class T5(Network):
         return functional.linear(x, self.frozen[f"{name}.weight"])
 
     def _normal(self, x: Tensor, name: str) -> Tensor:
-        return functional.rms_norm(x, x.shape[-1:], self.frozen[f"{name}.weight"], 1e-6).bfloat16()
+        return functional.rms_norm(x, x.shape[-1:], self.frozen[f"{name}.weight"], 1e-6).to(FLOAT)
 
     def _attend(self, name: str, x: Tensor, bias: Tensor) -> Tensor:
         parts = (self._linear(x, f"{name}.{part}") for part in "qkv")
