@@ -21,8 +21,9 @@ from firmware_app.contracts.speech import HEARING_RATE, VOICE_LOUDNESS, Samples,
 from firmware_app.devices import streams
 from firmware_app.devices.playout import Playout
 from firmware_app.engines.echo import Canceller
+from firmware_app.modules.capture.reference import Reference
 from firmware_app.modules.capture.space.locator import NOT_RAW
-from firmware_app.modules.capture.streams import Reference, Stream
+from firmware_app.modules.capture.streams import Stream
 
 PROBE_S = 5.0
 JUDGED_S = 2.0  # of its end, since a canceller first has to learn the room
@@ -96,7 +97,7 @@ def _in_step(blocks: Sequence[Block]) -> tuple[Samples, Samples]:
         (microphone if side == "heard" else reference).add(samples, rate)
         while len(microphone.waiting) >= ECHO_FRAME:
             near.append(microphone.take(ECHO_FRAME))
-            far.append(reference.take(ECHO_FRAME))
+            far.append(reference.take(near[-1]))
     return np.concatenate(near), np.concatenate(far)
 
 

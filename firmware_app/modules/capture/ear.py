@@ -15,14 +15,9 @@ from firmware_app.contracts.settings import Hearing
 from firmware_app.contracts.sound import EarState
 from firmware_app.contracts.speech import HEARING_RATE, Samples
 from firmware_app.modules.capture.backlog import Backlog
+from firmware_app.modules.capture.reference import Reference
 from firmware_app.modules.capture.space.gate import AddresseeGate
-from firmware_app.modules.capture.streams import (
-    PAUSE_WINDOWS,
-    WINDOW_S,
-    Reference,
-    Segmenter,
-    Stream,
-)
+from firmware_app.modules.capture.streams import PAUSE_WINDOWS, WINDOW_S, Segmenter, Stream
 
 MAX_QUEUED_BLOCKS = 2000  # ten seconds of 10 ms blocks from both devices
 MAX_WAITING_BLOCKS = 30
@@ -132,8 +127,8 @@ class Ear:
         if self._canceller:
             self._microphone.add(samples, rate)
             while len(self._microphone.waiting) >= ECHO_FRAME:
-                near, far = self._microphone.take(ECHO_FRAME), self._reference.take(ECHO_FRAME)
-                clean, whole = self._canceller.process(near, far)
+                near = self._microphone.take(ECHO_FRAME)
+                clean, whole = self._canceller.process(near, self._reference.take(near))
                 self._clean.add(clean, HEARING_RATE)
                 self._whole.add(whole, HEARING_RATE)
         else:
@@ -157,6 +152,7 @@ class Ear:
         is_open = self._held or not (at < self._opens_at or self._settings.hold_to_talk)
         # The detector hears every window, since it keeps a memory of the ones before.
         self._voiced = self._detector.is_speech(clean) and is_open and not self._levels.faded
+        self._voiced &= not self._reference.is_unsettled
         if self._gate and self._gate.cuts != self._cuts:
             self._cuts, self._cut_windows = self._gate.cuts, PAUSE_WINDOWS
         is_speech = self._voiced and not self._cut_windows

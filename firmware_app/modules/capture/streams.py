@@ -1,6 +1,5 @@
-"""Brings the microphone and the loudspeaker to one rate, in step, and cuts speech at each pause."""
+"""Brings the microphone and the loudspeaker to one rate, and cuts speech at each pause."""
 
-import math
 from collections import deque
 
 import numpy as np
@@ -10,10 +9,6 @@ from firmware_app.contracts.engines import VAD_WINDOW
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
 from firmware_app.contracts.settings import Hearing
 from firmware_app.contracts.speech import HEARING_RATE, Samples
-
-TRIM_EVERY = HEARING_RATE  # samples
-SPARE = HEARING_RATE // 100
-MAX_WAITING = 2 * HEARING_RATE
 
 WINDOW_S = VAD_WINDOW / HEARING_RATE
 ONSET_WINDOWS = 2  # a click is shorter than this, and "no" is longer
@@ -43,34 +38,6 @@ class Stream:
     def take(self, count: int) -> Samples:
         taken, self.waiting = self.waiting[:count], self.waiting[count:]
         return taken
-
-
-class Reference:
-    """What the loudspeaker was given, handed out at the microphone's pace.
-
-    The echo canceller needs it a steady time ahead of its echo. So it is never skipped for a
-    moment's unevenness, but only when some has stood waiting for a whole second: the two clocks
-    have drifted, or the microphone has stalled.
-    """
-
-    def __init__(self) -> None:
-        self._stream = Stream()
-        self._taken = 0
-        self._least = math.inf
-
-    def add(self, samples: Samples, rate: int) -> None:
-        self._stream.add(samples, rate)
-        self._stream.waiting = self._stream.waiting[-MAX_WAITING:]
-
-    def take(self, count: int) -> Samples:
-        taken = self._stream.take(count)
-        self._least = min(self._least, len(self._stream.waiting))
-        self._taken += count
-        if self._taken >= TRIM_EVERY:
-            if self._least > 2 * SPARE:
-                self._stream.take(int(self._least) - SPARE)
-            self._taken, self._least = 0, math.inf
-        return taken if len(taken) == count else np.pad(taken, (count - len(taken), 0))
 
 
 class Segmenter:
