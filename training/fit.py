@@ -234,6 +234,16 @@ def ranker(examples: Examples, work: Path, folder: Callable[[str], Path], passes
     model.save(work / "ranker.npz")
 
 
+def fit_labels(
+    model: Bert, losses: Sequence[Callable[[], Tensor]], path: Path, labels: Sequence[str]
+) -> None:
+    """An adapter that is at `path` already is fitted further, and more gently."""
+    if resumes := path.exists():
+        model.resume(path)
+    model.train().fit(losses, len(losses), 1e-3 if resumes else 2e-3)
+    model.eval().save(path, labels=np.array([str(each) for each in labels]))
+
+
 @dataclass(frozen=True)
 class Line:
     """An example for the intent model. Of a set of labels it is known only that one is right."""
@@ -308,8 +318,7 @@ def intents(examples: Examples, work: Path, folder: Callable[[str], Path], passe
         )
 
     steps = batches(rows, 128, passes)
-    model.train().fit((partial(loss, step) for step in steps), len(steps), 2e-3)
-    model.eval().save(work / "intents.npz", labels=np.array([str(each) for each in labels]))
+    fit_labels(model, [partial(loss, step) for step in steps], work / "intents.npz", labels)
     read = [
         (line, known[scores[:count].argmax()], kinds[scores[count + 1 :].argmax()])
         for line, scores in zip(held, model.outputs([shown(each) for each in held]), strict=True)
@@ -351,8 +360,7 @@ def concerns(examples: Examples, work: Path, folder: Callable[[str], Path], pass
         return -chances.masked_fill(~fits, -1e4).logsumexp(1).mean() - 0.003 * chances.mean()
 
     steps = batches(rows, 64, passes)
-    model.train().fit((partial(loss, step) for step in steps), len(steps), 2e-3)
-    model.eval().save(work / "concerns.npz", labels=np.array([str(each) for each in labels]))
+    fit_labels(model, [partial(loss, step) for step in steps], work / "concerns.npz", labels)
 
 
 def main() -> None:

@@ -129,6 +129,22 @@ class Network(nn.Module):
                 print(f"step {step} of {steps}: loss {torch.stack(recent).mean():.3f}", flush=True)
                 recent.clear()
 
+    @torch.no_grad()
+    def resume(self, path: Path) -> None:
+        """From an adapter that `save` wrote, for the same network and outputs."""
+        stored = np.load(path)
+        for name, layer in self.adapted.items():
+            up, down, steps = (
+                torch.tensor(stored[f"{name}.weight.{part}"]).float()
+                for part in ("up", "down", "steps")
+            )
+            lengths = down.norm(dim=1)
+            layer.down.copy_(down / lengths[:, None])
+            layer.up.copy_(up * steps * lengths / layer.gain)
+        self.head.load_state_dict(
+            {part: torch.tensor(stored[f"head.{part}"]) for part in ("weight", "bias")}
+        )
+
     def save(self, path: Path, **more: Any) -> None:
         arrays = dict(more)
         for name, layer in self.adapted.items():
