@@ -22,18 +22,18 @@ from firmware_app.contracts.identity import VoiceMeter
 from firmware_app.contracts.knowledge import Embedder, TextModels
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Settings
-from firmware_app.engines import tuning
+from firmware_app.engines import heap
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.engines.reloading import TALKER, ReloadingEngine, ReloadingTalker
-from firmware_app.engines.tuning import spread_team
 from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.runtime.worker import ThreadWorker
 
 E = TypeVar("E", covariant=True)
 T = TypeVar("T")
 
-# The face and the audio callbacks stay at 0. The voice outranks the language model because a
-# clause that is written but not yet voiced is what the visitor is waiting for.
+# Each is added to that of the face and the audio callbacks. The voice outranks the language model
+# because a clause that is written but not yet voiced is what the visitor is waiting for.
+# usher.service starts low enough that no engine ranks below other programs.
 HEARING_NICENESS = VOICE_NICENESS = TEXT_NICENESS = 2
 DELIBERATION_NICENESS = 7
 TEXT_THREADS = 2  # their steps are so short that waking more threads costs what it saves
@@ -110,12 +110,8 @@ class Loaders:
         # Each library is shared by two of the threads, and Python can deadlock if both import it.
         for shared in ("llama_cpp", "onnxruntime", "onnx"):
             importlib.import_module(shared)
-        tuning.limit_heap_slack()
+        heap.limit_slack()
         self._paths, self._settings, self._threads = paths, settings, engine_threads(settings)
-
-    def spread(self) -> None:
-        """For the threads of the language model and the recogniser, before their first job."""
-        spread_team(self._threads)
 
     def text(self) -> TextModels:
         return _tidily(load_text_models(self._paths, TEXT_THREADS))
@@ -150,10 +146,8 @@ class Loaders:
         return SpeakerEncoder(self._paths.voiceprint)
 
 
-def open_worker(
-    name: str, niceness: int, stack: ExitStack, prepare: Callable[[], None] | None = None
-) -> ThreadWorker:
-    worker = ThreadWorker(name, niceness, prepare)
+def open_worker(name: str, niceness: int, stack: ExitStack) -> ThreadWorker:
+    worker = ThreadWorker(name, niceness)
     stack.callback(worker.close, LAST_JOB_S)
     return worker
 
@@ -174,8 +168,8 @@ def load_engines(
     workers: dict[str, ThreadWorker] = {}
     engines: list[ReloadingEngine[Any]] = []
 
-    def essential(name: str, niceness: int, prepare: Callable[[], None] | None) -> ThreadWorker:
-        workers[name] = open_worker(name, niceness, stack, prepare)
+    def essential(name: str, niceness: int) -> ThreadWorker:
+        workers[name] = open_worker(name, niceness, stack)
         return workers[name]
 
     def begin(name: str, load: Callable[[], T], worker: ThreadWorker) -> ReloadingEngine[T]:
@@ -185,15 +179,15 @@ def load_engines(
     def load_talker() -> Talker:
         return loaders.talker((locate_again() if locate_again else paths).talk)
 
-    text_worker = essential("text", TEXT_NICENESS, None)
+    text_worker = essential("text", TEXT_NICENESS)
     text = begin("search", loaders.text, text_worker)
-    talk_worker = open_worker("deliberation", DELIBERATION_NICENESS, stack, loaders.spread)
+    talk_worker = open_worker("deliberation", DELIBERATION_NICENESS, stack)
     load_worker = open_worker("loading", DELIBERATION_NICENESS, stack)
     talker = ReloadingTalker(load_talker, talk_worker, load_worker, supervisor)
     for_sound = None
     if sound:
-        hearing_worker = essential("recognition", HEARING_NICENESS, loaders.spread)
-        voice_worker = essential("voice", VOICE_NICENESS, None)
+        hearing_worker = essential("recognition", HEARING_NICENESS)
+        voice_worker = essential("voice", VOICE_NICENESS)
         hearers = begin("recogniser", loaders.hearers, hearing_worker)
         voice = begin("voice", loaders.voice, voice_worker)
         detector = begin("voice detector", loaders.detector, voice_worker)
@@ -233,7 +227,7 @@ def _by_field(reloading: ReloadingEngine[T]) -> T:
 
 
 def _tidily(engine: T) -> T:
-    tuning.trim_heap()
+    heap.trim()
     return engine
 
 

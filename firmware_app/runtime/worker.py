@@ -45,13 +45,9 @@ class HeartbeatThread(threading.Thread):
 class ThreadWorker:
     """A thread that takes jobs in order."""
 
-    def __init__(
-        self, name: str, niceness: int = 0, prepare: Callable[[], None] | None = None
-    ) -> None:
-        """Threads that a job starts inherit the niceness, so load each engine in a job.
-
-        The thread calls `prepare` first, and so does any that replaces it."""
-        self._name, self._niceness, self._prepare = name, niceness, prepare
+    def __init__(self, name: str, niceness: int = 0) -> None:
+        """Threads that a job starts inherit the niceness, so load each engine in a job."""
+        self._name, self._niceness = name, niceness
         self._lock = threading.Lock()
         self._closed = False
         self._doing: Future[Any] | None = None
@@ -103,9 +99,6 @@ class ThreadWorker:
 
     def _begin(self) -> None:
         self._jobs: queue.SimpleQueue[_Queued | None] = queue.SimpleQueue()
-        if self._prepare:
-            (prepared := Future[None]()).add_done_callback(_log_failure)
-            self._jobs.put((self._prepare, prepared))
         self._thread = HeartbeatThread(self._name, self._niceness, partial(self._work, self._jobs))
         self.heartbeat = self._thread.heartbeat
 

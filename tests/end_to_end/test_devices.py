@@ -1,6 +1,7 @@
 """`usher run` on real sound devices: a private PulseAudio server's null sinks, and none at all."""
 
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -45,6 +46,8 @@ def test_it_hears_and_answers_through_pulseaudio(usher, say, paths, settings, tm
     ):
         assert run.stdout.readline() == b"Usher is ready\n"
         assert ask(sound, question).finished
+        for thread in Path(f"/proc/{run.pid}/task").iterdir():  # every engine has run by now
+            assert os.sched_getaffinity(int(thread.name)) == os.sched_getaffinity(0)
         run.send_signal(signal.SIGTERM)
         assert run.wait(30) == 0
     assert "floor" in Listener(paths, settings).hear(sound.tape.samples(Side.PROGRAM)).lower()

@@ -15,7 +15,6 @@ from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.settings import Talk
 from firmware_app.contracts.speech import HEARING_RATE
 from firmware_app.engines.preparation.locate import ModelPaths
-from firmware_app.engines.tuning import spread_team
 
 SENTENCE = "Could you tell me where the nearest lift is, and when you close today?"
 TASK = "Count from one to fifty, in words."
@@ -50,7 +49,6 @@ def _voice_and_hearing(paths: ModelPaths, threads: int) -> dict[str, float]:
 def _tokens_per_s(trial: Trial) -> float:
     from firmware_app.engines.llama import LlamaTalker
 
-    spread_team(trial.threads)
     talker = LlamaTalker(trial.paths.talk, trial.talk, trial.threads, trial.paths.gpu)
     pieces = talker.reply([Message("user", TASK)], BEGUN, lambda: False)
     next(pieces, None)  # which includes reading the prompt

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from firmware_app.engines import tuning
+from firmware_app.engines import heap
 from firmware_app.engines.text.encoder import MAX_TOKENS, MICROSOFT, Graph, open_tokenizer
 from firmware_app.engines.text.weights import Weights
 from firmware_app.language import language
@@ -29,7 +29,7 @@ class Judge:
         self._blocks = []
         for number in range(config["num_layers"]):
             self._blocks.append(_encoding(Graph(weights), config, number, threads))
-            tuning.trim_heap()
+            heap.trim()
         self._head = weights.whole("head.weight")[0], float(weights.whole("head.bias")[0])
 
     def score(self, question: str, text: str) -> float:

@@ -33,9 +33,6 @@ class Loaders:
         self.made.setdefault(name, []).append(engine)
         return engine
 
-    def spread(self):
-        pass
-
     def text(self):
         return self._make("text", TextModels(*[SimpleNamespace(name="small")] * 7))
 

@@ -174,8 +174,7 @@ def test_resting_sight_releases_the_camera_and_speech_is_judged_by_ear(care, wat
 
 
 def test_the_jobs_behind_one_that_is_abandoned_go_to_a_new_thread_in_order(care):
-    prepared = []
-    with closing(ThreadWorker("any", prepare=lambda: prepared.append(1))) as worker:
+    with closing(ThreadWorker("any")) as worker:
         hung, done = worker.submit(care.hang), []
         waiting = [worker.submit(lambda n=n: done.append(n)) for n in range(3)]
         care.wait_for_a_hang()
@@ -183,7 +182,7 @@ def test_the_jobs_behind_one_that_is_abandoned_go_to_a_new_thread_in_order(care)
         waiting[-1].result(60)
         care.freed.set()
         until(lambda: sum(each.name == "any" for each in threading.enumerate()) == 1)
-        assert (type(hung.exception()), done, prepared) == (KeyError, [0, 1, 2], [1, 1])
+        assert (type(hung.exception()), done) == (KeyError, [0, 1, 2])
 
 
 def test_the_process_ends_though_a_job_never_does():
