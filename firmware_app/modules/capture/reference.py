@@ -111,7 +111,7 @@ class RoomResponse:
         """How many samples later than usual the echo has come, or None if that does not show."""
         size = len(played)
         crossed = np.fft.rfft(heard * np.hanning(len(heard)), size) * np.fft.rfft(played).conj()
-        phases = crossed / (np.abs(crossed) + 1e-9)
+        phases = (crossed / (np.abs(crossed) + 1e-9)).astype(np.complex64)
         likeness = np.fft.irfft(phases * self._usual.conj())
         best = int(likeness.argmax())
         stands_out = likeness[best] > STANDS_OUT * likeness.std()
