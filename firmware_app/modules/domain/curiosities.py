@@ -27,7 +27,7 @@ HIGHLIGHT_FROM = 0.25  # its lead over the practical examples
 
 LIKED_FROM = 0.2  # the sorter's score
 JUDGED = 2  # of the curiosities that name what was liked
-SURE = 0.5  # the judge's log odds
+SURE = 0.0  # the judge's log odds
 
 
 @dataclass(frozen=True)
