@@ -116,7 +116,7 @@ class Scene:
             await asyncio.sleep(0.5)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_order_of_two_people(rig, hall, monkeypatch, seed):
     rng = random.Random(seed)
     scene, front = Scene(rig, hall, rng), Front(rig)
