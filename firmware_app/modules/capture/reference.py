@@ -53,15 +53,17 @@ class Reference:
         taken = self._around(0, count)
         self._heard = _moved_on(self._heard, heard)
         self._waiting = max(-MAX_WAITING, self._waiting - count)
-        self._least = min(self._least, self._waiting)
         self._taken += count
         if taken.any():
             self._sounded_at = self._taken
-        if self._taken - self._sounded_at < BEHIND:
-            if not 0 <= self._waiting <= AHEAD:
-                self._settles_at = self._taken + SETTLING
-            if self._taken % COMPARE_EVERY < count:
-                self._follow_the_echo()
+        is_sounding = self._taken - self._sounded_at < BEHIND
+        if is_sounding and not 0 <= self._waiting <= AHEAD:
+            self._settles_at = self._taken + SETTLING
+        if not (is_sounding and self._room.is_known):  # there is no place to keep, so it waits
+            self._waiting = max(0, self._waiting)
+        self._least = min(self._least, self._waiting)
+        if is_sounding and self._taken % COMPARE_EVERY < count:
+            self._follow_the_echo()
         if self._taken % COUNT_EVERY < count:
             self._follow_the_count()
         return taken
@@ -107,6 +109,10 @@ class RoomResponse:
         self._last = self._usual.copy()  # learnt a step late, since it overlaps the next
         self._times_alike = 0
 
+    @property
+    def is_known(self) -> bool:
+        return self._times_alike >= KNOWN_AFTER
+
     def slip(self, heard: Samples, played: Samples) -> int | None:
         """How many samples later than usual the echo has come, or None if that does not show."""
         size = len(played)
@@ -116,7 +122,7 @@ class RoomResponse:
         best = int(likeness.argmax())
         stands_out = likeness[best] > STANDS_OUT * likeness.std()
         is_alike = stands_out and likeness[0] > NEARLY * likeness[best]
-        if stands_out and not is_alike and self._times_alike >= KNOWN_AFTER:
+        if stands_out and not is_alike and self.is_known:
             return best if best < size // 2 else best - size
         self._times_alike += is_alike
         self._usual += LEARNING_RATE * (self._last - self._usual)

@@ -105,3 +105,9 @@ def test_a_visitor_who_speaks_over_it_moves_nothing(echo_gain):
 def test_a_loudspeaker_that_dies_in_mid_word_does_not_leave_it_deaf():
     _, unsettled = paired(frames(babble(0, 2)), frames(babble(1)), heard_from=1)
     assert not unsettled[350:].any()
+
+
+def test_nothing_is_lost_of_a_loudspeaker_that_starts_after_the_microphone():
+    voice = babble(0, 1)
+    taken, _ = paired(frames(voice, RATE // 2), frames(np.zeros(2 * RATE)), heard_from=1)
+    assert np.allclose(taken.ravel()[RATE // 2 :][:RATE], voice)
