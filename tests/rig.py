@@ -122,6 +122,8 @@ class Sentences:
 
 
 class Voice:
+    fingerprint = "stand-in"
+
     def __init__(self):
         self.paces, self.texts, self.broken = [], [], False
 
@@ -204,6 +206,7 @@ class Rig:
             storage=storage,
             face_state=self.face_state,
             speaker=self.speaker,
+            speech_cache=self.folder / "speech",
             social=self.social,
             subject=self.subject,
             has_screen=self.has_screen,

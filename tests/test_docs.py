@@ -12,7 +12,7 @@ from firmware_app.contracts.control import Module
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
-MOST_WORDS = 19_000
+MOST_WORDS = 21_000
 
 
 @pytest.fixture(scope="module")

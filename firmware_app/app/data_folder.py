@@ -33,6 +33,11 @@ def open_for_operator(data: Path, clock: Clock) -> Iterator[Storage]:
         yield storage
 
 
+def cache_of(data: Path) -> Path:
+    """For what only saves time. It holds nothing of any visitor's, and may be deleted."""
+    return data / "cache"
+
+
 def lock_of(data: Path) -> FileLock:
     """Held by whoever may change the visitors. Taking it raises Timeout if someone else has it."""
     return FileLock(data / "usher.lock", blocking=False)

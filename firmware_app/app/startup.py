@@ -11,7 +11,7 @@ from pathlib import Path
 import filelock
 
 from firmware_app.app.appliance import Appliance, Setup
-from firmware_app.app.data_folder import lock_of, open_storage
+from firmware_app.app.data_folder import cache_of, lock_of, open_storage
 from firmware_app.app.dialogue_loop import DialogueLoop
 from firmware_app.app.events import EventBus
 from firmware_app.app.peripherals import Peripherals
@@ -61,7 +61,7 @@ def started(setup: Setup) -> Iterator[Appliance]:
             face_state.drive(servos := stack.enter_context(opening))
             head = servos.angles
         engines = setup.engines or load_engines(
-            paths, settings, sound is not None, stack, supervisor, find
+            paths, settings, sound is not None, stack, supervisor, find, cache_of(setup.data)
         )
         speaker = sound.speaker if sound else None
         pictures = stack.enter_context(closing(ThreadWorker("pictures", PICTURES_NICENESS)))
@@ -76,6 +76,7 @@ def started(setup: Setup) -> Iterator[Appliance]:
             storage=storage,
             face_state=face_state,
             speaker=speaker,
+            speech_cache=cache_of(setup.data) / "speech",
             subject=setup.subject,
             has_screen=setup.has_screen,
             panel=panel,

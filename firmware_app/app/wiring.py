@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from firmware_app.app.touch_input import TouchInput
 from firmware_app.contracts.actions import NoOutputs, Outputs
@@ -70,6 +71,7 @@ class Parts:
     has_screen: bool = True
     panel: Panel | None = None
     outputs: Outputs = field(default_factory=NoOutputs)
+    speech_cache: Path | None = None  # a speaker needs one
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,7 @@ async def wire_modules(parts: Parts, shared: OperatorState | None = None) -> Asy
             settings.directions,
             settings.links,
             lambda: settings.answers.country or local_country(),
+            parts.events,
         )
         refinement = Refinement(storage.seen_by(Module.USER_STATE), clock)
         known_visitors = _build_known_visitors(parts, station, safety, recognises=is_kiosk)
@@ -229,9 +232,9 @@ def _build_speech_input(parts: Parts, gate: AddresseeGate) -> SpeechInput | None
 
 
 def _build_player(parts: Parts, tracer: Tracer, stack: AsyncExitStack) -> ReplyPlayer | None:
-    if not ((sound := parts.engines.sound) and parts.speaker):
+    if not ((sound := parts.engines.sound) and parts.speaker and parts.speech_cache):
         return None
-    output = SpeechOutput(sound.voice.engine, sound.voice.worker, parts.speaker)
+    output = SpeechOutput(sound.voice.engine, sound.voice.worker, parts.speaker, parts.speech_cache)
     player = ReplyPlayer(output, parts.face_state, parts.settings.speaking, parts.clock, tracer)
     stack.callback(player.speech_cache.close)
     return player

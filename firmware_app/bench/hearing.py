@@ -5,11 +5,15 @@ the noise are made here, unless recordings of them are given.
 """
 
 import asyncio
+import csv
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import soundfile
@@ -19,7 +23,7 @@ from firmware_app.admin.demo import Visitors
 from firmware_app.app.data_folder import open_storage
 from firmware_app.bench import answers
 from firmware_app.contracts.control import Module
-from firmware_app.contracts.engines import Expected
+from firmware_app.contracts.engines import Expected, Transcript
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.knowledge import TextModels
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
@@ -27,12 +31,12 @@ from firmware_app.contracts.response import Reply
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.speech import HEARING_RATE, Samples, loudness
 from firmware_app.devices.replayed.scene import ROOM_RATE, read_sound
-from firmware_app.engines.loading import engine_threads, load_canceller, open_recogniser
+from firmware_app.engines.loading import engine_threads, load_canceller, load_hearers
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.engines.silero import SileroDetector
 from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
-from firmware_app.modules.capture.recognition import recognise
+from firmware_app.modules.capture.recognition import GARBLED_SHARE, is_garbled, recognise
 from firmware_app.modules.control import rights
 from firmware_app.modules.domain.domain import Domain
 from firmware_app.runtime.clock import SystemClock
@@ -49,62 +53,116 @@ REFLECTED = 0.03  # a reflection's share of the direct sound, before it decays
 SPEECH_LOUDNESS = 0.08
 
 
+@dataclass(frozen=True)
+class Clip:
+    path: Path
+    text: str
+    group: str  # of speakers, for figures of their own
+
+
 class Listener:
     """Hears recordings as fast as it can, where a replay would take real time."""
 
     def __init__(self, paths: ModelPaths, settings: Settings) -> None:
         self._detector = SileroDetector(paths.vad, settings.hearing.speech_threshold)
-        self._recogniser = open_recogniser(paths.hear, engine_threads(settings))
+        self.hearers = load_hearers(paths, engine_threads(settings))
         self._settings = settings
 
     def hear(self, samples: Samples, expected: Expected = NOTHING_EXPECTED) -> str:
-        if not len(speech := self._speech_in(samples)):
-            return ""
-        return language.hearing.spoken_words(
-            recognise(self._recogniser, speech, expected, lambda: False).text
-        )
+        """Nothing, if it would ask again."""
+        heard = self.transcript(samples, expected)
+        return "" if is_garbled(heard) else language.hearing.spoken_words(heard.text)
 
-    def _speech_in(self, samples: Samples) -> Samples:
+    def transcript(self, samples: Samples, expected: Expected = NOTHING_EXPECTED) -> Transcript:
+        if not (pauses := self.pauses(samples)):
+            return Transcript("", 0.0)
+        return recognise(self.hearers, pauses[-1][0], expected, lambda: False)
+
+    def pauses(self, samples: Samples) -> list[tuple[Samples, float]]:
+        """At each pause, all the speech so far and how long the silence lasted."""
         cues: list[SpeechBegan | SpeechPaused] = []
         canceller, hearing = load_canceller(self._settings), self._settings.hearing
         ear = Ear(self._detector, canceller, hearing, SystemClock(), cues.append)
         ear.process(np.pad(samples, (HEARING_RATE // 2, HEARING_RATE)), HEARING_RATE, 0.0)
-        # The appliance, too, joins the parts when a visitor goes on after a pause.
-        parts = [cue.samples for cue in cues if isinstance(cue, SpeechPaused)]
-        return np.concatenate([samples[:0], *parts])
+        ends = [cue for cue in cues if isinstance(cue, SpeechPaused)]
+        resumed = [*(cue.at for cue in cues[1:] if isinstance(cue, SpeechBegan)), math.inf]
+        return [
+            (np.concatenate([each.samples for each in ends[: number + 1]]), at - end.at)
+            for number, (end, at) in enumerate(zip(ends, resumed, strict=False))
+        ]
 
 
-def word_errors(listener: Listener, folder: Path) -> dict[str, object]:
-    """Over every WAV file that has a line `<s> words </s> (name)` in a file beside it."""
-    truths, heard = [], []
-    in_words = language.speech.pronouncer({}).spoken  # the transcripts spell out "mister" and "ten"
+def read_clips(folder: Path) -> list[Clip]:
+    """Those in Usher's language that a transcripts.tsv lists under `file`, `language` and `text`,
+    and every WAV file that has a line `<s> words </s> (name)` in a file beside it."""
+    clips = []
+    for listing in sorted(folder.rglob("transcripts.tsv")):
+        lines = listing.read_text("utf-8-sig").splitlines()
+        for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+            if not (row.get("file") and row.get("text")):
+                raise UsherError(f"Each line of {listing} needs a `file` and a `text`.")
+            if row.get("language", language.code) == language.code:
+                path = listing.parent / row["file"]
+                clips.append(Clip(path, row["text"], path.stem.rstrip("0123456789-_")))
     for listing in sorted(folder.rglob("*transcription")):
         for text, name in re.findall(r"<s>(.*?)</s> \((.+)\)", listing.read_text("utf-8")):
-            if (recording := listing.with_name(f"{name}.wav")).is_file():
-                truths.append(language.text.words(text))
-                said = listener.hear(read_sound(recording, HEARING_RATE))
-                heard.append(language.text.words(in_words(said)))
-    if not truths:
+            clips.append(Clip(listing.with_name(f"{name}.wav"), text, listing.parent.name))
+    if not (clips := [clip for clip in clips if clip.path.is_file()]):
         raise UsherError(
             f"{folder} holds no transcribed recordings. Install pocketsphinx-testdata, "
             "or name its folder with --recordings."
         )
-    total, errors = sum(map(len, truths)), sum(map(Levenshtein.distance, truths, heard))
+    return clips
+
+
+def errors_in(heard: str, truth: str) -> tuple[int, int]:
+    """How many words are wrong, and how many were said. A transcript spells out "ten"."""
+    in_words = language.speech.pronouncer({}).spoken
+    got, said = (
+        language.text.words(in_words(text.lower() if text.isupper() else text))
+        for text in (language.hearing.spoken_words(heard), truth)
+    )
+    return Levenshtein.distance(got, said), len(said)
+
+
+def word_errors(
+    listener: Listener, folder: Path, through: Callable[[Samples], Samples] = np.asarray
+) -> dict[str, Any]:
+    """The errors count every clip, even one that it would not answer."""
+    clips = read_clips(folder)
+    heard = [listener.transcript(through(read_sound(each.path, HEARING_RATE))) for each in clips]
+    wrong, said = np.transpose(
+        [errors_in(h.text, c.text) for h, c in zip(heard, clips, strict=True)]
+    )
+    groups, asks_again = np.array([c.group for c in clips]), np.array([*map(is_garbled, heard)])
+    is_lost = wrong >= GARBLED_SHARE * said
+
+    def percent(chosen: Any) -> float:
+        return round(100 * float(wrong[chosen].sum() / max(1, said[chosen].sum())), 1)
+
     return {
-        "recordings": len(truths),
-        "words": total,
-        "word_error_percent": round(100 * errors / total, 1),
+        "recordings": len(clips),
+        "words": int(said.sum()),
+        "word_error_percent": percent(slice(None)),
+        "by_group": {str(group): percent(groups == group) for group in np.unique(groups)},
+        "heard_twice": sum(each.second_confidence is not None for each in heard),
+        "mostly_wrong": int(is_lost.sum()),
+        "asks_again_if_mostly_wrong": int((asks_again & is_lost).sum()),
+        "asks_again_otherwise": int((asks_again & ~is_lost).sum()),
     }
+
+
+def through_room(room: Path, noise: Path) -> Callable[[Samples], Samples]:
+    response, background = read_sound(room, HEARING_RATE), read_sound(noise, HEARING_RATE)
+    return lambda voice: in_room(voice, response, background, SNR_DB, HEARING_RATE)
 
 
 def hearer(listener: Listener, visitors: Visitors, room: Path, noise: Path) -> Callable[..., str]:
     """Gives what is recognised of a line, with what a venue leads the recogniser to expect."""
-    response, background = read_sound(room, HEARING_RATE), read_sound(noise, HEARING_RATE)
+    through = through_room(room, noise)
 
     def heard(line: str, expected: Expected | None = None) -> str:
-        voice = visitors.say(line, HEARING_RATE)
-        sound = in_room(voice, response, background, SNR_DB, HEARING_RATE)
-        return listener.hear(sound, expected or Expected())
+        return listener.hear(through(visitors.say(line, HEARING_RATE)), expected or Expected())
 
     return heard
 

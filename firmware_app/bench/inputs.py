@@ -39,9 +39,9 @@ class Inputs:
     def visitors(self) -> demo.Visitors:
         return demo.Visitors(self.paths.voice, self.arguments.voice or ())
 
-    def recorded_questions(self, count: int, data: Path) -> dict[Path, str]:
+    def recorded_questions(self, count: int, data: Path, seed: int = 0) -> dict[Path, str]:
         """Each recording and its kind: two about the venue to one of small talk, evenly mixed."""
-        rng = random.Random(0)
+        rng = random.Random(seed)
         asks = [each["ask"] for each in answers.read_questions(self.venue) if "before" not in each]
         lines = rng.sample(asks, min(len(asks), count - count // 3))
         paths = demo.record([*lines, *rng.sample(small_talk(), count // 3)], data, self.visitors)

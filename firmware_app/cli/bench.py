@@ -20,7 +20,11 @@ def _hearing(given: Inputs) -> Figures:
         yield {"skipped": "Install pocketsphinx-testdata, or give --recordings."}
         return
     listener = hearing.Listener(given.paths, given.settings)
-    yield hearing.word_errors(listener, given.arguments.recordings or hearing.POCKETSPHINX)
+    folder = given.arguments.recordings or hearing.POCKETSPHINX
+    yield hearing.word_errors(listener, folder)
+    for room in given.arguments.room or ():
+        through = hearing.through_room(room, given.noise)
+        yield {"room": room.stem, **hearing.word_errors(listener, folder, through)}
 
 
 def _visit(given: Inputs) -> Figures:

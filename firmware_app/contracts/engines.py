@@ -31,6 +31,9 @@ class Transcript:
     ending: float = 1.0  # the least of the last two, which hold the last word and any full stop
     rivals: tuple["Transcript", ...] = ()  # other readings that sound nearly as likely
     behind: float = 0.0  # for a rival, by how much in log odds
+    # If a second model has heard it: that one's mean, and the share of the words that it disputed.
+    second_confidence: float | None = None
+    disputed: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,22 @@ class Recogniser(Protocol):
         """The names are ones that the speaker is likely to use."""
 
 
+class SecondHearing(Protocol):
+    text: str  # in lower case, with numbers in words and no punctuation
+    confidence: float  # the mean of its tokens' probabilities
+
+    def fits(self, texts: Sequence[str]) -> list[float]:
+        """For each text, written in the same way, the log of the chance that it was said."""
+
+
+class SecondRecogniser(Protocol):
+    def hear(self, samples: Samples, cancelled: Callable[[], bool]) -> SecondHearing | None:
+        """None if it was cancelled."""
+
+
 class SentenceModel(Protocol):
     def log_odds(self, text: str) -> float:
-        """That a sentence ends after these words."""
+        """That these words are all that a visitor means to say, and not only its beginning."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +75,7 @@ class Hearers:
 
     recogniser: Recogniser
     sentences: SentenceModel
+    second: SecondRecogniser | None = None
 
 
 class Talker(Protocol):
@@ -83,5 +100,7 @@ class Talker(Protocol):
 
 
 class Voice(Protocol):
+    fingerprint: str  # it differs for any voice that sounds different
+
     def stream(self, text: str, pace: float) -> Iterator[Speech]:
         """The same speech again and again, each time with more of its sound, until it is whole."""

@@ -164,6 +164,11 @@ class Scorer(Protocol):
         """Log odds, by this model's lights, that the text answers the question."""
 
 
+class Ranker(Protocol):
+    def scores(self, question: str, texts: Sequence[str]) -> list[float]:
+        """As a scorer's, for several texts at once."""
+
+
 class Sorter(Protocol):
     def scores(self, text: str) -> Mapping[str, float]:
         """For each label of its examples: about 1 if it fits, and 0 if not."""
@@ -176,7 +181,7 @@ class TextModels:
     embedder: Embedder  # tells how alike two texts are
     intents: IntentModel
     retriever: Embedder  # places a question near its answers
-    ranker: Scorer
+    ranker: Ranker
     judge: Scorer  # slower than the ranker, and right more often
     concerns: ConcernModel
     sorter: Sorter  # tells what is worth remembering

@@ -17,6 +17,7 @@ Role: TypeAlias = Literal["system", "user", "assistant"]
 class Message:
     role: Role
     content: str
+    is_fixed: bool = False  # it is the persona's, and the same for every visitor
 
 
 @dataclass(frozen=True)

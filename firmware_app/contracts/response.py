@@ -189,6 +189,7 @@ class FinalResponse:
 
     def __init__(self, initiated: bool = False) -> None:
         self.initiated = initiated  # nobody asked for it
+        self.awaited_since: float | None = None  # when a visitor asked for it
         self.held = False  # formation gets none of it until it is released
         self._waiting: asyncio.Queue[str | None] = asyncio.Queue()
         self._is_closed = False
@@ -201,7 +202,7 @@ class FinalResponse:
         self.opened = asyncio.Event()  # by its first clause
         self.committed = asyncio.Event()  # until then it is a guess, to be neither heard nor kept
         self.played: list[Clause] = []  # formation's progress, which outlives a cancelled goal
-        self.stalled = asyncio.Event()  # formation has waited too long for the rest of a sentence
+        self.stalled = asyncio.Event()  # formation has waited too long for the model
 
     def add(self, clause: str, origin: Origin = Origin.FREE) -> None:
         if not self._is_closed:

@@ -1,4 +1,4 @@
-"""The language models on llama.cpp: the chat model, and the small one that hears a sentence end."""
+"""The chat model, on llama.cpp."""
 
 import codecs
 import ctypes
@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import llama_cpp
-import numpy as np
 from jinja2 import TemplateError
 
 # The high-level Llama class cannot stop in mid-prompt or drop the middle of its cache.
@@ -23,17 +22,16 @@ from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message, Role
 from firmware_app.contracts.settings import Talk
-from firmware_app.language import language
+from firmware_app.engines.prompt_cache import PromptCache
 
 _MARK = "\ue000"  # stands in for words that have not been said yet
 
+TURN_OPENING_TOKENS = 6  # at most; they say whose turn follows the persona, which varies
 MIN_MOVED_TOKENS = 16  # a shorter match is chance, and quick to read again
 
 BATCH_TOKENS = 32
 ROW_TOKENS = 4  # llama.cpp reads this many at once and the rest singly, so 16 are quicker than 14
 _CONTROL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL
-
-SENTENCE_TOKENS = 256
 
 
 class ChatTemplate:
@@ -115,10 +113,13 @@ def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
 
 
 class LlamaTalker:
-    def __init__(self, path: Path, settings: Talk, threads: int, gpu: bool) -> None:
+    def __init__(
+        self, path: Path, settings: Talk, threads: int, gpu: bool, cache: Path | None = None
+    ) -> None:
         self._context_tokens = settings.context_tokens
         self._model, self._context = load_context(path, settings.context_tokens, threads, gpu)
         self._template = _template(self._model, path)
+        self._prompt_cache = PromptCache(cache, path, self._context) if cache else None
         self._batch = LlamaBatch(n_tokens=BATCH_TOKENS, embd=0, n_seq_max=1)
         # Each of these refers to itself, so it would outlive a talker that has been replaced.
         for part in (self._model, self._context, self._batch):
@@ -137,7 +138,13 @@ class LlamaTalker:
         return len(self._model.tokenize(text.encode(), add_bos=False, special=False))
 
     def read_ahead(self, messages: Sequence[Message], cancelled: Callable[[], bool]) -> None:
-        self._rewind(tokens := self._tokens(self._template.render_opening(messages)))
+        tokens = self._tokens(self._template.render_opening(messages))
+        if (persona := self._restore_persona(messages, tokens)) and self._prompt_cache:
+            self._rewind(persona, may_move=False)
+            self._read(persona, cancelled)
+            if self._cached == persona:
+                self._prompt_cache.save(persona)
+        self._rewind(tokens)
         self._read(tokens, cancelled)
 
     def keep_only(self, messages: Sequence[Message]) -> None:
@@ -151,6 +158,7 @@ class LlamaTalker:
         self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
     ) -> Iterator[str]:
         prompt = self._tokens(self._template.render(messages, begun))
+        self._restore_persona(messages, prompt)
         self._rewind(prompt[:-1])  # the last token is always read, to predict from
         unread = len(prompt) - len(self._cached)
         if unread % ROW_TOKENS > 1 and self._goes_back:
@@ -169,6 +177,19 @@ class LlamaTalker:
                     return
                 yield decoder.decode(self._piece(token))
                 self._decode([token])
+
+    def _restore_persona(self, messages: Sequence[Message], prompt: list[int]) -> list[int]:
+        """Gives the persona's tokens, with which the prompt begins, if they must still be read."""
+        if not (self._prompt_cache and (fixed := [each for each in messages if each.is_fixed])):
+            return []
+        persona = self._tokens(self._template.render_opening(fixed))[:-TURN_OPENING_TOKENS]
+        if self._cached[: len(persona)] == persona or prompt[: len(persona)] != persona:
+            return []
+        if (is_restored := self._prompt_cache.restore(persona)) is False:
+            self.keep_only(())
+        if is_restored:
+            self._cached = persona
+        return [] if is_restored else persona
 
     def _tokens(self, text: str) -> list[int]:
         tokens: list[int] = self._model.tokenize(text.encode(), add_bos=False, special=True)
@@ -271,35 +292,3 @@ def _template(model: LlamaModel, path: Path) -> ChatTemplate:
     )
     control = (token for token in range(model.n_vocab()) if model.token_get_attr(token) & _CONTROL)
     return ChatTemplate(source, bos, eos, map(model.token_get_text, control))
-
-
-class SentenceEnds:
-    """It has a model of its own, so it neither waits for the chat model nor disturbs its cache."""
-
-    def __init__(self, path: Path, threads: int) -> None:
-        self._model, self._context = load_context(path, SENTENCE_TOKENS, threads, gpu=False)
-        self._batch = LlamaBatch(n_tokens=BATCH_TOKENS, embd=0, n_seq_max=1)
-        marks = language.lines("models.end_marks")
-        self._ends = [self._tokens(mark, special=True)[0] for mark in marks]
-        opening = self._tokens(language.line("models.lead_up"), special=True)
-        self._opening = len(opening)
-        self._read(opening, 0)
-
-    def log_odds(self, text: str) -> float:
-        """That the words are the end of a sentence."""
-        self._context.kv_cache_seq_rm(0, self._opening, -1)
-        self._read(self._tokens(text, special=False)[-BATCH_TOKENS:], self._opening)
-        logits = np.ctypeslib.as_array(self._context.get_logits(), (self._model.n_vocab(),))
-        weights = np.exp(logits - logits.max())
-        ending = float(weights[self._ends].sum())
-        return float(np.log((ending + 1e-9) / (max(0.0, weights.sum() - ending) + 1e-9)))
-
-    def _tokens(self, text: str, special: bool) -> list[int]:
-        tokens: list[int] = self._model.tokenize(text.encode(), add_bos=False, special=special)
-        return tokens
-
-    def _read(self, tokens: list[int], position: int) -> None:
-        if not tokens:  # llama-cpp-python would write outside its batch
-            raise ValueError("There are no words to read.")
-        self._batch.set_batch(tokens, n_past=position, logits_all=False)
-        self._context.decode(self._batch)

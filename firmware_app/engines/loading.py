@@ -33,10 +33,10 @@ T = TypeVar("T")
 
 # Each is added to that of the face and the audio callbacks. The voice outranks the language model
 # because a clause that is written but not yet voiced is what the visitor is waiting for.
-# usher.service starts low enough that no engine ranks below other programs.
-HEARING_NICENESS = VOICE_NICENESS = TEXT_NICENESS = 2
-DELIBERATION_NICENESS = 7
-TEXT_THREADS = 2  # their steps are so short that waking more threads costs what it saves
+# The steps are small, or any other busy program would starve a reply: at 7 it took 8 times as long.
+HEARING_NICENESS = VOICE_NICENESS = TEXT_NICENESS = 1
+DELIBERATION_NICENESS = 2
+TEXT_THREADS = 2  # the small models' steps are so short that waking more costs what it saves
 JOB_S = 60.0  # several times what a Pi needs for the longest speech, or to load an engine
 LAST_JOB_S = 5.0  # at shutdown; one that takes longer is left behind
 
@@ -80,17 +80,27 @@ def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
     from firmware_app.engines.text import models
     from firmware_app.engines.text.concerns import ConcernReader
 
-    embedder = models.TextEmbedder(paths.embed, threads)
+    few = min(threads, TEXT_THREADS)
+    embedder = models.TextEmbedder(paths.embed, few)
     judge = models.load_judge(paths.judge, threads)
     return TextModels(
         embedder=embedder,
-        intents=models.IntentReader(paths.intent, threads),
-        retriever=load_retriever(paths, threads),
+        intents=models.IntentReader(paths.intent, few),
+        retriever=load_retriever(paths, few),
         ranker=models.PairScorer(paths.rank, threads),
         judge=judge,
-        concerns=ConcernReader(paths.concern, judge, threads),
+        concerns=ConcernReader(paths.concern, judge, few),
         sorter=ExampleSorter(embedder, fitted_path(paths.embed)),
     )
+
+
+def load_hearers(paths: ModelPaths, threads: int) -> Hearers:
+    from firmware_app.engines.parakeet import ParakeetRecogniser
+    from firmware_app.engines.text.models import EndingReader
+    from firmware_app.engines.weights import load_8_bit
+
+    second = load_8_bit(ParakeetRecogniser, paths.rehear, threads) if paths.rehear else None
+    return Hearers(open_recogniser(paths.hear, threads), EndingReader(paths.end, 1), second)
 
 
 def load_canceller(settings: Settings) -> EchoCanceller | None:
@@ -106,26 +116,25 @@ def engine_threads(settings: Settings) -> int:
 class Loaders:
     """One method for each engine. Any may be called again, for a fresh one."""
 
-    def __init__(self, paths: ModelPaths, settings: Settings) -> None:
+    def __init__(self, paths: ModelPaths, settings: Settings, cache: Path | None) -> None:
         # Each library is shared by two of the threads, and Python can deadlock if both import it.
         for shared in ("llama_cpp", "onnxruntime", "onnx"):
             importlib.import_module(shared)
         heap.limit_slack()
+        self._prompts = cache / "prompts" if cache else None
         self._paths, self._settings, self._threads = paths, settings, engine_threads(settings)
 
     def text(self) -> TextModels:
-        return _tidily(load_text_models(self._paths, TEXT_THREADS))
+        return _tidily(load_text_models(self._paths, self._threads))
 
     def talker(self, path: Path) -> Talker:
         from firmware_app.engines.llama import LlamaTalker
 
-        return _tidily(LlamaTalker(path, self._settings.talk, self._threads, self._paths.gpu))
+        talk, gpu = self._settings.talk, self._paths.gpu
+        return _tidily(LlamaTalker(path, talk, self._threads, gpu, self._prompts))
 
     def hearers(self) -> Hearers:
-        from firmware_app.engines.llama import SentenceEnds
-
-        recogniser = open_recogniser(self._paths.hear, self._threads)
-        return _tidily(Hearers(recogniser, SentenceEnds(self._paths.end, self._threads)))
+        return _tidily(load_hearers(self._paths, self._threads))
 
     def voice(self, path: Path | None = None) -> Voice:
         from firmware_app.engines.piper import PiperSpeaker
@@ -159,12 +168,13 @@ def load_engines(
     stack: ExitStack,
     supervisor: Supervisor,
     locate_again: Callable[[], ModelPaths] | None = None,
+    cache: Path | None = None,
 ) -> Engines:
     """They load side by side. Without `sound`, only those for text are needed.
 
     Given `locate_again`, it starts without the language model if it has to, and looks for that
     anew at each try, so `usher models` cures a running appliance."""
-    loaders = Loaders(paths, settings)
+    loaders = Loaders(paths, settings, cache)
     workers: dict[str, ThreadWorker] = {}
     engines: list[ReloadingEngine[Any]] = []
 
@@ -223,7 +233,8 @@ def _by_field(reloading: ReloadingEngine[T]) -> T:
     """For a dataclass of models that are loaded together. Each field gets a proxy of its own."""
     reloading.first_load.result()
     models = reloading.engine
-    return type(models)(**{name: reloading.proxy(attrgetter(name)) for name in vars(models)})
+    present = (name for name, model in vars(models).items() if model)
+    return type(models)(**{name: reloading.proxy(attrgetter(name)) for name in present})
 
 
 def _tidily(engine: T) -> T:

@@ -9,12 +9,15 @@ from pathlib import Path
 import numpy as np
 import onnx
 from numpy.typing import NDArray
+from onnx import numpy_helper
 from tokenizers import Tokenizer
 
 from firmware_app.contracts.engines import Transcript
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.speech import HEARING_RATE, Samples
+from firmware_app.engines.graph import MICROSOFT
 from firmware_app.engines.onnx_options import session_from, session_options
+from firmware_app.engines.preparation.int8 import MATRIX_STEPS
 
 DECODER = "decoder_model_merged_quantized.onnx"
 START, END = 1, 2  # tokens
@@ -42,7 +45,7 @@ class MoonshineRecogniser:
         try:
             described = str(encoder.with_name("tokenizer.json"))
             self._tokenizer = Tokenizer.from_file(described).compile()
-            self._encoder = session_from(encoder.read_bytes(), session_options(threads))
+            self._encoder = session_from(_with_8_bit_layers(encoder), session_options(threads))
             # A step of the decoder is over before a second thread would wake.
             self._decoder = session_from(
                 _with_8_bit_head(encoder.with_name(DECODER)), session_options(1)
@@ -126,14 +129,31 @@ def _framed(samples: Samples) -> Samples:
     return np.pad(kept, (0, int(QUIET_AFTER_S * HEARING_RATE)))
 
 
+def _with_8_bit_layers(path: Path) -> bytes:
+    """Its matrices then take a quarter of the memory, and it hears as well."""
+    model = onnx.load(path)
+    model.opset_import.append(onnx.helper.make_opsetid(MICROSOFT, 1))
+    stored = {each.name: each for each in model.graph.initializer}
+    for node in model.graph.node:
+        if node.op_type == "MatMul" and (matrix := stored.get(node.input[1])):
+            name, values = matrix.name, numpy_helper.to_array(matrix)
+            scales = np.abs(values).max(axis=0) / MATRIX_STEPS
+            matrix.CopyFrom(numpy_helper.from_array(np.rint(values / scales).astype("i1"), name))
+            model.graph.initializer.append(numpy_helper.from_array(scales, f"{name}.scales"))
+            node.op_type, node.domain = "DynamicQuantizeMatMul", MICROSOFT
+            node.input.append(f"{name}.scales")
+    model.graph.ClearField("value_info")
+    return bytes(model.SerializeToString())
+
+
 def _with_8_bit_head(path: Path) -> bytes:
     """As published, the decoder turns its whole vocabulary table into floats for every token."""
     model = onnx.load(path)
-    model.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
+    model.opset_import.append(onnx.helper.make_opsetid(MICROSOFT, 1))
     for branch in (attribute.g for attribute in model.graph.node[0].attribute):
         head = next(node for node in branch.node if "logits" in node.output)
         floats = next(node for node in branch.node if head.input[1] in node.output)
-        head.op_type, head.domain = "DynamicQuantizeMatMul", "com.microsoft"
+        head.op_type, head.domain = "DynamicQuantizeMatMul", MICROSOFT
         head.input[1:] = floats.input
         branch.node.remove(floats)
     return bytes(model.SerializeToString())

@@ -29,6 +29,7 @@ from firmware_app.contracts.speech import (
     loudness,
 )
 from firmware_app.engines.onnx_options import session_from, session_options
+from firmware_app.engines.preparation.manifest import sha256_of
 
 # In frames, of about 12 ms. The first plays while the second is made.
 FIRST_STRETCH, STRETCH = 40, 96
@@ -40,6 +41,7 @@ class PiperSpeaker:
     def __init__(self, path: Path, threads: int) -> None:
         try:
             config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_bytes()))
+            self.fingerprint = sha256_of(path) + sha256_of(Path(f"{path}.json"))
             self._session = VoiceSession(path, threads)
             self._voice = PiperVoice(self._session, config)
             self.speak("a", 1.0)  # also loads the phonemiser, which the first reply would wait for

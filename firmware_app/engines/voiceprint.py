@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from firmware_app.contracts.identity import Voiceprint
 from firmware_app.contracts.speech import AUDIBLE, HEARING_RATE, Samples
+from firmware_app.engines.mel import mel_filters
 from firmware_app.engines.onnx_options import session_options
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -82,13 +83,7 @@ def _speech_in(samples: Samples) -> Floats | None:
 
 @cache
 def _mel_filters(scale: float) -> Floats:
-    """Slaney's: evenly spaced up to 1 kHz, by ratio above it, and of equal area."""
-    mels = np.linspace(0, 15 + 27 * math.log(HEARING_RATE / 2000, 6.4), BANDS + 2)
-    edges_hz = scale * np.where(mels < 15, mels * 1000 / 15, 1000 * 6.4 ** ((mels - 15) / 27))
-    low, middle, high = edges_hz[:-2], edges_hz[1:-1], edges_hz[2:]
-    hz = np.fft.rfftfreq(FRAME, 1 / HEARING_RATE)[:, None]
-    triangles = np.minimum((hz - low) / (middle - low), (high - hz) / (high - middle)).clip(0)
-    return np.asarray(triangles * 2 / (high - low), np.float32)
+    return mel_filters(BANDS, FRAME, scale).T
 
 
 def _windows(mel: Floats, overlap: int = 1) -> list[Floats]:

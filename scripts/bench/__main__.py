@@ -23,6 +23,7 @@ from scripts.bench import (
     growth,
     idle,
     kills,
+    pauses,
     replug,
     samples,
     soak,
@@ -38,9 +39,15 @@ NO_SPEECH = {"skipped": "Give --speech. Other people's recordings do not ship wi
 def _gaps(given: Inputs) -> Figures:
     profiles = list(dict.fromkeys(["lite", profile_name()]))
     with scratch_data(given.venue, given.now) as data:
-        kind_of = given.recorded_questions(given.arguments.questions, data)
+        kind_of = given.recorded_questions(given.arguments.questions, data, given.arguments.seed)
         for program, figures in gaps.measure_gaps(kind_of, given.venue, data, given.now, profiles):
             yield {"profile": program, **figures}
+
+
+def _contended(given: Inputs) -> Figures:
+    with scratch_data(given.venue, given.now) as data:
+        kind_of = given.recorded_questions(given.arguments.questions, data, given.arguments.seed)
+        yield gaps.measure_contended(kind_of, data, given.now, profile_name())
 
 
 def _own_speech(given: Inputs) -> Figures:
@@ -54,9 +61,13 @@ def _interruptions(given: Inputs) -> Figures:
 
 
 def _pauses(given: Inputs) -> Figures:
-    visitors = duplex.HesitantVisitors(given.paths.voice, given.arguments.voice or ())
+    listener = hearing.Listener(given.paths, given.settings)
+    visitors = pauses.HesitantVisitors(given.paths.voice, given.arguments.voice or ())
     for room in given.rooms:
-        yield {"room": room.stem, **duplex.pauses(room, visitors)}
+        folder = given.arguments.recordings
+        sounds = pauses.recorded(folder) if folder else pauses.hesitant(visitors)
+        heard = map(hearing.through_room(room, given.noise), sounds)
+        yield {"room": room.stem, **pauses.measure_pauses(listener, given.settings.hearing, heard)}
 
 
 def _conduct(given: Inputs) -> Figures:
@@ -93,6 +104,7 @@ def _soak(given: Inputs) -> Figures:
 
 PARTS: dict[str, Callable[[Inputs], Figures]] = {
     "gaps": _gaps,
+    "contended": _contended,
     "own-speech": _own_speech,
     "interruptions": _interruptions,
     "pauses": _pauses,
@@ -140,7 +152,8 @@ def parser() -> argparse.ArgumentParser:
         option(flag, type=_folder, metavar="DIR", help=does)
     option("--lines", type=Path, metavar="FILE", help="say these lines too in small-talk")
     for flag, choices, default, does in (
-        ("--questions", range(3, 151), 36, "time this many questions in gaps"),
+        ("--questions", range(3, 151), 36, "time this many questions in gaps and contended"),
+        ("--seed", range(1000), 0, "draw them with this seed"),
         ("--minutes", range(1, 10_081), 45, "soak for at least this many minutes"),
         ("--turns", range(1, 100_001), 300, "soak for at least this many turns"),
     ):

@@ -18,11 +18,13 @@ def with_memory(models: TextModels) -> TextModels:
             name=model.name, embed=lambda texts: np.array([*map(vector_of, texts)], np.float32)
         )
 
+    ranked = cache(models.ranker.scores)
     quick: list[Any] = [
         remembering(models.embedder),
         SimpleNamespace(read=cache(models.intents.read), read_own=cache(models.intents.read_own)),
         remembering(models.retriever),
-        *(SimpleNamespace(score=cache(each.score)) for each in (models.ranker, models.judge)),
+        SimpleNamespace(scores=lambda question, texts: ranked(question, tuple(texts))),
+        SimpleNamespace(score=cache(models.judge.score)),
         SimpleNamespace(read=cache(models.concerns.read)),
         SimpleNamespace(scores=cache(models.sorter.scores)),
     ]

@@ -15,7 +15,7 @@ from firmware_app.admin import demo
 from firmware_app.admin.demo import Visitors
 from firmware_app.admin.knowledge import open_library
 from firmware_app.bench.visit import Event, replayed
-from firmware_app.contracts.speech import AUDIBLE, Samples
+from firmware_app.contracts.speech import AUDIBLE
 from firmware_app.devices.replayed.scene import ROOM_RATE
 from scripts.bench.samples import utterances
 
@@ -24,30 +24,6 @@ MONOLOGUE_S = 12.0  # at the least
 OWN_SPEECH_S = 600
 INTERRUPTIONS = 20
 TRIAL_S = 9.0
-PAUSED_SENTENCES = 30
-PAUSE_S = 0.7
-REPLY_ROOM_S = 5.5
-
-
-class HesitantVisitors(Visitors):
-    """Visitors who stop in the middle of a sentence."""
-
-    def say_with_a_gap(self, text: str, gap_s: float, rate: int) -> Samples:
-        """The sentence as it is said whole, with silence put in after its middle word."""
-        speech = next(self._voices).speak(text, 1 / self._pitch)
-        spaces = [phoneme.start_s for phoneme in speech.phonemes if phoneme.symbol == " "]
-        at = round(spaces[len(spaces) // 2] / self._pitch * rate)
-        return np.insert(self._as_visitor(speech, rate), at, np.zeros(round(gap_s * rate)))
-
-    def say_in_halves(self, text: str, gap_s: float, rate: int) -> Samples:
-        """Each half is said by itself, as when someone stops to think."""
-        voice, words = next(self._voices), text.split()
-        middle = (len(words) + 1) // 2
-        halves = (" ".join(words[:middle]).rstrip(",") + ",", " ".join(words[middle:]))
-        first, second = (self._as_visitor(voice.speak(h, 1 / self._pitch), rate) for h in halves)
-        first = first[: np.flatnonzero(np.abs(first) > AUDIBLE)[-1]]
-        second = second[np.flatnonzero(np.abs(second) > AUDIBLE)[0] :]
-        return np.concatenate([first, np.zeros(round(gap_s * rate), np.float32), second])
 
 
 def own_speech(room: Path) -> dict[str, Any]:
@@ -89,22 +65,6 @@ def interruptions(room: Path, visitors: Visitors) -> dict[str, Any]:
                 delays_ms.append(1000 * (end["t"] - began))
     median_ms = round(statistics.median(delays_ms)) if delays_ms else None
     return {"tried": len(lines), "honoured": len(delays_ms), "median_ms": median_ms}
-
-
-def pauses(room: Path, visitors: HesitantVisitors) -> dict[str, Any]:
-    """Each sentence has a silence in its middle. It is cut off if a reply begins before its end."""
-    cues, spans, at = [], [], 1.0
-    with demo.scratch_data() as data:
-        for number, line in enumerate(utterances()[:PAUSED_SENTENCES]):
-            say = visitors.say_in_halves if number % 2 else visitors.say_with_a_gap
-            samples = say(line, PAUSE_S, ROOM_RATE)
-            soundfile.write(path := data / f"paused-{number}.wav", samples, ROOM_RATE)
-            cues.append({"at": at, "audio": str(path)})
-            spans.append((at, at + np.flatnonzero(np.abs(samples) > AUDIBLE)[-1] / ROOM_RATE))
-            at = spans[-1][1] + REPLY_ROOM_S
-        starts = [event["t"] for event in _named(_replayed(cues, at, room, data), "speaking")]
-    cut_off = sum(any(begins < t < ends for t in starts) for begins, ends in spans)
-    return {"sentences": len(spans), "cut_off": cut_off}
 
 
 def _replayed(

@@ -1,22 +1,32 @@
 """Times Usher and Pipecat from outside, one after the other, on the same recorded questions."""
 
 import logging
+import shutil
 import statistics
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import soundfile
 
+from firmware_app.app.data_folder import cache_of
 from firmware_app.bench.visit import USHER
+from firmware_app.contracts.control import Reason
 from scripts.bench import breakdown
 from scripts.bench.peer import launch
+from scripts.bench.processes import child
 from scripts.bench.stopwatch import Turn, time_program
 
 log = logging.getLogger(__name__)
 
 Row = dict[str, Any]
+
+BUSY_PROCESSES = 2
+TIMINGS = "timings.jsonl"
 
 
 def measure_gaps(
@@ -42,18 +52,42 @@ def measure_gaps(
         if peer and peer["all"]["count"]:
             summary["share_of_pipecat"] = {
                 f"{kind}_{figure}": round(summary[kind][figure] / peer["all"][figure], 2)
-                for kind in ("all", *dict.fromkeys(kind_of.values()))
+                for kind in ("all", *dict.fromkeys(kind_of.values()), "written_by_the_model")
                 for figure in ("median_ms", "p95_ms")
                 if summary[kind]["count"]
             }
         yield profile, summary
 
 
-def time_usher(kind_of: Mapping[Path, str], data: Path, now: datetime, profile: str) -> list[Row]:
-    timings = data / "timings.jsonl"
+def measure_contended(kind_of: Mapping[Path, str], data: Path, now: datetime, profile: str) -> Row:
+    """Beside processes that never rest, and with the loudspeaker's echo as loud as the visitor."""
+    with ExitStack() as stack:
+        for _ in range(BUSY_PROCESSES):
+            stack.enter_context(child([sys.executable, "-c", "while True: pass"], {}))
+        rows = time_usher(kind_of, data, now, profile, echo=True)
+    events = breakdown.read_events(data / TIMINGS)
+    replies = [each for each in events if each["event"] == "said"]
+    # Only the visitor's own questions may cut a reply short, and they wait for its end.
+    asking = [(row["asked_until"] - row["asked_for_s"], row["asked_until"] + 1) for row in rows]
+    cut = [each["t"] for each in replies if each["interrupted"]]
+    return {
+        **_summary(rows),
+        **_stages(rows),
+        "minutes": round((events[-1]["t"] - events[0]["t"]) / 60, 1),
+        "self_interruptions": sum(not any(a < t < b for a, b in asking) for t in cut),
+        "missed_deadlines": sum(each.get("reason") == Reason.DEADLINE_EXCEEDED for each in events),
+    }
+
+
+def time_usher(
+    kind_of: Mapping[Path, str], data: Path, now: datetime, profile: str, echo: bool = False
+) -> list[Row]:
+    """Each run begins with nothing in Usher's caches, as the first after an installation does."""
+    shutil.rmtree(cache_of(data), ignore_errors=True)
+    timings = data / TIMINGS
     command = [*USHER, "run", "--no-display", "--now", now.isoformat(), "--timings", str(timings)]
     environment = {"USHER_DATA": str(data), "USHER_PROFILE": profile}
-    turns = time_program(command, environment, "Usher is ready", list(kind_of))
+    turns = time_program(command, environment, "Usher is ready", list(kind_of), echo)
     parts = breakdown.breakdowns(turns, timings)
     return [_row(turn, kind_of) | part for turn, part in zip(turns, parts, strict=True)]
 
@@ -80,7 +114,13 @@ def spread(values_ms: Sequence[float]) -> Row:
 
 
 def _row(turn: Turn, kind_of: Mapping[Path, str]) -> Row:
-    return {"kind": kind_of[turn.question], "gap": turn.gap_ms, "stall": turn.longest_pause_ms}
+    return {
+        "kind": kind_of[turn.question],
+        "gap": turn.gap_ms,
+        "stall": turn.longest_pause_ms,
+        "asked_until": turn.asked_until,
+        "asked_for_s": soundfile.info(turn.question).duration,
+    }
 
 
 def _summary(rows: Sequence[Row]) -> Row:
@@ -96,6 +136,14 @@ def _stages(rows: Sequence[Row]) -> Row:
     known = [row for row in rows if "cached" in row]
     return {
         "gaps_ms": [row["gap"] and round(row["gap"]) for row in rows],
+        "fillers": sum(row["filler"] for row in known),
+        "written_by_the_model": spread([row["gap"] for row in known if row["source"] == "model"]),
+        **{
+            f"venue_{source}": spread(
+                [row["gap"] for row in known if (row["kind"], row["source"]) == ("venue", source)]
+            )
+            for source in ("sure", "doubted")
+        },
         "cached_speech": spread([row["gap"] for row in known if row["cached"]]),
         "fresh_speech": spread([row["gap"] for row in known if not row["cached"]]),
         "medians_by_stage": {

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,13 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.speech import VOICE_LOUDNESS, loudness
 from firmware_app.devices.replayed.scene import read_sound
-from firmware_app.engines.llama import LlamaTalker, SentenceEnds
+from firmware_app.engines.llama import TURN_OPENING_TOKENS, LlamaTalker
 from firmware_app.engines.moonshine import MoonshineRecogniser
 from firmware_app.engines.piper import STRETCH, PiperSpeaker, VoiceSession
+from firmware_app.engines.text.models import EndingReader
 from firmware_app.engines.whisper import WhisperRecogniser
 from firmware_app.language.en.hearing import spoken_words
+from scripts.bench.samples import utterances
 
 SYSTEM = Message("system", "You are a friendly host. Answer in one short sentence.")
 ASK = Message("user", "What was my last topic?")
@@ -46,11 +49,13 @@ def test_real_speech_is_understood(listener):
     assert word_errors(listener, POCKETSPHINX)["word_error_percent"] <= 12
 
 
-def test_no_words_are_refused_before_they_reach_the_sentence_model(paths):
-    model = SentenceEnds(paths.end, 1)
-    with pytest.raises(ValueError, match="no words"):
-        model.log_odds("")
-    assert model.log_odds("Where is the lift") > model.log_odds("Where is the")
+def test_whole_words_are_told_from_their_beginnings(paths):
+    """On lines that it was not fitted to. Some beginnings would be whole questions too."""
+    model, lines = EndingReader(paths.end, 1), [line.split() for line in utterances()]
+    whole = np.mean([model.log_odds(" ".join(said)) > 0 for said in lines])
+    broken = np.mean([model.log_odds(" ".join(said[: len(said) // 2])) < 0 for said in lines])
+    assert whole > 0.9
+    assert broken > 0.8
 
 
 def test_silence_noise_and_music_are_no_words(listener):
@@ -166,3 +171,26 @@ def test_a_voice_run_in_stretches_sounds_as_it_does_whole(paths):
     sound = np.concatenate([stretch for stretch, _ in session.sound()])
     assert lengths.sum() > 2 * STRETCH
     assert np.allclose(sound, whole, atol=1e-4)
+
+
+def test_the_persona_is_read_once_and_nothing_after_it_reaches_the_disk(paths, settings, tmp_path):
+    def started():
+        talk = settings.talk.model_copy(update={"temperature": 0.0})
+        return LlamaTalker(paths.talk, talk, 2, False, tmp_path)
+
+    def reads(talker, messages):
+        talker.keep_only([])
+        before = talker.tokens_read
+        talker.read_ahead(messages, never)
+        return talker.tokens_read - before
+
+    persona = [replace(each, is_fixed=True) for each in (SYSTEM, *exchange("volcanoes"))]
+    at_first = reads(started(), [*persona, *exchange("kites")])
+    [file] = tmp_path.iterdir()
+    kept, talker = file.read_bytes(), started()
+    assert reads(talker, persona) <= TURN_OPENING_TOKENS < at_first / 10
+    assert "volcano" in recall(talker, persona)[0]
+
+    file.write_bytes(kept[: len(kept) // 2])
+    assert reads(talker, persona) > 5 * TURN_OPENING_TOKENS
+    assert file.read_bytes() == kept  # although no visitor has spoken this time

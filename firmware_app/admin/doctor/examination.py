@@ -77,7 +77,7 @@ class Examination:
         if has_models:
             # `locate` would check them again, and may write to their receipts.
             paths = select(self._profile, settings.models).paths(self._models)
-            trial = Trial(paths, settings.talk, threads)
+            trial = Trial(paths, settings)
         yield from speed.check_speed(self._profile, trial, threads)
 
     def _zone(self) -> str:

@@ -17,7 +17,7 @@ from firmware_app.admin.doctor.findings import Check, Finding
 from firmware_app.engines.preparation.manifest import read_profile
 
 MEMORY, SPEED, PROFILE = Check("memory"), Check("speed"), Check("profile")
-NEEDS_GB = {"lite": 1.6, "standard": 2.5, "large": 3.6}  # `large` is judged from its files' sizes
+NEEDS_GB = {"lite": 1.6, "standard": 3.1, "large": 3.6}  # `large` is judged from its files' sizes
 ROOMY_GB = {"standard": 6.0, "large": 7.0}  # a board that has this much is never short
 FLUENT_TOKENS_PER_S = 6.0  # speech uses up about four a second, and some clauses are rewritten
 KEEPS_UP = 0.8  # of a sentence's length
@@ -67,7 +67,8 @@ def check_speed(profile: str, trial: Trial | None, threads: int) -> Iterator[Fin
     has_gpu = figures.pop("gpu")
     text = (
         f"`{profile}` writes {figures['tokens_per_s']:.0f} tokens a second. A second of speech "
-        f"takes {figures['voice_share']} s to make and {figures['hearing_share']} s to recognise."
+        f"takes {figures['voice_share']} s to make and {figures['hearing_share']} s to recognise. "
+        f"A doubted answer takes {figures['search_s']} s to find."
     )
     is_slow = max(figures["voice_share"], figures["hearing_share"]) > KEEPS_UP
     if is_slow or figures["tokens_per_s"] < FLUENT_TOKENS_PER_S:

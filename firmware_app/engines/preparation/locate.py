@@ -45,6 +45,7 @@ class ModelPaths:
     faces: Path  # the detector; the landmark model lies beside it
     voiceprint: Path
     gpu: bool
+    rehear: Path | None = None  # for speech that `hear` is unsure of
 
 
 def locate(folder: Path, profile: str, own: "Models", check_talk: bool = True) -> ModelPaths:

@@ -185,9 +185,9 @@ def _gather(folder: Path, model: Model, scratch: Path) -> Path:
 
 def _convert(how: Conversion, sources: Path, target: Path, scratch: Path) -> None:
     from firmware_app.engines.preparation.chat_gguf import write_chat_gguf
+    from firmware_app.engines.preparation.int8 import write_int8
     from firmware_app.engines.preparation.quantise import quantise
     from firmware_app.engines.preparation.speaker_onnx import write_speaker_onnx
-    from firmware_app.engines.preparation.text_int8 import write_int8
     from firmware_app.engines.preparation.whisper_ggml import write_whisper_ggml
 
     try:

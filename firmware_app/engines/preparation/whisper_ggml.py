@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import gguf
-import numpy as np
 from gguf import GGMLQuantizationType as TensorType
-from numpy.typing import NDArray
 
+from firmware_app.engines.mel import mel_filters
 from firmware_app.engines.preparation import formats
 from firmware_app.engines.preparation.formats import UnusableError
 from firmware_app.engines.preparation.progress import bar
@@ -30,8 +29,7 @@ HEADER_KEYS = (
 )
 
 FILE_TYPES = {"F16": 1, "Q8_0": 1000 * gguf.GGML_QUANT_VERSION + 7}
-NYQUIST_HZ = 8000
-FFT_BINS = 201  # of a 25 ms window
+FFT_SIZE = 400  # a window of 25 ms
 
 
 class Slot(NamedTuple):
@@ -80,7 +78,7 @@ def write_whisper_ggml(source: Path, target: Path, quantisation: str) -> None:
     config = _read_config(source / "config.json")
     vocabulary = _read_vocabulary(formats.vocabulary_file(source))
     tensors = list(_match(source, config))
-    filters = mel_filters(config["num_mel_bins"])
+    filters = mel_filters(config["num_mel_bins"], FFT_SIZE)
     total_bytes = sum(tensor.size_bytes for _, tensor in tensors)
     with (
         target.open("wb") as file,
@@ -94,19 +92,6 @@ def write_whisper_ggml(source: Path, target: Path, quantisation: str) -> None:
         for slot, tensor in tensors:
             _write_tensor(file, slot, tensor, TensorType[slot.precision or quantisation])
             progress.update(tensor.size_bytes)
-
-
-def mel_filters(bands: int) -> NDArray[np.float32]:
-    """Triangles of equal area on Slaney's scale: 15 mels up to 1 kHz, then 27 per factor of 6.4."""
-    top_mel = 15 + 27 * np.log(NYQUIST_HZ / 1000) / np.log(6.4)
-    mels = np.linspace(0, top_mel, bands + 2)
-    corners_hz = np.where(mels < 15, mels * 1000 / 15, 1000 * 6.4 ** ((mels - 15) / 27))
-    bins_hz = np.linspace(0, NYQUIST_HZ, FFT_BINS)
-    triangles = [
-        np.interp(bins_hz, (low, peak, high), (0, 2 / (high - low), 0))
-        for low, peak, high in zip(corners_hz, corners_hz[1:], corners_hz[2:], strict=False)
-    ]
-    return np.array(triangles, np.float32)
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from firmware_app.contracts.conduct import EMERGENCIES, Concern
 from firmware_app.engines.text.judge import Judge
 from firmware_app.engines.text.models import load_encoder
-from firmware_app.engines.text.weights import Weights
+from firmware_app.engines.weights import Weights
 from firmware_app.language import language
 
 # These were set on training/concern-tuning.jsonl.

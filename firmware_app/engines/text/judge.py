@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_app.engines import heap
-from firmware_app.engines.text.encoder import MAX_TOKENS, MICROSOFT, Graph, open_tokenizer
-from firmware_app.engines.text.weights import Weights
+from firmware_app.engines.graph import MICROSOFT, Graph
+from firmware_app.engines.text.encoder import MAX_TOKENS, open_tokenizer
+from firmware_app.engines.weights import Weights
 from firmware_app.language import language
 
 CONCERN_DEPTHS = (20, 24)

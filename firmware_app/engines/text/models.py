@@ -1,19 +1,19 @@
 """The text models: they place texts in a space, read an intent, rank and judge."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.intents import LEANS_BACK, Intent, Reading
 from firmware_app.contracts.knowledge import Vectors
 from firmware_app.contracts.talk import TalkKind
 from firmware_app.engines.text.encoder import Encoder
 from firmware_app.engines.text.judge import Judge
-from firmware_app.engines.text.weights import Weights
+from firmware_app.engines.weights import load_8_bit
 from firmware_app.language import language
 
 M = TypeVar("M")
@@ -58,25 +58,28 @@ def _chances(labels: Sequence[M], scores: Vectors) -> dict[M, float]:
     return dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
 
 
-class PairScorer:
+class EndingReader:
     def __init__(self, weights: Path, threads: int) -> None:
         self._encoder = load_encoder(weights, threads)
 
-    def score(self, question: str, text: str) -> float:
-        return float(self._encoder.run(question, text)[0])
+    def log_odds(self, text: str) -> float:
+        return float(self._encoder.run(language.model_text.for_endings(text))[0])
+
+
+class PairScorer:
+    """Each thread takes a text of its own, since threads that share one mostly wait."""
+
+    def __init__(self, weights: Path, threads: int) -> None:
+        self._encoder, self._pool = load_encoder(weights, 1), ThreadPoolExecutor(threads, "ranker")
+
+    def scores(self, question: str, texts: Sequence[str]) -> list[float]:
+        each = self._pool.map(partial(self._encoder.run, question), texts)
+        return [float(scores[0]) for scores in each]
 
 
 def load_encoder(weights: Path, threads: int) -> Encoder:
-    return _load(Encoder, weights, threads)
+    return load_8_bit(Encoder, weights, threads)
 
 
 def load_judge(weights: Path, threads: int) -> Judge:
-    return _load(Judge, weights, threads)
-
-
-def _load(kind: Callable[[Path, Weights, int], M], weights: Path, threads: int) -> M:
-    try:
-        with closing(Weights(weights)) as stored:
-            return kind(weights, stored, threads)
-    except Exception as error:  # numpy, tokenizers and onnxruntime share no narrower base
-        raise UsherError(f"{weights} is not a model that loads. Run `usher models`.") from error
+    return load_8_bit(Judge, weights, threads)

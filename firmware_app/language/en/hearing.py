@@ -7,7 +7,8 @@ from rapidfuzz import fuzz
 
 from firmware_app.contracts.language.hearing import TurnEnd
 from firmware_app.contracts.state import Feeling, UserState
-from firmware_app.language.en.spoken.rule import words as word_set
+from firmware_app.language.en.questions import is_question
+from firmware_app.language.en.speech import pronouncer
 from firmware_app.language.en.text import (
     plain,
     words,
@@ -29,6 +30,9 @@ _LOOP = re.compile(r"(?<!\S)(\S+(?: \S+){0,30}?[.?!])(?: \1)+", re.I)
 _WORD_LOOP = re.compile(r"\b(\w+)(?:,? \1\b){4,}\W*$", re.I)
 _OLD_SPELLING = re.compile(r"\b(to)-(day|night|morrow)\b", re.I)  # Moonshine learned from old books
 
+_END_MARKS = ".?!,-—…"
+_PRONOUNCER = pronouncer({})
+
 RECENT_WORDS = 30
 LIKE_ITS_OWN = 80  # of 100
 
@@ -43,21 +47,6 @@ _STOPS_IT = re.compile(r"\b(?:stop|wait|no|sorry|excuse|pardon|hey|hello|enough|
 
 _SYMPATHY = re.compile(r"\b(?:sorry|poor (?:you|thing)|a (?:shame|pity)|sympath\w+|condolences)\b")
 
-_NEVER_LAST = word_set("""a an the my your our their its every and or but because if than whether
-    very i we they i'm i'd i'll i've we're we'd we've you're it's there's that's what's where's
-    who's how's when's um uh er erm any some which whose how much many into from""")
-_SELDOM_LAST = word_set("""of to for with at by about near is are was were does did can could would
-    will should may has have had be been not don't can't get take bring buy find need needs want
-    like see tell give make keep put borrow hire use sell recommend leave know got nearest closest
-    best biggest oldest next last first other main new own more most really just also still so
-    where what when who kind sort looking going his me us""")
-_WHOLE = re.compile(
-    r"(?:.* )?(?:(?:how|who|what|where|old) are you|thank you|about you|and you|why not"
-    r"|(?:help|hear|see|remember|like|know|understand|forget|excuse) me|what else|what for"
-    r"|(?:where|who|what) .+ (?:from|for|about|of|to|with|by|at|like|next|have|take|sell|buy|get)"
-    r"|how (?:long|much) .*\b(?:take|last|need)|what's (?:that|this|new|up)"
-    r"|how \w+ are you|.* (?:to me|to you)|i see|i know|is it)"
-)
 _OPENER = re.compile(r"(?:(?:hi|hello|hey|there|excuse me|sorry|ok|okay|well|right|oh|so) ?)+")
 _SHORT_ANSWER = re.compile(
     r"(?:\b(?:yes|yeah|no|nope|sure|thanks|thank you|bye|goodbye|please|stop)\b ?)+"
@@ -127,6 +116,20 @@ def spoken_words(transcript: str) -> str:
     return "" if _NOT_SPEECH.fullmatch(" ".join(re.findall(r"\w+", text.lower()))) else text
 
 
+def as_said(text: str) -> str:
+    """In lower case, with figures in words and no punctuation."""
+    return plain(_PRONOUNCER.spoken(text) if re.search(r"\d", text) else text)
+
+
+def as_written(text: str, like: str) -> str:
+    """With the capitals and the end mark that words lose when they are taken out of `like`."""
+    bare = re.sub(r"\bi\b", "I", text.rstrip(_END_MARKS))
+    end = like[len(like.rstrip(_END_MARKS)) :]
+    if words(bare)[:1] != words(like)[:1] and end in (".", "?"):
+        end = "?" if is_question(bare) else "."
+    return bare and bare[0].upper() + bare[1:] + end
+
+
 def names_misheard(transcript: str, names: Sequence[str]) -> list[str]:
     """The names that some of the transcript's letters come close to, without spelling them."""
     heard = plain(transcript)
@@ -164,23 +167,13 @@ def _is_fragment(heard: str) -> bool:
 
 
 def turn_end(transcript: str) -> TurnEnd:
-    text = plain(transcript)
-    said = text.split() or [""]
-    is_whole = bool(_WHOLE.fullmatch(text)) and text != "is it"
-    written = transcript.rstrip(" \"”'")
-    signs: dict[str, float] = {
-        "never_last": not is_whole and said[-1] in _NEVER_LAST,
-        "seldom_last": not is_whole and said[-1] in _SELDOM_LAST,
-        "short": len(said) < 5 and not is_whole and not _SHORT_ANSWER.match(text),
-        "pronoun_last": said[-1] in ("it", "this", "that", "him", "them", "you") and not is_whole,
-        "trails_off": written.endswith(("..", "-", "—", ",", "…")),
-    }
-    bare = transcript.strip(' "“”').rstrip(".?!,-—… ") or transcript
+    text, written = plain(transcript), transcript.rstrip(" \"”'")
     return TurnEnd(
         is_opener=bool(_OPENER.fullmatch(text)),
-        is_short_answer=bool(_SHORT_ANSWER.fullmatch(text)),
-        signs=signs,
-        unstopped=bare[:1].upper() + bare[1:],
+        is_short_answer=not text or bool(_SHORT_ANSWER.fullmatch(text)),
+        signs={
+            "trails_off": written.endswith(("..", "-", "—", ",", "…")),
+        },
     )
 
 

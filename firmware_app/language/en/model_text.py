@@ -9,6 +9,7 @@ from firmware_app.language.en.text import plain
 # The time that a model takes grows with the length of what it reads.
 QUESTION_WORDS, EARLIER_WORDS = 50, 24
 HEADING_WORDS, BEFORE_WORDS, PASSAGE_WORDS = 12, 18, 60
+ENDING_WORDS = 16
 _STEP_FREE = "Wheelchair access without stairs"
 
 
@@ -21,6 +22,11 @@ def question(words: str, earlier: str = "") -> str:
 def for_intents(words: str) -> str:
     """Without punctuation, which a recogniser only guesses at."""
     return _last(plain(words), QUESTION_WORDS)
+
+
+def for_endings(words: str) -> str:
+    """One mark always follows, so that the model can tell which word is the last."""
+    return f"{_last(plain(words), ENDING_WORDS)} ."
 
 
 def own_statement(statement: str) -> str:

@@ -21,15 +21,15 @@ from firmware_app.contracts.storage import Category, Store
 from firmware_app.contracts.surroundings import Layout
 from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
-from firmware_app.modules.capture.recognition import chance_finished, recognise
+from firmware_app.modules.capture.recognition import is_garbled, recognise
 from firmware_app.modules.capture.senses import Senses, as_seen
+from firmware_app.modules.capture.turn_end import chance_finished
 
 log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 1000
 CONCERN_WAIT_S = 4.0
-# The mean of the tokens' probabilities: for a mumble, and over Usher's own voice.
-MUMBLE_BELOW, UNCLEAR_BELOW = 0.3, 0.5
+UNCLEAR_BELOW = 0.5  # the mean of the tokens' probabilities, over Usher's own voice
 # An unclear voice over a reply is ignored up to this long. The canceller lets that much echo
 # through while it learns the room.
 SHORTEST_WORD_S, LONGEST_MURMUR_S = 0.18, 1.0
@@ -111,7 +111,7 @@ class Capture:
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
         transcript, finished = await self._recognise(samples)
         words = language.hearing.spoken_words(transcript.text)
-        is_mumble = transcript.confidence < MUMBLE_BELOW
+        is_mumble = is_garbled(transcript)
         if goal.over is not None and _may_be_its_own(transcript, goal.over, goal.voiced_s):
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
         percept = replace(await self._percept(words), finished=finished)
@@ -136,7 +136,7 @@ class Capture:
 
         def job() -> tuple[Transcript, float]:
             hearers = speech_input.hearers
-            transcript = recognise(hearers.recogniser, samples, expected, dropped.is_set)
+            transcript = recognise(hearers, samples, expected, dropped.is_set)
             return transcript, chance_finished(transcript, samples, hearers.sentences)
 
         try:

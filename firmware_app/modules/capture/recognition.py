@@ -1,77 +1,118 @@
-"""Hears speech in the light of this venue's words, and judges whether the visitor has finished."""
+"""Hears speech in the light of this venue's words, and again with a stronger model when unsure."""
 
-import math
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
 
-from firmware_app.contracts.engines import Expected, Recogniser, SentenceModel, Transcript
-from firmware_app.contracts.speech import HEARING_RATE, Samples
+from firmware_app.contracts.engines import Expected, Hearers, SecondHearing, Transcript
+from firmware_app.contracts.speech import Samples
 from firmware_app.language import language
 
 DOUBTFUL_BELOW = 0.5  # the least of the tokens' probabilities
 STRANGE_WORD = 1.5  # in log odds, against a reading for each word that nobody here uses
 
-# In log odds, from a logistic regression on about 380 model-written sentences, whole and broken
-# off, as Whisper heard four Piper voices say them. They have not been fitted to real speech.
-WEIGHTS = {
-    "never_last": -2.0,
-    "seldom_last": -1.3,
-    "short": -1.6,
-    "pronoun_last": -1.7,
-    "trails_off": -0.4,
-    "end_of_sentence": 0.62,
-    "last_word_heard": 1.07,
-    "fading_s": 9.4,
-    "constant": 1.5,
+# In the second model's log odds, against a reading for each such word, and for each that differs
+# from the first model's.
+STRANGE_TO_SECOND, CHANGED_WORD = 4.0, 2.0
+MOST_MIXTURES = 48
+SPELT_ALIKE = 70  # of 100
+
+# The log odds that at least this share of the words is wrong, as training.hearing has fitted them.
+GARBLED_SHARE, GARBLED_FROM = 0.5, 0.5
+GARBLED_ONCE = {"confidence": -11.02, "constant": 6.29}
+GARBLED_TWICE = {
+    "confidence": -1.49,
+    "second_confidence": -6.92,
+    "disputed": 3.73,
+    "constant": 3.79,
 }
-LEAST_LOG_ODDS = -7.0
-LONGEST_FADING_S = 0.3
-STILL_LOUD_DB = 8.0
-OPENER_CHANCE = 0.68  # so that "excuse me" gets a middling wait
 
 
 def recognise(
-    recogniser: Recogniser, samples: Samples, expected: Expected, cancelled: Callable[[], bool]
+    hearers: Hearers, samples: Samples, expected: Expected, cancelled: Callable[[], bool]
 ) -> Transcript:
     """Names slow the recogniser, so it is given them only when it may have misheard one."""
-    heard = _likeliest(recogniser.transcribe(samples, (), cancelled), expected)
-    if heard.weakest < DOUBTFUL_BELOW and (
-        near := language.hearing.names_misheard(heard.text, expected.names)
-    ):
-        return _likeliest(recogniser.transcribe(samples, near, cancelled), expected)
-    return heard
+    heard = _likeliest(hearers.recogniser.transcribe(samples, (), cancelled), expected)
+    if heard.weakest >= DOUBTFUL_BELOW or not language.hearing.spoken_words(heard.text):
+        return heard
+    if near := language.hearing.names_misheard(heard.text, expected.names):
+        heard = _likeliest(hearers.recogniser.transcribe(samples, near, cancelled), expected)
+    second = hearers.second and hearers.second.hear(samples, cancelled)
+    return reconciled(heard, second, expected) if second else heard
+
+
+def is_garbled(heard: Transcript) -> bool:
+    """Whether to ask again, since the words are likelier to be an invention than what was said."""
+    weights = GARBLED_ONCE if heard.second_confidence is None else GARBLED_TWICE
+    signs = signs_of_garbling(heard)
+    return sum(weight * signs[name] for name, weight in weights.items()) > GARBLED_FROM
+
+
+def signs_of_garbling(heard: Transcript) -> dict[str, float]:
+    return {
+        "confidence": heard.confidence,
+        "second_confidence": heard.second_confidence or 0.0,
+        "disputed": heard.disputed,
+        "constant": 1.0,
+    }
 
 
 def _likeliest(best: Transcript, expected: Expected) -> Transcript:
     def against(reading: Transcript) -> float:
-        said = set(language.text.words(reading.text))
-        strange = said - language.text.everyday_words() - expected.words
-        return reading.behind + STRANGE_WORD * len(strange)
+        return reading.behind + STRANGE_WORD * len(_strange(reading.text, expected))
 
-    return min((best, *best.rivals), key=against)
+    return replace(min((best, *best.rivals), key=against), rivals=best.rivals)
 
 
-def chance_finished(transcript: Transcript, samples: Samples, model: SentenceModel) -> float:
-    """The likelier it is, the nearer the wait comes to `min_silence_ms` from `end_silence_ms`."""
-    end = language.hearing.turn_end(language.hearing.spoken_words(transcript.text))
-    if end.is_opener:
-        return OPENER_CHANCE
-    if end.is_short_answer or not end.unstopped:
-        return 1.0
-    signs = end.signs | {
-        "end_of_sentence": max(LEAST_LOG_ODDS, model.log_odds(end.unstopped)),
-        # A recogniser ends a broken-off sentence by guesswork, and is unsure of the guess.
-        "last_word_heard": math.log(transcript.ending),
-        "fading_s": _fading_s(samples),
-        "constant": 1.0,
-    }
-    return 1 / (1 + math.exp(-sum(weight * signs[name] for name, weight in WEIGHTS.items())))
+def _strange(text: str, expected: Expected) -> set[str]:
+    return set(language.text.words(text)) - language.text.everyday_words() - expected.words
 
 
-def _fading_s(samples: Samples) -> float:
-    """A voice trails away at the end of a sentence, and stays up before a hesitation."""
-    block = HEARING_RATE // 100
-    power = np.square(samples[: len(samples) // block * block]).reshape(-1, block).mean(axis=1)
-    loud = np.flatnonzero(power >= np.percentile(power, 95) * 10 ** (-STILL_LOUD_DB / 10))
-    return min(LONGEST_FADING_S, float(len(power) - loud[-1]) / 100)
+def reconciled(first: Transcript, second: SecondHearing, expected: Expected) -> Transcript:
+    """The mixture of the two hearings that best fits the sound, written as the first would."""
+    written = language.hearing.spoken_words(first.text)
+    mixtures = itertools.product(*_alternatives(written.split(), second.text.split(), expected))
+    texts = [" ".join(filter(None, each)) for each in itertools.islice(mixtures, MOST_MIXTURES)]
+    texts = [written, *texts, *(each.text for each in first.rivals)]
+    said = [language.hearing.as_said(text) for text in texts]
+    worth = [
+        fit
+        - STRANGE_TO_SECOND * len(_strange(words, expected))
+        - CHANGED_WORD * Levenshtein.distance(words.split(), said[0].split())
+        for words, fit in zip(said, second.fits(said), strict=True)
+    ]
+    best = worth.index(max(worth))
+    return replace(
+        first,
+        text=language.hearing.as_written(texts[best], like=written) if best else written,
+        second_confidence=second.confidence,
+        disputed=Levenshtein.normalized_distance(said[0].split(), second.text.split()),
+    )
+
+
+def _alternatives(
+    first: Sequence[str], second: Sequence[str], expected: Expected
+) -> Iterator[list[str]]:
+    """For each stretch of the speech, the ways in which it may have gone."""
+    plain = [language.hearing.as_said(word) for word in first]
+    for span in Levenshtein.opcodes(plain, second):
+        ours, theirs = first[span.src_start : span.src_end], second[span.dest_start : span.dest_end]
+        if span.tag == "equal":
+            yield [" ".join(ours)]
+        elif span.tag == "replace":
+            for one, other in zip(ours, theirs, strict=True):
+                yield list(dict.fromkeys([other, one, _respelt(other, expected)]))
+        else:
+            yield [" ".join(theirs), " ".join(ours)]
+
+
+def _respelt(word: str, expected: Expected) -> str:
+    """The second model spells by ear, and stutters over a word that is drawn out."""
+    if not _strange(word, expected):
+        return word
+    known = [*expected.words, *language.text.everyday_words()]
+    near = process.extract(word, known, scorer=fuzz.ratio, score_cutoff=SPELT_ALIKE)
+    return max((score, each) for each, score, _ in near)[1] if near else word

@@ -25,7 +25,7 @@ from firmware_app.contracts.knowledge import (
     Vocabulary,
 )
 from firmware_app.contracts.prompt import Question
-from firmware_app.contracts.runtime import Clock, Worker
+from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.social import Occasion, Weight
 from firmware_app.contracts.storage import Noted, Store
 from firmware_app.language import language
@@ -64,6 +64,7 @@ class Domain:
         directions: Mapping[str, float],
         links: Mapping[str, str] | None = None,
         region: Callable[[], str] = str,
+        events: Events | None = None,
     ) -> None:
         self._store = store
         self._clock = clock
@@ -72,6 +73,7 @@ class Domain:
         self._directions = directions
         self._links = links or {}
         self._region = region
+        self._events = events
         self._search = Search(store, models, worker)
         self._curiosities = Curiosities(store, models, worker)
         self._hardship = Hardship(models.embedder, worker)
@@ -196,7 +198,10 @@ class Domain:
         return await self._search.ranked(query, catalogue, self._clock.local())
 
     async def judge(self, query: Query, ranked: Sequence[Candidate]) -> list[Candidate]:
-        return await self._search.judged(query, ranked)
+        judged = await self._search.judged(query, ranked)
+        if self._events and (passages := sum(each.is_judged for each in judged)):
+            self._events("judged", self._clock.monotonic(), passages=passages)
+        return judged
 
     async def _facts(
         self, query: Query, ranked: Sequence[Candidate], catalogue: Catalogue

@@ -128,6 +128,9 @@ class FaceState:
         line = replace(line, gestures=plan(words, line.lips.phonemes))
         self._view = replace(self._view, lines=(*lines, line))
 
+    def clear_lines(self) -> None:
+        self._view = replace(self._view, lines=())
+
     def end_reply(self, said: str) -> None:
         view = replace(self._view, said=said, lines=(), held=False, place_degrees=None)
         thinking = view.activity is Activity.THINKING  # else it is listening to the next turn

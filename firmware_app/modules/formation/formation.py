@@ -103,7 +103,8 @@ class Formation:
             case goals.CacheSpeech(texts), ReplyPlayer() as player:
                 fixed = (line for key in CACHED_LINES for line in language.lines(key))
                 written = (language.character.lines(self._persona, kind) for kind in CACHED_KINDS)
-                player.cache((self._emergency_message, *texts, *chain(*written), *fixed))
+                first = self._emergency_message, *language.lines("talk.fillers")
+                player.cache((*first, *texts, *chain(*written), *fixed))
             case _:
                 raise TypeError(goal)
         return None

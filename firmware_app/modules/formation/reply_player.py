@@ -1,9 +1,11 @@
 """Speaks a Final Response clause by clause, and knows how much of it was heard."""
 
 import asyncio
+import itertools
 import logging
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -30,6 +32,9 @@ POLL_S = 0.01
 PATIENCE_S = 0.2  # for the model's next sentence; after more, the visitor would take the turn
 LONGEST_WAIT_S = 0.3  # for the rest of a sentence
 WHOLE_REPLY_WORDS = 4
+# A visitor never waits three seconds in silence. The rest is for the first clause's synthesis.
+FILLER_AFTER_S = 2.3
+FILLERS_FOR_THE_MODEL = 2  # with the last of these, a written line takes the model's place
 
 
 class Synthesis:
@@ -52,6 +57,9 @@ class Synthesis:
             self.failures += 1
             yield _ended(speech, speech.to_come_s)
 
+    def identify(self, text: str) -> str:
+        return f"{self._voice.fingerprint} {self._pronouncer.spoken(text)}"
+
     async def whole(self, text: str, pace: float) -> Speech:
         return [speech async for speech in self._made(text, pace) if not speech.to_come_s][0]  # noqa: RUF015
 
@@ -73,6 +81,7 @@ class SpeechOutput:
     voice: Voice
     worker: Worker
     speaker: Speaker
+    cache: Path
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +110,12 @@ class ReplyPlayer:
         self._stopped_at: float | None = None
         self._has_reply = False
         self._synthesis = Synthesis(speech_output.voice, speech_output.worker, self._pronouncer)
-        self.speech_cache = SpeechCache(self._synthesis.whole)
+        self.speech_cache = SpeechCache(
+            speech_output.cache,
+            self._synthesis.identify,
+            self._synthesis.whole,
+            speech_output.worker,
+        )
         self.delivery = Delivery()
 
     def deliver(self, delivery: Delivery) -> None:
@@ -161,8 +175,9 @@ class ReplyPlayer:
 
     async def _voice(self, response: FinalResponse, queued: asyncio.Queue[_Queued | None]) -> None:
         """Synthesise each clause while the one before plays, and its end while its start does."""
-        caption = ""
-        async for text in response:
+        caption, clauses = "", aiter(response)
+        text = await self._first_clause(response, clauses)
+        while text is not None:
             if opens := not caption:
                 self._events("first_clause", self._clock.monotonic())
             caption = f"{caption} {text}".lstrip()
@@ -186,8 +201,45 @@ class ReplyPlayer:
             if not cached:
                 async for speech in stretches:
                     self._speech_output.speaker.extend(playback, trimmed(speech))
+            text = await anext(clauses, None)
         queued.put_nowait(None)
         self.speech_cache.free.set()
+
+    async def _first_clause(
+        self, response: FinalResponse, clauses: AsyncIterator[str]
+    ) -> str | None:
+        """While it is long in coming, Usher says that it is thinking."""
+        quiet_since = response.awaited_since
+        if quiet_since is None or response.held:
+            return await anext(clauses, None)
+        first = asyncio.ensure_future(anext(clauses, None))
+        fillers = enumerate(itertools.cycle(language.lines("talk.fillers")), 1)
+        try:
+            while True:
+                wait_s = quiet_since + FILLER_AFTER_S - self._clock.monotonic()
+                await asyncio.wait([first], timeout=max(0.0, wait_s))
+                if not first.done():
+                    await response.committed.wait()
+                if first.done():
+                    return first.result()
+                count, filler = next(fillers)
+                if count >= FILLERS_FOR_THE_MODEL:
+                    response.stalled.set()
+                await self._say_filler(filler)
+                quiet_since = self._clock.monotonic()
+        finally:
+            first.cancel()
+
+    async def _say_filler(self, text: str) -> None:
+        """It is no part of the reply, so it is left out of the history and the log."""
+        pace = self._pace * self._face_state.state.pace * self.delivery.pace
+        speech = self.speech_cache.get(text, pace)
+        speech = speech or [each async for each in self._synthesis.growing(text, pace)][-1]
+        playback = self._speech_output.speaker.play(speech)
+        self._face_state.add_line(Line(text, LipTrack(speech.phonemes), playback))
+        self._events("filler", await self._reach(playback, 0.0))
+        await self._reach(playback, speech.duration_s)
+        self._face_state.clear_lines()
 
     async def _follow(self, queued: asyncio.Queue[_Queued | None], response: FinalResponse) -> None:
         """Report each clause as played once it begins to sound, and return after the last."""

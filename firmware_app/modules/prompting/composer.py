@@ -54,7 +54,11 @@ class Composer:
     ) -> None:
         self._sections = sections
         examples = language.character.examples(settings.persona)
-        self._examples = [Exchange(turn.visitor, turn.reply) for turn in examples]
+        self._examples = [
+            Message(role, text, is_fixed=True)
+            for turn in examples
+            for role, text in zip(_ROLES[1:], (turn.visitor, turn.reply), strict=True)
+        ]
         self._budget = settings.talk.context_tokens - settings.talk.max_reply_tokens
         self._section_tokens = settings.social.section_tokens
         self._history_tokens = settings.talk.history_tokens
@@ -80,15 +84,15 @@ class Composer:
         """With no words, lay out what comes before them. The oldest exchanges go first."""
         texts = render(self._sections, context)
         lines = self._lines_ahead(texts)
-        system = Message("system", " ".join([*self._placed("first", texts).values(), self._rules]))
+        persona = " ".join([*self._placed("first", texts).values(), self._rules])
         late = list(self._placed("late", texts).values())
         budget = self._budget - (QUESTION_TOKENS if words is None else 0)
         while words is None and len(history) > 1 and self._length(history) > self._history_tokens:
             history = history[1:]
         while True:
             notes = Notes(frozenset(lines), _news(lines, history) if with_news else "")
-            messages = [system]
-            for each in [*self._examples, *history, Exchange("", "", notes)]:
+            messages = [Message("system", persona, is_fixed=True), *self._examples]
+            for each in [*history, Exchange("", "", notes)]:
                 turns = zip(_ROLES, (each.notes.news, each.visitor, each.reply), strict=True)
                 messages += (Message(role, text) for role, text in turns if text)
             last = Message("user", _with_notes(late, words or ""))

@@ -138,7 +138,7 @@ def test_the_trial_of_the_engines(
     monkeypatch.setattr(psutil, "cpu_percent", lambda _: 0)
     ended = subprocess.CompletedProcess([], status, printed, printed)
     monkeypatch.setattr(subprocess, "run", lambda *_, **__: ended)
-    expect(check_speed("lite", Trial(paths, settings.talk, 2), 2), "speed", grade, words)
+    expect(check_speed("lite", Trial(paths, settings), 2), "speed", grade, words)
 
 
 def test_without_models_the_profile_is_judged_by_the_speed_of_memory(monkeypatch, expect):

@@ -9,10 +9,11 @@ import llama_cpp
 import numpy as np
 import pytest
 
+from firmware_app.engines.mel import mel_filters
 from firmware_app.engines.preparation import formats, tensors
 from firmware_app.engines.preparation.chat_gguf import write_chat_gguf
 from firmware_app.engines.preparation.quantise import quantise
-from firmware_app.engines.preparation.whisper_ggml import mel_filters, write_whisper_ggml
+from firmware_app.engines.preparation.whisper_ggml import write_whisper_ggml
 from tests.engines.preparation import synthetic
 from tests.engines.preparation.rig import refusal
 from tests.engines.preparation.synthetic import HEAD_WIDTH, HEADS, KEY_HEADS, write_files
@@ -106,7 +107,7 @@ def test_whisper_gives_the_same_file_from_any_precision_or_vocabulary_file(tmp_p
 
 @pytest.mark.parametrize(("bands", "first_weight"), [(80, 0.02486259), (128, 0.01237399)])
 def test_the_mel_filters_are_the_ones_that_whisper_was_trained_with(bands, first_weight):
-    filters = mel_filters(bands)
+    filters = mel_filters(bands, 400)
     assert filters.shape == (bands, 201)
     assert filters[0, 1] == pytest.approx(first_weight, rel=1e-5)
     np.testing.assert_allclose(filters[-20:].sum(axis=1) * 40, 1, rtol=0.05)  # bins are 40 Hz

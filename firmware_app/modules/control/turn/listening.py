@@ -33,9 +33,10 @@ MOST_PUT_OFF, LONGEST_YIELD_S, POLL_S = 2, 3.0, 0.1
 _MORE_SOUND = (SpeechBegan, SpeechPaused)  # the second is the empty pause that cuts hearing off
 # Of a voice heard over a reply. "Mm-hm" and "okay" are over before the second.
 LOWER_AFTER_S, STOP_AFTER_S = 0.15, 0.42
+MOST_ASKING_AGAIN = 2  # in a row, or a radio would be asked for ever
 FALSE_ALARM_S = 0.35  # of silence, before a reply carries on
 # The chances that a visitor has finished at which to wait longest, and shortest.
-UNFINISHED, FINISHED = 0.6, 0.76
+UNFINISHED, FINISHED = 0.76, 0.81
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +85,8 @@ class Listening:
             if cue:
                 yield (words := None)
         if words:
-            was_mumbled = words.cause is Move.ASK_AGAIN
-            self._station.visit.answered = Answered(
-                utterance.parts, utterance.paused_at, was_mumbled
-            )
+            garbled = self._times_garbled() + 1 if words.cause is Move.ASK_AGAIN else 0
+            self._station.visit.answered = Answered(utterance.parts, utterance.paused_at, garbled)
         elif cue and (sound := [part for part in utterance.parts if len(part)]):  # cut off
             span = Utterance(utterance.began_at, utterance.paused_at)
             self._cues.add(Overheard(np.concatenate(sound), span, Sought.EMERGENCY))
@@ -140,6 +139,9 @@ class Listening:
                 return _Utterance(over_reply, last.parts, began.at)
         return _Utterance(over_reply, [], began.at)
 
+    def _times_garbled(self) -> int:
+        return last.times_garbled if (last := self._station.visit.answered) else 0
+
     def _is_full(self, parts: list[Samples]) -> bool:
         """Capture's own limit starts again after a long pause, which an utterance can outlast."""
         return sum(map(len, parts)) >= self._settings.max_speech_s * HEARING_RATE
@@ -191,9 +193,8 @@ class Listening:
             await self._floor.interrupt()
             if utterance.earlier and not (status.result and status.result.is_emergency):
                 status = await self._understand(utterance)
-        last = self._station.visit.answered
         is_mumble = status.reason is not Reason.INSUFFICIENT_CONTEXT and not utterance.over_reply
-        asks_again = is_mumble and not (last and last.was_mumbled)
+        asks_again = is_mumble and self._times_garbled() < MOST_ASKING_AGAIN
         cause = status.result or (Move.ASK_AGAIN if asks_again else None)
         voice = np.concatenate(utterance.parts)
         return Words(cause, voice, in_haste=not reading.result) if cause else None

@@ -5,7 +5,6 @@ the turn is committed.
 """
 
 import asyncio
-import math
 from contextlib import aclosing
 from dataclasses import replace
 
@@ -29,7 +28,6 @@ from firmware_app.modules.control.turn.listening import Listening
 from firmware_app.modules.control.visit.lifecycle import Visits
 
 ANSWER_DEADLINE_S, SHORTER_DEADLINE_S = 20.0, 5.0
-MODEL_REST_S = 60.0  # after it has missed a deadline, so that the next turns do not wait for it too
 # From the start of thinking. The longest wait for approval and the slowest reply both fit.
 SPEAK_DEADLINE_S = 300.0
 
@@ -40,7 +38,6 @@ class Turns:
         self._direct, self._floor = station.dispatcher.direct, station.floor
         self._clock, self._tracer = station.clock, station.tracer
         self._listening, self._follow_up = Listening(station), FollowUp(station)
-        self._model_rests_until = -math.inf
 
     # 1. Hear.
 
@@ -106,6 +103,7 @@ class Turns:
             began_at=self._station.understood_at if is_heard else self._clock.monotonic(),
             in_haste=in_haste,
         )
+        turn.response.awaited_since = turn.began_at if is_heard else None
         autonomy = self._station.operator_state.orders.standing.autonomy
         turn.response.held = autonomy is Autonomy.APPROVE_REPLIES and not turn.concerns_staff
         turn.replying = asyncio.create_task(self._reply(turn))
@@ -218,10 +216,7 @@ class Turns:
         The model has read the identified visitor's history, so it never answers a doubted turn."""
         response, awaits_staff = turn.response, bool(self._station.visit.calls)
         opened = await self._direct(goals.OpenDialogue(percept, turn.subject, turn.in_haste))
-        is_resting = self._clock.monotonic() < self._model_rests_until
-        plans = (
-            [False] if is_resting or turn.speaker_check.trust is Trust.DOUBTED else [True, False]
-        )
+        plans = [False] if turn.speaker_check.trust is Trust.DOUBTED else [True, False]
         for with_model in plans:
             if not opened.result:
                 break
@@ -234,8 +229,6 @@ class Turns:
                 return status.result
             if status.reason is Reason.PARTNER_UNAVAILABLE:
                 break
-            if status.reason is Reason.DEADLINE_EXCEEDED and with_model:
-                self._model_rests_until = self._clock.monotonic() + MODEL_REST_S
         plainly = goals.AnswerPlainly(percept, response)
         return (await self._direct(plainly, SHORTER_DEADLINE_S)).result
 

@@ -152,7 +152,7 @@ class Answered:
 
     parts: list[Samples]
     paused_at: float
-    was_mumbled: bool
+    times_garbled: int  # in a row, counting this one
 
 
 @dataclass(eq=False)

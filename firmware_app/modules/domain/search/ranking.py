@@ -9,7 +9,7 @@ from functools import partial
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.intents import Intent
-from firmware_app.contracts.knowledge import KnowledgeReader, Scorer, TextModels
+from firmware_app.contracts.knowledge import KnowledgeReader, Ranker, TextModels
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.storage import Store
 from firmware_app.language import language
@@ -23,8 +23,9 @@ FOLLOWING = 5  # passages after each, which its answer may run on into
 JUDGED, JUDGED_WORDS = 5, 330  # the second bounds the time that a second opinion takes
 
 # All of these are log odds.
-SURE = 3.5
-HOPELESS = -5.0
+SURE = 2.5
+CONFIRMED = 2.0  # by the judge, which then reads no further
+HOPELESS, NOT_WORTH_READING_ON = -5.0, -4.0
 WITHIN_REACH = 5.0  # of the ranker's best, for the judge to read a passage
 JUDGE_SHARE = 0.8  # of a judged passage's odds; the rest is the ranker's
 TYPED_WINS = 0.7  # from here an operator's typed answer outranks any document
@@ -43,6 +44,7 @@ class Candidate:
     lead: float  # for what the models cannot see, in choosing between passages
     is_typed: bool
     odds: float = -math.inf  # that it answers, as a logarithm
+    is_judged: bool = False
 
     @property
     def chance(self) -> float:
@@ -63,10 +65,10 @@ class Search:
 
         def rank() -> list[Candidate]:
             ranker = self._models.ranker
-            first = _in_order([_read(ranker, query, each) for each in found[:RANKED_FIRST]])
+            first = _in_order(_read(ranker, query, found[:RANKED_FIRST]))
             if is_sure(first):
                 return first
-            return _in_order(first + [_read(ranker, query, each) for each in found[RANKED_FIRST:]])
+            return _in_order(first + _read(ranker, query, found[RANKED_FIRST:]))
 
         near = await self._worker.run(by_meaning)
         found = await self._store.read_knowledge(lambda k: _gather(k, query, near, catalogue, now))
@@ -80,15 +82,15 @@ class Search:
         if not ranked or is_settled or ranked[0].odds < HOPELESS:
             return [*ranked[:1], *(_unconfirmed(each, ranked[0]) for each in ranked[1:])]
         judged: list[Candidate] = []
-        words, least = 0, max(HOPELESS, ranked[0].odds - WITHIN_REACH)
+        words, least = 0, max(NOT_WORTH_READING_ON, ranked[0].odds - WITHIN_REACH)
         ranked = sorted(ranked, key=lambda each: not _may_overrule(each))
         for each in ranked[:JUDGED]:
             words += len(f"{query.for_models} {each.note}".split())
-            if judged and (each.odds < least or words > JUDGED_WORDS or is_sure(judged)):
+            if judged and (each.odds < least or words > JUDGED_WORDS or is_sure(judged, CONFIRMED)):
                 break
-            read = await self._worker.run(partial(_read, self._models.judge, query, each))
-            odds = JUDGE_SHARE * read.odds + (1 - JUDGE_SHARE) * each.odds
-            judged = _in_order([*judged, replace(each, odds=odds)])
+            score = partial(self._models.judge.score, query.for_models, each.note)
+            odds = JUDGE_SHARE * await self._worker.run(score) + (1 - JUDGE_SHARE) * each.odds
+            judged = _in_order([*judged, replace(each, odds=odds, is_judged=True)])
         return judged + [_unconfirmed(each, judged[0]) for each in ranked[len(judged) :]]
 
 
@@ -98,8 +100,8 @@ def _unconfirmed(candidate: Candidate, best: Candidate) -> Candidate:
     return replace(candidate, odds=min(candidate.odds, limit))
 
 
-def is_sure(best_first: Sequence[Candidate]) -> bool:
-    if not best_first or best_first[0].odds < SURE:
+def is_sure(best_first: Sequence[Candidate], odds: float = SURE) -> bool:
+    if not best_first or best_first[0].odds < odds:
         return False
     return best_first[0].is_typed or not any(map(_may_overrule, best_first))
 
@@ -108,8 +110,9 @@ def _may_overrule(candidate: Candidate) -> bool:
     return candidate.is_typed and candidate.odds >= TYPED_JUDGED
 
 
-def _read(scorer: Scorer, query: Query, candidate: Candidate) -> Candidate:
-    return replace(candidate, odds=scorer.score(query.for_models, candidate.note))
+def _read(ranker: Ranker, query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
+    odds = ranker.scores(query.for_models, [each.note for each in candidates])
+    return [replace(each, odds=own) for each, own in zip(candidates, odds, strict=True)]
 
 
 def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:

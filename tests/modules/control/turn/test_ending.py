@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from tests.rig import written
+
 
 @pytest.mark.parametrize("written", ["[BLANK_AUDIO]", " you", "(upbeat music)", "*coughs*"])
 def test_silence_music_and_a_cough_get_no_reply(rig, hall, written):
@@ -74,14 +76,15 @@ def test_a_prompt_no_is_not_taken_for_the_echo_of_a_longer_word(rig, hall):
     assert rig.all("heard") == ["I like kites.", "No."]
 
 
-def test_after_a_mumble_it_asks_again_once_and_then_rests(rig, hall):
+def test_after_a_mumble_it_asks_again_twice_and_then_rests(rig, hall):
     async def visit():
-        for _ in range(3):
+        for _ in range(4):
             await hall.say("mm blah", confidence=0.1, then_wait_s=8)
 
     hall.play(visit)
-    [said] = rig.all("said")
-    assert "again" in said
+    first, second = rig.all("said")
+    assert first != second
+    assert {first, second} <= set(written(rig.settings, "ask_again"))
     assert rig.activities()[-4:] == ["listening", "idle"] * 2
 
 

@@ -9,13 +9,21 @@ from tests import virtual
 from tests.rig import Voice, written
 
 LINES = [f"Room {number} is open." for number in range(10)]
-LINE_BYTES = 2400  # 1.2 s, at 16 bits and the stand-in's rate
 
 
 class Rehearsal:
-    def __init__(self):
-        self.voice = Voice()
-        self.speech_cache = speech_cache.SpeechCache(self._synthesise)
+    def __init__(self, folder):
+        self.folder, self.voice = folder, Voice()
+        self.restart()
+
+    def restart(self):
+        def identify(text):
+            return self.voice.fingerprint + text
+
+        worker = virtual.InlineWorker()
+        self.speech_cache = speech_cache.SpeechCache(
+            self.folder, identify, self._synthesise, worker
+        )
 
     async def _synthesise(self, text, pace):
         return next(self.voice.stream(text, pace))
@@ -32,8 +40,8 @@ class Rehearsal:
 
 
 @pytest.fixture
-def rehearsal():
-    return Rehearsal()
+def rehearsal(tmp_path):
+    return Rehearsal(tmp_path / "speech")
 
 
 def test_a_fixed_phrase_is_spoken_from_the_cache_and_the_models_words_are_not(rig, hall):
@@ -62,7 +70,9 @@ def test_rehearsal_waits_while_a_visitor_speaks(rig, hall):
 
 
 def test_the_cache_is_bounded_and_keeps_the_likeliest(rehearsal, monkeypatch):
-    monkeypatch.setattr(speech_cache, "MAX_BYTES", 3.5 * LINE_BYTES)
+    rehearsal.run(LINES[:1])
+    [one] = rehearsal.folder.iterdir()
+    monkeypatch.setattr(speech_cache, "MAX_BYTES", 3 * one.stat().st_size)
     rehearsal.run(LINES)
     assert rehearsal.ready() == LINES[:3]
     rehearsal.run([LINES[1], *LINES[5:]])
@@ -85,3 +95,49 @@ def test_new_texts_that_come_during_a_mood_keep_the_usual_pace(rehearsal):
     rehearsal.run(LINES, pace=0.85)
     assert (rehearsal.ready(), rehearsal.ready(0.85)) == (LINES, [])
     assert set(rehearsal.voice.paces) == {1.0}
+
+
+def test_after_a_restart_it_is_ready_at_once_and_nothing_is_made_again(rehearsal):
+    rehearsal.run(LINES, pace=1.1)
+    made = next(Voice().stream(LINES[0], 1.1))
+    rehearsal.restart()
+    assert rehearsal.ready(1.1) == LINES
+    kept = rehearsal.speech_cache.get(LINES[0], 1.1)
+    assert (kept.rate, kept.phonemes) == (made.rate, made.phonemes)
+    assert kept.samples == pytest.approx(made.samples, abs=0.001)
+    rehearsal.run(LINES, pace=1.11)
+    assert rehearsal.voice.texts == LINES
+
+
+@pytest.mark.parametrize(("voice", "pace"), [("another", 1.0), (Voice.fingerprint, 1.2)])
+def test_another_voice_or_pace_replaces_what_was_kept(rehearsal, voice, pace):
+    rehearsal.run(LINES)
+    rehearsal.voice.fingerprint = voice
+    rehearsal.restart()
+    assert rehearsal.ready(pace) == []
+    rehearsal.run(LINES, pace)
+    assert rehearsal.ready(pace) == LINES
+    assert len(list(rehearsal.folder.iterdir())) == len(LINES)
+
+
+def test_the_sound_of_a_removed_document_leaves_the_disk(rehearsal):
+    rehearsal.run(LINES)
+    rehearsal.run(LINES[:2])
+    assert len(list(rehearsal.folder.iterdir())) == 2
+
+
+@pytest.mark.parametrize("left", [slice(0), slice(100), slice(-30)])
+def test_a_file_that_a_power_cut_left_short_is_made_again(rehearsal, left):
+    rehearsal.run(LINES[:1])
+    [file] = rehearsal.folder.iterdir()
+    file.write_bytes(file.read_bytes()[left])
+    rehearsal.restart()
+    assert rehearsal.ready() == []
+    rehearsal.run(LINES[:1])
+    assert rehearsal.ready() == LINES[:1]
+
+
+def test_it_leaves_a_nearly_full_disk_alone(rehearsal, monkeypatch):
+    monkeypatch.setattr(speech_cache, "LEAST_FREE_BYTES", 10**18)
+    rehearsal.run(LINES)
+    assert rehearsal.voice.texts == []

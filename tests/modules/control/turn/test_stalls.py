@@ -1,6 +1,7 @@
 import asyncio
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from firmware_app.app.events import no_events
@@ -53,3 +54,54 @@ def test_news_that_the_model_has_had_no_time_to_read_waits_a_turn(rig, monkeypat
         monkeypatch.setattr(rig.thinking, "start", lambda job: None)
     rig.play(lambda: rig.say("I like kites."))
     assert ("You feel" in rig.last_prompt()) == has_time
+
+
+def silences_s(rig, since):
+    """Between the sounds that were played after that time."""
+    sounding = [at for at, block in rig.played if block.any() and at > since]
+    return np.diff([since, *sounding])
+
+
+@pytest.mark.parametrize(
+    ("takes_s", "fillers", "is_the_models"), [(1, 0, True), (4, 1, True), (60, 2, False)]
+)
+def test_a_slow_model_never_leaves_three_seconds_of_silence(
+    rig, hall, takes_s, fillers, is_the_models
+):
+    async def visit():
+        await asyncio.sleep(1)
+        rig.thinking.takes_s = takes_s
+        return await hall.say("I like kites.")
+
+    stopped_at = hall.play(visit, then_wait_s=15)
+    [said] = rig.all("said")
+    assert max(silences_s(rig, stopped_at)) < 3
+    assert len(rig.all("filler", "t")) == fillers
+    assert (said == "How nice!") == is_the_models
+    assert not any(filler in said for filler in language.lines("talk.fillers"))
+    assert "deadline_exceeded" not in rig.all("status", "reason")
+
+
+def test_one_slow_reply_does_not_turn_the_model_off(rig, hall):
+    async def visit():
+        await asyncio.sleep(1)
+        rig.thinking.takes_s = 25
+        await hall.say("I like kites.", then_wait_s=30)
+        rig.thinking.takes_s = 0.2
+        await hall.say("I like balloons.")
+
+    hall.play(visit)
+    assert [said == "How nice!" for said in rig.all("said")] == [False, True]
+
+
+def test_a_visitor_who_speaks_over_a_filler_is_heard(rig, hall):
+    async def visit():
+        await asyncio.sleep(1)
+        rig.thinking.takes_s = 5
+        await hall.say("I like kites.")
+        await hall.until("filler")
+        await hall.say("Are you a real person?")
+
+    hall.play(visit)
+    assert rig.all("heard")[-1].endswith("Are you a real person?")
+    assert len(rig.all("said")) == 1

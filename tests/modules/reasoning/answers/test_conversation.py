@@ -17,13 +17,14 @@ def doubting(models, on_judging=lambda: None):
     """The same order of passages, but never better than evens."""
 
     def rank(question, note):
-        return min(0.0, models.ranker.score(question, note) / 10 - 1)
+        return min(0.0, models.ranker.scores(question, [note])[0] / 10 - 1)
 
     def judge(question, note):
         on_judging()
         return rank(question, note)
 
-    return replace(models, ranker=SimpleNamespace(score=rank), judge=SimpleNamespace(score=judge))
+    ranker = SimpleNamespace(scores=lambda question, notes: [rank(question, n) for n in notes])
+    return replace(models, ranker=ranker, judge=SimpleNamespace(score=judge))
 
 
 @pytest.mark.parametrize(

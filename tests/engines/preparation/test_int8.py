@@ -3,8 +3,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from firmware_app.engines.preparation.text_int8 import write_int8
-from firmware_app.engines.text.weights import Weights
+from firmware_app.engines.preparation.int8 import write_int8
+from firmware_app.engines.weights import Weights
 from tests.engines.preparation.synthetic import random_weights, safetensors, write_files
 
 MATRIX = "encoder.layer.0.intermediate.dense.weight"

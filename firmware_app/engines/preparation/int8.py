@@ -1,4 +1,4 @@
-"""Rounds a text model's matrices to 8 bits, so that each start reads a quarter as much."""
+"""Rounds a model's matrices to 8 bits, so that each start reads a quarter as much."""
 
 import shutil
 import zipfile
@@ -47,7 +47,10 @@ def write_int8(sources: Path, target: Path, adapter: Path | None = None) -> None
 
 def _stored(name: str, values: NDArray[np.float32]) -> Iterator[tuple[str, NDArray[Any]]]:
     is_table = name.endswith(_TABLES)
-    if not (is_table or (".layer." in name and values.ndim == 2 and values.size > 10_000)):
+    if values.shape[2:] == (1,):  # a convolution of width one is a matrix
+        values = values[..., 0]
+    is_in_layer = ".layer." in name or ".layers." in name
+    if not (is_table or (is_in_layer and values.ndim == 2 and values.size > 10_000)):
         yield name, values
         return
     steps = TABLE_STEPS if is_table else MATRIX_STEPS

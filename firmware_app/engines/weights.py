@@ -1,14 +1,19 @@
-"""Reads a text model's 8-bit weights, one matrix at a time."""
+"""Reads a model's 8-bit weights, one matrix at a time."""
 
 import os
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from firmware_app.engines.preparation.text_int8 import SCALES
+from firmware_app.contracts.errors import UsherError
+from firmware_app.engines.preparation.int8 import SCALES
+
+M = TypeVar("M")
 
 
 class Table:
@@ -52,3 +57,11 @@ class Weights:
 
     def close(self) -> None:
         self._arrays.close()
+
+
+def load_8_bit(kind: Callable[[Path, Weights, int], M], weights: Path, threads: int) -> M:
+    try:
+        with closing(Weights(weights)) as stored:
+            return kind(weights, stored, threads)
+    except Exception as error:  # numpy, tokenizers and onnxruntime share no narrower base
+        raise UsherError(f"{weights} is not a model that loads. Run `usher models`.") from error
