@@ -64,6 +64,11 @@ class SecondRecogniser(Protocol):
         """None if it was cancelled."""
 
 
+class RoomFilter(Protocol):
+    def dried(self, samples: Samples) -> Samples:
+        """With less of the room's ringing."""
+
+
 class SentenceModel(Protocol):
     def log_odds(self, text: str) -> float:
         """That these words are all that a visitor means to say, and not only its beginning."""
@@ -76,6 +81,7 @@ class Hearers:
     recogniser: Recogniser
     sentences: SentenceModel
     second: SecondRecogniser | None = None
+    room: RoomFilter | None = None
 
 
 class Talker(Protocol):

@@ -96,11 +96,13 @@ def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
 
 def load_hearers(paths: ModelPaths, threads: int) -> Hearers:
     from firmware_app.engines.parakeet import ParakeetRecogniser
+    from firmware_app.engines.reverberation import Dereverberator
     from firmware_app.engines.text.models import EndingReader
     from firmware_app.engines.weights import load_8_bit
 
     second = load_8_bit(ParakeetRecogniser, paths.rehear, threads) if paths.rehear else None
-    return Hearers(open_recogniser(paths.hear, threads), EndingReader(paths.end, 1), second)
+    first, endings = open_recogniser(paths.hear, threads), EndingReader(paths.end, 1)
+    return Hearers(first, endings, second, Dereverberator())
 
 
 def load_canceller(settings: Settings) -> EchoCanceller | None:

@@ -90,8 +90,7 @@ class ParakeetRecogniser:
         padded = np.pad(sharpened, (FRAME // 2, FRAME // 2 + QUIET_AFTER))
         frames = sliding_window_view(padded, FRAME)[::HOP] * np.hanning(FRAME)
         power = np.square(np.abs(np.fft.rfft(frames, FFT)))
-        # Not by matmul, whose threads would then spin on the cores that the model needs.
-        mel = np.log(np.einsum("tf,fb->tb", power, self._filters) + 2**-24)
+        mel = np.log(power @ self._filters + 2**-24)
         return np.asarray((mel - mel.mean(axis=0)) / (mel.std(axis=0) + 1e-5), np.float32)
 
     def _positions(self, count: int) -> dict[str, Floats]:

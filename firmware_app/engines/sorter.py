@@ -97,9 +97,8 @@ class ExampleSorter:
         import numpy as np
 
         [vector] = self._embedder.embed([language.text.plain(text)])
-        # Not `@`: that wakes the BLAS threads, which then spin while the voice wants the cores.
-        nearness = np.exp(SHARPNESS * (np.einsum("ed,d->e", self._vectors, vector) - 1))
-        scores = np.einsum("e,el->l", nearness, self._pulls)
+        nearness = np.exp(SHARPNESS * (self._vectors @ vector - 1))
+        scores = nearness @ self._pulls
         terms = _terms(text)
         known = [self._terms[term] for term in terms if term in self._terms]
         scores += self._term_pulls[known].sum(axis=0) * len(terms) ** -0.5

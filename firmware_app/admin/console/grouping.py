@@ -62,8 +62,7 @@ def leaders_of(known: dict[str, tuple[Vectors, Gist]]) -> dict[str, str]:
     groups: list[list[str]] = []
     by_gist: dict[Gist, int] = {}
     for question, (vector, essence) in known.items():
-        # Not `@`, whose library starts threads that spin.
-        likeness = np.einsum("ij,j->i", rows[: len(groups) + 1], vector)
+        likeness = rows[: len(groups) + 1] @ vector
         kind = list(Form).index(essence.form)
         likeness -= OTHER_KIND * (kinds[: len(likeness)] != kind)
         nearest = int(likeness.argmax())

@@ -41,6 +41,7 @@ def _voice_and_hearing(loaders: loading.Loaders) -> dict[str, float]:
     *_, speech = voice.stream(SENTENCE, 1.0)
     spoken_at = time.monotonic()
     heard = soxr.resample(speech.samples, speech.rate, HEARING_RATE)
+    heard = hearers.room.dried(heard) if hearers.room else heard
     hearers.sentences.log_odds(hearers.recogniser.transcribe(heard, (), bool).text)
     if hearers.second:
         hearers.second.hear(heard, bool)
@@ -68,7 +69,8 @@ def _writing(loaders: loading.Loaders, paths: ModelPaths) -> dict[str, float]:
 
 def measure(trial: Trial) -> dict[str, float]:
     """Each engine is loaded as the appliance loads it, and runs at the same priority."""
-    loaders, figures = loading.Loaders(trial.paths, trial.settings, cache=None), {}
+    loaders = loading.Loaders(trial.paths, trial.settings, cache=None)
+    figures: dict[str, float] = {}
     for niceness, job in (
         (loading.HEARING_NICENESS, partial(_voice_and_hearing, loaders)),
         (loading.TEXT_NICENESS, partial(_search, loaders)),

@@ -40,7 +40,7 @@ class ConcernReader:
         scores = self._encoder.run(part)
         if not asks or _softmax(scores)[0] < SURELY_INNOCENT:
             weight, bias = self._head
-            second = np.einsum("ld,d->l", weight, self._judge.states_for_concerns(part)) + bias
+            second = weight @ self._judge.states_for_concerns(part) + bias
             scores = SECOND_SHARE * second + (1 - SECOND_SHARE) * scores
         return dict(zip(self._concerns, _softmax(scores)[1:].tolist(), strict=True))
 

@@ -35,6 +35,7 @@ def recognise(
     hearers: Hearers, samples: Samples, expected: Expected, cancelled: Callable[[], bool]
 ) -> Transcript:
     """Names slow the recogniser, so it is given them only when it may have misheard one."""
+    samples = hearers.room.dried(samples) if hearers.room else samples
     heard = _likeliest(hearers.recogniser.transcribe(samples, (), cancelled), expected)
     if heard.weakest >= DOUBTFUL_BELOW or not language.hearing.spoken_words(heard.text):
         return heard

@@ -31,8 +31,4 @@ class Examples:
 
 def nearness(vectors: Vectors, sorts: Sequence[Vectors]) -> list[Vectors]:
     """For each sort, a cosine for each vector."""
-    # Not `@`, whose library starts threads that spin.
-    return [
-        np.sort(np.einsum("pd,ed->pe", vectors, examples))[:, -NEAREST:].mean(axis=1)
-        for examples in sorts
-    ]
+    return [np.sort(vectors @ examples.T)[:, -NEAREST:].mean(axis=1) for examples in sorts]

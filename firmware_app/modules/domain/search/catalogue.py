@@ -134,8 +134,7 @@ class Catalogue:
         found: list[tuple[float, int]] = []
         for shelf in self.shelves:
             if shelf.vectors is not None:
-                # Not `@`, whose library starts threads that spin.
-                likeness = np.einsum("ij,j->i", shelf.vectors, vector)
+                likeness = shelf.vectors @ vector
                 ids = shelf.document.ids
                 likeness[[n - ids.start for n in self._overruled if n in ids]] = -np.inf
                 rows = np.argpartition(-likeness, min(count, len(likeness) - 1))[:count]

@@ -2,8 +2,6 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.knowledge import Embedder, Vectors
 from firmware_app.contracts.percepts import Percept
@@ -49,8 +47,7 @@ class SafetyAnswers:
     async def _means_banned_topic(self, text: str) -> bool:
         def likeness() -> float:
             [vector] = self._embedder.embed([language.text.plain(text)])
-            # Not `@`: that wakes the BLAS threads, which spin while the voice wants the cores.
-            return float(np.einsum("td,d->t", self._topics, vector).max())
+            return float((self._topics @ vector).max())
 
         has_topics = bool(self._settings.banned_topics)
         return has_topics and await self._worker.run(likeness) >= TOPIC_LIKENESS
