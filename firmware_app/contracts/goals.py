@@ -67,6 +67,7 @@ class BuildPromptPrefix(
     """Give the part of the next prompt that is known before the visitor speaks."""
 
     subject_id: str | None
+    reply: str = ""  # that of the open turn, which is still being spoken
 
 
 class AddToHistory(Goal[None], instruction=Instruction.PCE, module=Module.PROMPTING):

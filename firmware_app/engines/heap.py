@@ -2,8 +2,9 @@
 
 import ctypes
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # mallopt's parameters
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # mallopt's parameters
 LARGE_BYTES = 4_000_000
+HEAPS = 4  # by default nearly every thread gets one, and none can use what another has freed
 
 
 def limit_slack() -> None:
@@ -11,6 +12,7 @@ def limit_slack() -> None:
     mallopt = ctypes.CDLL(None).mallopt
     mallopt(_MMAP_THRESHOLD, LARGE_BYTES)
     mallopt(_TRIM_THRESHOLD, 2 * LARGE_BYTES)
+    mallopt(_ARENA_MAX, HEAPS)
 
 
 def trim() -> None:

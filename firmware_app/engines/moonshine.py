@@ -31,12 +31,15 @@ NAME_BEGUN, NAME_CONTINUED = 2.0, 4.0
 BEAMS, WITHIN = 3, 1.5
 
 
+Past = Mapping[str, NDArray[np.float32]]  # each layer's keys and values
+
+
 @dataclass(frozen=True)
 class _Reading:
     score: float  # the log of its chance
     tokens: tuple[int, ...]
     chances: tuple[float, ...]
-    past: Mapping[str, NDArray[np.float32]]
+    past: Past
 
 
 class MoonshineRecogniser:
@@ -47,15 +50,16 @@ class MoonshineRecogniser:
             self._tokenizer = Tokenizer.from_file(described).compile()
             self._encoder = session_from(_with_8_bit_layers(encoder), session_options(threads))
             # A step of the decoder is over before a second thread would wake.
-            self._decoder = session_from(
-                _with_8_bit_head(encoder.with_name(DECODER)), session_options(1)
+            self._reader, self._decoder = (
+                session_from(part, session_options(1))
+                for part in _decoder_parts(encoder.with_name(DECODER))
             )
         except Exception as error:  # protobuf, tokenizers and onnxruntime share no narrower base
             raise UsherError(f"{encoder} is not a model that loads. Run `usher models`.") from error
         self._nothing_yet = {
             each.name: np.zeros((1, each.shape[1], 0, each.shape[3]), np.float32)
             for each in self._decoder.get_inputs()
-            if each.name.startswith("past")
+            if ".decoder." in each.name
         }
         silence = np.zeros(HEARING_RATE, np.float32)
         self.transcribe(silence, (), lambda: False)  # the first run is slow
@@ -67,6 +71,11 @@ class MoonshineRecogniser:
             return Transcript("", 0.0)
         padded = _framed(samples)
         (encoded,) = self._encoder.run(None, {"input_values": padded[None]})
+        read = self._reader.run(None, {"encoder_hidden_states": encoded, "input_ids": [[START]]})
+        sound = {
+            each.name.replace("present", "past_key_values"): values
+            for each, values in zip(self._reader.get_outputs(), read, strict=True)
+        }
         expected = [self._tokenizer.encode(name).ids for name in names]
         expected = [[token for token in name if token != START] for name in expected]
         longest = len(padded) / HEARING_RATE * MAX_TOKENS_PER_S + 4
@@ -74,7 +83,7 @@ class MoonshineRecogniser:
         while going:
             if cancelled():
                 return Transcript("", 0.0)
-            longer = [each for one in going for each in self._extended(one, encoded, expected)]
+            longer = [each for one in going for each in self._extended(one, sound, expected)]
             kept = sorted(longer, key=lambda each: -each.score)[:BEAMS]
             least = max(each.score for each in ended + kept) - WITHIN
             going = []
@@ -90,19 +99,14 @@ class MoonshineRecogniser:
         return Transcript(text.strip(), *sureness, behind=best.score - reading.score)
 
     def _extended(
-        self, reading: _Reading, encoded: NDArray[np.float32], expected: Sequence[Sequence[int]]
+        self, reading: _Reading, sound: Past, expected: Sequence[Sequence[int]]
     ) -> Iterator[_Reading]:
         """By each of the likeliest next tokens."""
-        goes_on, past = len(reading.tokens) > 1, dict(reading.past)
-        step = {"input_ids": [reading.tokens[-1:]], "use_cache_branch": [goes_on]}
-        logits, *present = self._decoder.run(
-            None, {"encoder_hidden_states": encoded, **step, **past}
-        )
-        for name, values in zip(self._nothing_yet, present, strict=True):
-            if ".decoder." in name or not goes_on:  # those of the sound come only once
-                past[name] = values
+        step = {"input_ids": [reading.tokens[-1:]], **sound, **reading.past}
+        logits, *present = self._decoder.run(None, step)
+        past = dict(zip(self._nothing_yet, present, strict=True))
         odds = logits[0, -1]
-        if not goes_on:  # or one short answer in five is lost. For a noise it writes "You"
+        if not reading.chances:  # or one short answer in five is lost. For a noise it writes "You"
             odds[END] = -np.inf
         for token, bonus in favoured(reading.tokens, expected).items():
             odds[token] += bonus
@@ -146,14 +150,37 @@ def _with_8_bit_layers(path: Path) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def _with_8_bit_head(path: Path) -> bytes:
-    """As published, the decoder turns its whole vocabulary table into floats for every token."""
+def _decoder_parts(path: Path) -> tuple[bytes, bytes]:
+    """One reads the sound for the other, which takes a step.
+
+    As published it has a whole decoder for the first step and another for the rest, and a session
+    would hold the weights for each."""
     model = onnx.load(path)
     model.opset_import.append(onnx.helper.make_opsetid(MICROSOFT, 1))
-    for branch in (attribute.g for attribute in model.graph.node[0].attribute):
-        head = next(node for node in branch.node if "logits" in node.output)
-        floats = next(node for node in branch.node if head.input[1] in node.output)
-        head.op_type, head.domain = "DynamicQuantizeMatMul", MICROSOFT
-        head.input[1:] = floats.input
-        branch.node.remove(floats)
-    return bytes(model.SerializeToString())
+    branches = {attribute.name: attribute.g for attribute in model.graph.node[0].attribute}
+    _round_head(branches["then_branch"])
+
+    def part(branch: onnx.GraphProto, is_of_the_sound: bool) -> bytes:
+        outputs = [each for each in branch.output if (".encoder." in each.name) == is_of_the_sound]
+        needed, nodes = {each.name for each in outputs}, []
+        for node in reversed(branch.node):
+            if needed.intersection(node.output):
+                needed.update(node.input)
+                nodes.append(node)
+        inputs = [each for each in model.graph.input if each.name in needed]
+        stored = [e for e in (*model.graph.initializer, *branch.initializer) if e.name in needed]
+        graph = onnx.helper.make_graph(nodes[::-1], "decoder", inputs, outputs, stored)
+        made = onnx.helper.make_model(
+            graph, opset_imports=model.opset_import, ir_version=model.ir_version
+        )
+        return bytes(made.SerializeToString())
+
+    return part(branches["else_branch"], True), part(branches["then_branch"], False)
+
+
+def _round_head(graph: onnx.GraphProto) -> None:
+    """As published, the decoder turns its whole vocabulary table into floats for every token."""
+    head = next(node for node in graph.node if "logits" in node.output)
+    floats = next(node for node in graph.node if head.input[1] in node.output)
+    head.op_type, head.domain = "DynamicQuantizeMatMul", MICROSOFT
+    head.input[1:] = floats.input

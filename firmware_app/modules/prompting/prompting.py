@@ -52,8 +52,8 @@ class Prompting:
                     context, self._history(), self._is_prefilled
                 )
                 return Dialogue(opened.id, percept, self.sections)
-            case goals.BuildPromptPrefix(subject_id):
-                return self._prefix(subject_id)
+            case goals.BuildPromptPrefix(subject_id, reply):
+                return self._after(reply) if reply else self._prefix(subject_id)
             case goals.AddToHistory(played, initiated):
                 dialogue, self._is_prefilled = self._open(), False
                 words = dialogue.percept.text if dialogue and not initiated else ""
@@ -93,6 +93,13 @@ class Prompting:
         self._store.keep_newest(Category.HISTORY, made.exchanges_kept)
         self._is_prefilled, self._notes, self.sections = True, made.notes, made.sections
         return made.messages
+
+    def _after(self, reply: str) -> tuple[Message, ...]:
+        """As it will be if the reply is heard to its end. Nothing is kept."""
+        dialogue = self._dialogue("")
+        history = [*self._history(), Exchange(dialogue.percept.text, reply, self._notes)]
+        context = self._context(dialogue.subject_id, UserState(), Stance.FRIENDLY)
+        return self._composer.compose(context, history, None, with_news=False).messages
 
     def _open(self) -> _Opened | None:
         opened = self._store.notes(Category.REFERENCES, _Opened, Scope.TEMPORARY)

@@ -186,6 +186,9 @@ class Turns:
             turn.decision = await self._follow_up.follow(turn)
             response.close()
             self._tracer.replied(response.text, turn.decision)
+            is_theirs = turn.subject == self._station.visit.identity.subject
+            if turn.by_voice and is_theirs and response.begun and not turn.decision.off_record:
+                await self._visits.reflection.read_during(response.text)
 
     async def _decide(self, turn: Turn) -> Decision:
         cause, response = turn.cause, turn.response

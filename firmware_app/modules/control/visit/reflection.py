@@ -103,6 +103,11 @@ class Reflection:
         if messages := (await self._direct(goals.BuildPromptPrefix(self._subject))).result:
             await self._direct(goals.Prefill(messages))
 
+    async def read_during(self, reply: str) -> None:
+        """While it is spoken, since the visitor may leave no time before their next turn."""
+        if messages := (await self._direct(goals.BuildPromptPrefix(self._subject, reply))).result:
+            await self._direct(goals.Prefill(messages))
+
     async def _tick(self) -> None:
         await self._direct(goals.Prefill(()))  # the tick runs on the model's thread
         ticked = await self._direct(goals.TickSocialMind(self._must_save), DEADLINE_S)

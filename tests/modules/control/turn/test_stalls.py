@@ -10,6 +10,7 @@ from firmware_app.contracts.response import FinalResponse
 from firmware_app.language import language
 from firmware_app.modules.reasoning.llm import LlmRunner
 from firmware_app.modules.reasoning.plain import end_sentence
+from tests.modules.control.turn.rig import STORY
 from tests.rig import WORD_S
 
 
@@ -105,3 +106,15 @@ def test_a_visitor_who_speaks_over_a_filler_is_heard(rig, hall):
     hall.play(visit)
     assert rig.all("heard")[-1].endswith("Are you a real person?")
     assert len(rig.all("said")) == 1
+
+
+def test_the_model_reads_a_reply_while_it_is_spoken_and_forgets_what_was_cut_off(rig, hall):
+    async def visit():
+        await hall.into_story(1.0)
+        during = rig.talker.read[-1]
+        await hall.say("Wait, stop.")
+        return during
+
+    during = hall.play(visit)
+    assert [each.content for each in during[-2:]] == ["I like kites.", STORY]
+    assert STORY not in [each.content for each in rig.talker.read[-1]]
