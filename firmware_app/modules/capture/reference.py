@@ -108,6 +108,7 @@ class RoomResponse:
         self._usual = np.zeros((BEHIND + AHEAD) // 2 + 1, np.complex64)
         self._last = self._usual.copy()  # learnt a step late, since it overlaps the next
         self._times_alike = 0
+        self._suspected: int | None = None
 
     @property
     def is_known(self) -> bool:
@@ -122,8 +123,11 @@ class RoomResponse:
         best = int(likeness.argmax())
         stands_out = likeness[best] > STANDS_OUT * likeness.std()
         is_alike = stands_out and likeness[0] > NEARLY * likeness[best]
+        suspected, self._suspected = self._suspected, None
         if stands_out and not is_alike and self.is_known:
-            return best if best < size // 2 else best - size
+            self._suspected = slip = best if best < size // 2 else best - size
+            # The last scrap of a reply can look like an echo, but never at one place twice.
+            return slip if suspected is not None and abs(slip - suspected) <= 1 else None
         self._times_alike += is_alike
         self._usual += LEARNING_RATE * (self._last - self._usual)
         self._last = phases

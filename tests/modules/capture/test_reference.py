@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from firmware_app.bench.hearing import POCKETSPHINX
+from firmware_app.devices.replayed.scene import read_sound
 from firmware_app.modules.capture.reference import MAX_WAITING, MOST_SPARE, Reference
 from tests.engines.test_canceller import babble, echo_of
 
@@ -111,3 +113,16 @@ def test_nothing_is_lost_of_a_loudspeaker_that_starts_after_the_microphone():
     voice = babble(0, 1)
     taken, _ = paired(frames(voice, RATE // 2), frames(np.zeros(2 * RATE)), heard_from=1)
     assert np.allclose(taken.ravel()[RATE // 2 :][:RATE], voice)
+
+
+def test_the_end_of_a_reply_is_never_taken_for_a_dropout():
+    """Or the first words that a visitor says after it would be lost."""
+    rng, files = np.random.default_rng(0), sorted(POCKETSPHINX.glob("librivox/*.wav"))
+    own, visitor = (read_sound(path, RATE) for path in files[:2])
+    ends = rng.integers(RATE, 2 * RATE, 60)
+    played = np.concatenate([np.pad(own[RATE:][:end], (0, RATE)) for end in ends])
+    said = np.concatenate([np.pad(visitor[RATE // 2 :][:RATE], (end, 0)) for end in ends])
+    heard = echo_of(played, 60, 0.1) + said
+    taken, unsettled = paired(frames(played), frames(heard), heard_from=1)
+    assert not unsettled.any()
+    assert np.allclose(taken.ravel(), played[: taken.size])
