@@ -15,6 +15,7 @@ from firmware_app.contracts.panel import Delivery
 from firmware_app.contracts.response import Clause, FinalResponse
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.talk import LINE_KINDS
 from firmware_app.language import language
 from firmware_app.modules.formation.face_state import FaceState
 from firmware_app.modules.formation.reply_player import ReplyPlayer
@@ -28,8 +29,8 @@ CACHED_LINES = (
     "staff.done",
     "staff.cannot_look_up",
 )
-# The character's lines that most visits hear. The rest would crowd the venue's out of the cache.
-CACHED_KINDS = (
+# The character's lines that most visits hear, which are made ready before the rest.
+COMMON_KINDS = (
     *("opener", "greeting", "name", "how_are_you", "thanks", "farewell", "assent"),
     *("dont_know", "ask_again", "off_topic", "asks_if_ai"),
 )
@@ -102,9 +103,10 @@ class Formation:
                 player.give_way(yielding)
             case goals.CacheSpeech(texts), ReplyPlayer() as player:
                 fixed = (line for key in CACHED_LINES for line in language.lines(key))
-                written = (language.character.lines(self._persona, kind) for kind in CACHED_KINDS)
+                kinds = dict.fromkeys((*COMMON_KINDS, *LINE_KINDS))
+                written = (language.character.lines(self._persona, kind) for kind in kinds)
                 first = self._emergency_message, *language.lines("talk.fillers")
-                player.cache((*first, *texts, *chain(*written), *fixed))
+                player.cache((*first, *texts, *fixed, *chain(*written)))
             case _:
                 raise TypeError(goal)
         return None
