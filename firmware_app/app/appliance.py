@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -40,6 +40,7 @@ from firmware_app.runtime.troubles import TroubleList
 
 T = TypeVar("T")
 DEVICES = ("microphone", "speaker", "camera", "screen")
+PERSONA_WAIT_S = 20.0
 INDEXING_WAIT_S = 3.0  # before it listens; most venues take less
 
 
@@ -76,7 +77,7 @@ class Appliance:
     ) -> None:
         """Starts the dialogue and the background work, which stop when `stack` closes."""
         self.setup, self.dialogue, self.peripherals = setup, dialogue, peripherals
-        self.event_bus = event_bus
+        self.event_bus, self._talk_worker = event_bus, engines.talker.worker
         self.sleep_policy = SleepPolicy()
         event_bus.watchers.append(self._wake_for_emergency)
         self._live_settings = LiveSettings(dialogue, peripherals, engines.sound, stack)
@@ -96,6 +97,11 @@ class Appliance:
     def wait_for(self, future: Future[T]) -> T:
         """For the result of one of the methods below. It raises if the dialogue fails first."""
         return self.thread.wait_for(future)
+
+    def wait_for_persona(self) -> None:
+        """Until the language model has read it, which takes seconds unless it is in the cache."""
+        self._running()
+        wait([self.thread.submit(self._talk_worker.run(lambda: None))], PERSONA_WAIT_S)
 
     def apply(self, settings: Settings) -> Future[list[str]]:
         """Gives the names of those that wait for a restart."""

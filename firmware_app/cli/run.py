@@ -77,6 +77,7 @@ def main(arguments: Namespace) -> None:
             own_clock=arguments.now is not None,
         )
         stack.enter_context(housekeeping.running(supervisor))
+        appliance.wait_for_persona()
         print("Usher is ready", _way_in(console), sep="\n", flush=True)
         notify("READY=1")
         stack.callback(notify, "STOPPING=1")

@@ -20,7 +20,7 @@ WEIGHTS = {
 LOG_ODDS_RANGE = -7.0, 7.0
 LONGEST_FADING_S = 0.3
 STILL_LOUD_DB = 8.0
-OPENER_CHANCE = 0.785  # so that "excuse me" gets a middling wait
+OPENER_CHANCE = 0.74  # so that "excuse me" gets a middling wait
 
 
 def chance_finished(transcript: Transcript, samples: Samples, model: SentenceModel) -> float:

@@ -36,7 +36,8 @@ LOWER_AFTER_S, STOP_AFTER_S = 0.15, 0.42
 MOST_ASKING_AGAIN = 2  # in a row, or a radio would be asked for ever
 FALSE_ALARM_S = 0.35  # of silence, before a reply carries on
 # The chances that a visitor has finished at which to wait longest, and shortest.
-UNFINISHED, FINISHED = 0.76, 0.81
+# Higher ones cut fewer people off, but to halve those, nearly half of all turns would wait longest.
+UNFINISHED, FINISHED = 0.69, 0.79
 
 
 @dataclass(frozen=True, eq=False)
