@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 Row = dict[str, Any]
 
 BUSY_PROCESSES = 2
+LONGEST_SILENCE_S = 3.0  # or the next question would follow a filler, before the reply
 TIMINGS = "timings.jsonl"
 
 
@@ -64,7 +65,7 @@ def measure_contended(kind_of: Mapping[Path, str], data: Path, now: datetime, pr
     with ExitStack() as stack:
         for _ in range(BUSY_PROCESSES):
             stack.enter_context(child([sys.executable, "-c", "while True: pass"], {}))
-        rows = time_usher(kind_of, data, now, profile, echo=True)
+        rows = time_usher(kind_of, data, now, profile, echo=True, quiet_s=LONGEST_SILENCE_S)
     events = breakdown.read_events(data / TIMINGS)
     replies = [each for each in events if each["event"] == "said"]
     # Only the visitor's own questions may cut a reply short, and they wait for its end.
@@ -80,14 +81,14 @@ def measure_contended(kind_of: Mapping[Path, str], data: Path, now: datetime, pr
 
 
 def time_usher(
-    kind_of: Mapping[Path, str], data: Path, now: datetime, profile: str, echo: bool = False
+    kind_of: Mapping[Path, str], data: Path, now: datetime, profile: str, **how: Any
 ) -> list[Row]:
     """Each run begins with nothing in Usher's caches, as the first after an installation does."""
     shutil.rmtree(cache_of(data), ignore_errors=True)
     timings = data / TIMINGS
     command = [*USHER, "run", "--no-display", "--now", now.isoformat(), "--timings", str(timings)]
     environment = {"USHER_DATA": str(data), "USHER_PROFILE": profile}
-    turns = time_program(command, environment, "Usher is ready", list(kind_of), echo)
+    turns = time_program(command, environment, "Usher is ready", list(kind_of), **how)
     parts = breakdown.breakdowns(turns, timings)
     return [_row(turn, kind_of) | part for turn, part in zip(turns, parts, strict=True)]
 
