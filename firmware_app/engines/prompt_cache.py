@@ -1,11 +1,12 @@
 """Keeps on disk what the chat model made of the persona, which takes seconds to read."""
 
+import ctypes
 import hashlib
 import logging
 import os
 import shutil
+import zipfile
 from collections.abc import Sequence
-from ctypes import byref, c_size_t
 from pathlib import Path
 
 import llama_cpp
@@ -13,6 +14,7 @@ from llama_cpp._internals import LlamaContext
 
 log = logging.getLogger(__name__)
 
+STATE = "state"
 MOST_FILES = 3  # a trait that drifts to and fro changes the persona's words
 LEAST_FREE_BYTES = 500_000_000  # the room is left to what cannot be made again
 
@@ -24,31 +26,27 @@ class PromptCache:
         self._reader = f"{model} {status.st_size} {status.st_mtime_ns} {llama_cpp.__version__}"
 
     def restore(self, tokens: Sequence[int]) -> bool | None:
-        """None if there is no file. If it gives False, the context may have lost what it held."""
-        if not os.access(path := self._path(tokens), os.R_OK):
+        """None if no whole file is there. After False, the context may have lost what it held."""
+        try:
+            # llama.cpp aborts on a state that is cut short, so the archive's checksum goes first.
+            with zipfile.ZipFile(self._path(tokens)) as archive:
+                state = archive.read(STATE)
+        except (OSError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile):
             return None
-        found, count = (llama_cpp.llama_token * len(tokens))(), c_size_t()
-        size = llama_cpp.llama_state_seq_load_file(
-            self._context.ctx, os.fsencode(path), 0, found, len(tokens), byref(count)
-        )
-        return bool(size) and found[: count.value] == list(tokens)
+        start = ctypes.cast(ctypes.c_char_p(state), ctypes.POINTER(ctypes.c_uint8))
+        return bool(llama_cpp.llama_state_seq_set_data(self._context.ctx, start, len(state), 0))
 
     def save(self, tokens: Sequence[int]) -> None:
         """The context must hold these tokens and no others, so nothing of a visitor's is kept."""
-        unfinished = self._folder / "unfinished"
-        held = (llama_cpp.llama_token * len(tokens))(*tokens)
+        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context.ctx, 0))()
+        size = llama_cpp.llama_state_seq_get_data(self._context.ctx, state, len(state), 0)
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             for old in sorted(self._folder.iterdir(), key=os.path.getmtime)[: 1 - MOST_FILES]:
                 old.unlink()
-            if shutil.disk_usage(self._folder).free < LEAST_FREE_BYTES:
-                return
-            if llama_cpp.llama_state_seq_save_file(
-                self._context.ctx, os.fsencode(unfinished), 0, held, len(tokens)
-            ):
-                with unfinished.open("rb") as file:
-                    os.fsync(file.fileno())  # llama.cpp would not notice a gap in it
-                unfinished.replace(self._path(tokens))
+            if size and shutil.disk_usage(self._folder).free > LEAST_FREE_BYTES:
+                with zipfile.ZipFile(self._path(tokens), "w") as archive:
+                    archive.writestr(zipfile.ZipInfo(STATE), memoryview(state).cast("B")[:size])
         except OSError as error:
             log.warning("The persona's prompt was not kept: %s", error.strerror)
 

@@ -52,14 +52,14 @@ def test_a_sound_without_words_gets_no_reply(rig):
     assert rig.activities()[-1] == "idle"
 
 
-def test_a_mumble_is_asked_about_once(rig):
+def test_a_mumble_is_asked_about_twice_in_a_row_at_most(rig):
     async def visit():
-        for text, confidence in [("mm blah", 0.1), ("mm blah", 0.1), ("Hello", 0.9), ("blah", 0.1)]:
+        for text, confidence in [*[("mm blah", 0.1)] * 3, ("Hello", 0.9), ("blah", 0.1)]:
             await rig.say(text, confidence)
 
     rig.play(visit)
     asking = written(rig.settings, "ask_again")
-    assert [text in asking for text in rig.all("said")] == [True, False, True]
+    assert [text in asking for text in rig.all("said")] == [True, True, False, True]
 
 
 def test_going_on_during_recognition_makes_one_turn(rig):
@@ -141,7 +141,7 @@ def test_a_visit_is_forgotten_when_it_times_out_even_in_a_noisy_hall(rig):
         return forgotten
 
     assert "kites" not in str(rig.play(visit)) + rig.last_prompt()
-    assert not any(b"kites" in file.read_bytes() for file in rig.folder.iterdir())
+    assert not any(b"kites" in file.read_bytes() for file in rig.folder.rglob("*.*"))
     with closing(sqlite3.connect(rig.folder / "usher.db")) as db:
         counts = dict(db.execute("SELECT name, value FROM counts"))
     assert counts == {"visits": 1, "turns": 1, "declined": 0}

@@ -19,8 +19,8 @@ MODELS = {
 
 
 def test_every_profile_fills_every_role_and_only_large_needs_a_gpu():
-    roles = {field.name for field in dataclasses.fields(ModelPaths)} - {"gpu"}
-    assert all(set(profile.roles) == roles for profile in PROFILES.values())
+    roles = {field.name for field in dataclasses.fields(ModelPaths)} - {"gpu", "rehear"}
+    assert all(set(profile.roles) - {"rehear"} == roles for profile in PROFILES.values())
     gpus = {name: profile.gpu for name, profile in PROFILES.items()}
     assert gpus == {"lite": False, "standard": False, "large": True}
 

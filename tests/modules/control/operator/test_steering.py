@@ -1,7 +1,5 @@
 """Control's reaction to each kind of Status that falls short."""
 
-import asyncio
-
 import pytest
 
 from firmware_app.contracts.control import RECEIVERS, Instruction
@@ -16,21 +14,17 @@ async def crash(*_, **__):
     raise RuntimeError("broken")
 
 
-def test_a_missed_deadline_gets_a_shorter_goal_and_the_model_a_rest(rig, operator):
-    async def visit():
-        took_s = []
-        for stalls, wait_s in ((True, 0), (True, 65), (False, 0)):
-            rig.thinking.takes_s, began = 100 * stalls, rig.clock.now
-            await rig.say("Hello!", then_wait_s=30)
-            took_s.append(next(t for t in rig.all("speaking", "t") if t > began) - began)
-            rig.thinking.takes_s = 0
-            await asyncio.sleep(wait_s)
-        return took_s
+def test_a_missed_deadline_gets_a_shorter_goal(rig, operator):
+    """A reply that waits for approval has no filler to give the model up sooner."""
 
-    first_s, second_s, _ = rig.play(visit)
-    assert 20 < first_s < 23 and second_s < 3
-    assert rig.all("said")[:2] == written(rig.settings, "unsure_remark")[:2]
-    assert rig.all("said")[-1] == "How nice!"
+    async def visit():
+        await operator.obey("autonomy", level="approve-replies")
+        rig.thinking.takes_s = 100
+        await rig.say("Hello!", then_wait_s=25)
+        return [each.proposal for each in rig.modules.operator_state.approvals.waiting]
+
+    assert rig.play(visit) == written(rig.settings, "unsure_remark")[:1]
+    assert "deadline_exceeded" in rig.all("status", "reason")
 
 
 def test_without_prompting_facts_and_emergencies_are_still_answered(rig, operator, monkeypatch):

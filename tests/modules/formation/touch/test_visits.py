@@ -19,6 +19,12 @@ async def leaves(visitor):
     await asyncio.sleep(2)
 
 
+def pace_of_the_reply(rig):
+    """The speech cache uses the voice too."""
+    made = zip(rig.voice.texts, rig.voice.paces, strict=True)
+    return [pace for text, pace in made if text in rig.all("said")[-1]][-1]
+
+
 def loudest_since(rig, start):
     return max(float(block.max()) for at, block in rig.played if at >= start)
 
@@ -129,7 +135,7 @@ def test_options_change_the_voice_for_this_visit_only(visitor):
     async def voiced():
         start = rig.clock.now
         await rig.say("I like kites.", then_wait_s=8)
-        return rig.voice.paces[-1], loudest_since(rig, start + 1)
+        return pace_of_the_reply(rig), loudest_since(rig, start + 1)
 
     async def visit():
         await asyncio.sleep(20)  # its rehearsal uses the voice too
@@ -151,7 +157,7 @@ def test_slower_and_louder_asked_for_in_words_are_heard_and_end_with_the_visit(v
     async def voiced(words):
         start = rig.clock.now
         await rig.say(words)
-        return rig.voice.paces[-1], loudest_since(rig, start + 1)
+        return pace_of_the_reply(rig), loudest_since(rig, start + 1)
 
     async def visit():
         await asyncio.sleep(20)
