@@ -76,11 +76,22 @@ class KnowledgeEditor:
     def __init__(self, data: Path, store: Access, today: date, embedder: Embedder | None) -> None:
         self._data = data
         self._store = store
-        self._today = today
+        self.today = today
         self._given_embedder = embedder
 
     def documents(self) -> list[Document]:
-        return self._read(KnowledgeTables.documents)
+        return [each for each in self._read(KnowledgeTables.documents) if not each.is_notice]
+
+    def notices(self) -> list[tuple[Document, Passage]]:
+        """The oldest first."""
+        return self._read(
+            lambda tables: [
+                (document, passage)
+                for document in sorted(tables.documents(), key=lambda each: each.sequence)
+                if document.is_notice
+                for passage in tables.passages_in(document).values()
+            ]
+        )
 
     def passages(self, name: str) -> list[Passage]:
         return self.opened(name)[1]
@@ -93,7 +104,7 @@ class KnowledgeEditor:
             lambda tables: [
                 (document, list(tables.passages_in(document, kinds).values()))
                 for document in tables.documents()
-                if typed in (None, document.typed)
+                if typed in (None, document.typed) and not document.is_notice
             ]
         )
 
@@ -105,7 +116,7 @@ class KnowledgeEditor:
         return self._read(lambda tables: tables.left_out(document))
 
     def check(self) -> Findings:
-        return findings(self._read(contents_of), self._today)
+        return findings(self._read(contents_of), self.today)
 
     def unanswered(self) -> list[tuple[str, int]]:
         return asyncio.run(self._store.unanswered())
@@ -130,7 +141,7 @@ class KnowledgeEditor:
         readings = []
         for number, file in enumerate(files):
             tell(f"Reading {file.name}", READING_SHARE * number / len(files))
-            passages, left_out = read_document(file, self._today, date_order)
+            passages, left_out = read_document(file, self.today, date_order)
             passages = [pictures.beside_it(each) for each in passages] if uploaded else passages
             readings.append(ReadFile(file.name, passages, validity, file=file, left_out=left_out))
         self.store(readings, tell, replace)
@@ -218,6 +229,18 @@ class KnowledgeEditor:
                 tables.put(draft, provenance)
 
         asyncio.run(self._store.edit_knowledge(put_all))
+
+    def exchange(self, old: Sequence[Document], new: ReadFile | None) -> None:
+        """In one step. The caller is `editing`."""
+        draft = self._draft(new, {}) if new else None
+
+        def exchange(tables: KnowledgeTables, provenance: Provenance) -> None:
+            for each in old:
+                tables.remove(each.name)
+            if draft:
+                tables.put(draft, provenance)
+
+        asyncio.run(self._store.edit_knowledge(exchange))
 
     def remove(self, name: str) -> str:
         """Gives the name that it had."""

@@ -45,7 +45,8 @@ class Contents(NamedTuple):
 
 def contents_of(tables: KnowledgeTables) -> dict[Document, Contents]:
     """Only this needs the storage thread, which visitors' questions wait for."""
-    return {d: Contents(tables.passages_in(d), tables.left_out(d)) for d in tables.documents()}
+    documents = (each for each in tables.documents() if not each.is_notice)
+    return {each: Contents(tables.passages_in(each), tables.left_out(each)) for each in documents}
 
 
 def findings(held: Mapping[Document, Contents], today: date) -> Findings:

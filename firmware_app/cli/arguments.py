@@ -72,6 +72,7 @@ def parser() -> argparse.ArgumentParser:
     command = _commands_of(top, dest="command", metavar="COMMAND")
     _add_ways_to_run(command)
     _add_knowledge(command("knowledge", help="manage the venue's documents and typed answers"))
+    _add_notice(command("notice", help="tell visitors what is different for a day or a few"))
     _add_visitors(command("visitors", help="see and erase the people that Usher remembers"))
     _add_persona(command("persona", help="list the preset characters, or reset the personality"))
     _add_control(command("control", help="steer the running appliance"))
@@ -164,6 +165,22 @@ def _add_knowledge(knowledge: argparse.ArgumentParser) -> None:
     action("unanswered", help="list the questions that Usher could not answer, most asked first")
     remove = action("remove", help="remove a document or a typed answer")
     remove.add_argument("name", metavar="NAME", help="the file name, or the answer's question")
+
+
+def _add_notice(notice: argparse.ArgumentParser) -> None:
+    action = _commands_of(notice)
+    option = action(
+        "add", help="add a notice, which overrules the documents on its subject"
+    ).add_argument
+    option("text", metavar="TEXT", help="what Usher is to say, in up to 40 words")
+    for flag, dest, does in (
+        ("--from", "first_day", "begin on this day, such as 2030-05-14; by default today"),
+        ("--until", "last_day", "end after this day; by default the first"),
+    ):
+        option(flag, dest=dest, type=_day, metavar="DATE", help=does)
+    action("list", help="list the notices that have not ended, with their numbers")
+    remove = action("remove", help="remove a notice")
+    remove.add_argument("number", type=int, metavar="N", help="its number in the list")
 
 
 def _add_visitors(visitors: argparse.ArgumentParser) -> None:

@@ -19,6 +19,7 @@ class Kind(StrEnum):
     PLACE = "place"  # where a place is
     ROUTE = "route"  # the step-free way to a place
     AFFORDANCE = "affordance"  # what one can do at a place, and when
+    NOTICE = "notice"  # what the operator says is different for a day or a few
 
 
 @dataclass(frozen=True)

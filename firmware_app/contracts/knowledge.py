@@ -14,6 +14,7 @@ from firmware_app.contracts.documents import Kind, Passage, Relation
 from firmware_app.contracts.intents import IntentModel
 
 Vectors: TypeAlias = NDArray[np.float32]  # one row for each text, each of length 1
+NOTICE = "notice: "  # with a number, the name of a notice. A file's name has an ending
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,9 @@ class Validity:
     def covers(self, day: date) -> bool:
         return (self.first_day or day) <= day <= (self.last_day or day)
 
+    def is_over(self, day: date) -> bool:
+        return (self.last_day or day) < day
+
 
 @dataclass(frozen=True)
 class Document:
@@ -113,6 +117,10 @@ class Document:
     sequence: (
         int  # higher for one that was added later; a correction changes neither this nor `added`
     )
+
+    @property
+    def is_notice(self) -> bool:
+        return self.name.startswith(NOTICE) and self.name.removeprefix(NOTICE).isdecimal()
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,51 @@
 """The settings for running unattended: the console, opening hours, the clock, backups and heat."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Annotated, Self, TypeAlias
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from firmware_app.contracts.table import TIME, Mark, Table
 
 _SPAN = rf"{TIME}-({TIME}|24:00)"
+_SPANS = rf"^({_SPAN}(, ?{_SPAN})*)?$"
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-Spans: TypeAlias = Annotated[str, Field(max_length=100, pattern=rf"^({_SPAN}(, ?{_SPAN})*)?$")]
+_CLOCK = r"(\d\d?)(?:[:.](\d\d))? *([ap]m)?"
+_TYPED_SPAN = re.compile(rf" *{_CLOCK} *(?:[-–—]|to) *{_CLOCK} *", re.I)
+
+
+def _as_stored(typed: object) -> object:
+    """Hours as people write them: "9:30-5:00", "10.00-16.00", "9am to 5pm", "Closed"."""
+    if not isinstance(typed, str) or len(typed) > 100:
+        return typed
+    if typed.strip().lower() in ("", "closed"):
+        return ""
+    spans = []
+    for part in typed.split(","):
+        if not (found := _TYPED_SPAN.fullmatch(part)):
+            return typed
+        opens, closes = _minutes(*found.groups()[:3]), _minutes(*found.groups()[3:])
+        # "10:00-02:00" runs past midnight, but "10-2" ends in the afternoon.
+        if len(found[4]) == 1 and not found[6] and closes <= opens < closes + 12 * 60:
+            closes += 12 * 60
+        elif not (found[3] or found[1][1:]) and opens < 6 * 60 and (found[6] or not found[4][1:]):
+            return typed  # "2-5" may be by day or by night
+        spans.append("-".join(f"{each // 60:02}:{each % 60:02}" for each in (opens, closes)))
+    return typed if re.fullmatch(_SPANS, typed) else ", ".join(spans)
+
+
+def _minutes(hour: str, minute: str | None, half: str | None) -> int:
+    if int(minute or 0) > 59 or (half and int(hour) > 12):
+        raise ValueError("there is no such time of day")
+    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+    return 60 * hours + int(minute or 0)
+
+
+Spans: TypeAlias = Annotated[
+    str, Field(max_length=100, pattern=_SPANS), BeforeValidator(_as_stored)
+]
 HostName: TypeAlias = Annotated[str, Field(max_length=253, pattern=r"^[a-zA-Z0-9][a-zA-Z0-9.-]*$")]
 
 

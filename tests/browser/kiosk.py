@@ -42,6 +42,8 @@ class Kiosk:
             self("GET", "/api/documents")["documents"] + self("GET", "/api/answers")["answers"]
         ):
             self("DELETE", "/api/document", name=each["name"], version=each["version"])
+        for each in self("GET", "/api/notices")["notices"]:
+            self("DELETE", "/api/notices", number=each["number"])
         now = flattened(self("GET", "/api/settings")["settings"])
         if changed := [name for name, value in now.items() if value != self._defaults[name]]:
             self.change(dict.fromkeys(changed))

@@ -100,3 +100,20 @@ def test_alerts_and_typed_talk_work_in_a_browser_that_opens_no_sockets(manager, 
         hindered.types("Your reply, which it speaks aloud", "Coming.", "Enter")
         hindered.does_not_see("Waiting for you")
         assert hindered.faults == []
+
+
+def test_a_notice_is_posted_heard_and_removed(manager, kiosk):
+    notice = "The café is closed today."
+    kiosk("PUT", "/api/answers", questions=["When is the café open?"], answer="From 10 to 4.")
+    manager.expects(422)
+    manager.opens("live")
+    manager.presses("Post the notice")
+    manager.sees("from 1 to 40 words")
+    manager.types("Notice", notice, "Enter")
+    manager.sees("Today only")
+    manager.finds_it_usable()
+    assert kiosk.answers("When is the café open?") == notice
+
+    manager.presses(f"Remove: {notice}")
+    manager.does_not_see("Today only")
+    assert kiosk.answers("When is the café open?") == "From 10 to 4."

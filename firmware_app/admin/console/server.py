@@ -35,6 +35,7 @@ from firmware_app.admin.console.routes import (
     knowledge,
     live,
     login,
+    notices,
     people,
     settings,
     sockets,
@@ -48,7 +49,7 @@ from firmware_app.modules.domain.editing import Missing
 from firmware_app.runtime.troubles import TroubleList
 
 STATIC = Path(__file__).parent / "static"
-_FILES = (login, settings, live, sockets, knowledge, transfer, people, health)
+_FILES = (login, settings, live, sockets, knowledge, notices, transfer, people, health)
 _pages = APIRouter()
 
 USUAL_PORT = 8480

@@ -1,10 +1,20 @@
 """What the calendar needs from a language while Usher runs."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
 from firmware_app.contracts.documents import Passage
+
+
+@dataclass(frozen=True)
+class NoticeReading:
+    subjects: tuple[str, ...]  # the things that it is about
+    is_of_the_venue: bool  # it changes the hours of the whole place
+    changes_hours: bool
+    closes: bool  # it shuts its subject, or calls it off
+    has_figures: bool
 
 
 class Opening(Protocol):
@@ -24,6 +34,8 @@ class Opening(Protocol):
 
         `understood` are the hours that were read from the same paragraph.
         """
+
+    def read_notice(self, passage: Passage, today: date, region: str) -> NoticeReading: ...
 
     def called_off(self, passage: Passage, today: date, region: str) -> list[Passage]:
         """Its sentences that cancel or postpone something, each with the days it may cover.

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from itertools import chain
 
 from firmware_app.contracts.documents import Kind, Passage, When
+from firmware_app.contracts.language.opening import NoticeReading
 from firmware_app.language.en.asking.days import without_days
 from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.text import split_sentences, topic_words
@@ -121,6 +122,26 @@ def called_off(passage: Passage, today: date, region: str) -> list[Passage]:
         names = [passage.subject] if passage.subject else _event_names(about or sentence)
         found += [replace(passage, text=sentence, subject=name, when=when) for name in names]
     return found
+
+
+def read_notice(passage: Passage, today: date, region: str) -> NoticeReading:
+    hours, off = doubts(passage, (), today, region), called_off(passage, today, region)
+    subjects = [each.subject for each in hours]
+    context = Context(Calendar(today), (), "", passage.document)
+    for sentence in split_sentences(passage.text):
+        if not any(each.text == sentence for each in hours):
+            clause, missing = main_clause(sentence), _THERE_IS_NO.match(sentence)
+            if clause and not missing and "we" not in singulars(clause.subject):
+                subjects += filter(None, _names(clause.subject, context))
+            else:  # "No parking today", "Lift out of order", "We have run out of ice cream"
+                subjects += topic_words(without_days(sentence))
+    return NoticeReading(
+        subjects=tuple(dict.fromkeys(filter(None, subjects))),
+        is_of_the_venue="" in subjects or any(not each.subject for each in off),
+        changes_hours=bool(hours),
+        closes=bool(off) or any(all(when.closed for when in each.when) for each in hours),
+        has_figures=bool(re.search(r"\d|\b(?:free|half)\b", passage.text)),
+    )
 
 
 def _event_names(text: str) -> list[str]:

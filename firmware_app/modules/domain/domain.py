@@ -4,11 +4,12 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from firmware_app.contracts import goals
 from firmware_app.contracts.control import Goal
-from firmware_app.contracts.documents import Kind
+from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.engines import Expected
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.extras import QuizQuestions
@@ -33,6 +34,7 @@ from firmware_app.modules.domain import (
     direct_answers,
     events,
     likely_openings,
+    notices,
     overview,
     places,
     questions,
@@ -78,6 +80,7 @@ class Domain:
         self._curiosities = Curiosities(store, models, worker)
         self._hardship = Hardship(models.embedder, worker)
         self._catalogue: Catalogue | None = None
+        self._read_notices: tuple[Catalogue | None, list[notices.Notice]] = None, []
         self.tools = (
             *(self.look_up, self.more, self.place, self.affordances, self.rules),
             *(self.vocabulary, self.leaning, self.unanswered, self.questions),
@@ -102,6 +105,9 @@ class Domain:
             facts = await self._facts(query, ranked, catalogue) if ranked else Facts()
         if query.intent is Intent.OVERVIEW and not query.told:
             facts = overview.with_the_name(facts, catalogue)
+        if posted := self._notices(catalogue):
+            judge = partial(self._judge_notice, query)
+            facts = await notices.governed(facts, query, posted, catalogue.day, judge)
         known = self._directions, self._links
         placed = (places.placed(fact, query, catalogue, *known) for fact in facts.best_first)
         return replace(facts, best_first=tuple(placed))
@@ -138,22 +144,27 @@ class Domain:
     async def questions(self, dialogue_id: str) -> Askables:
         """Give questions that the documents look able to answer."""
         catalogue, now = await self.catalogue(), self._clock.local()
-        return await self._store.read_knowledge(lambda k: questions.askable(catalogue, k, now))
+        posted = self._notices(catalogue)
+        return await self._store.read_knowledge(
+            lambda reader: questions.askable(catalogue, reader, now, posted)
+        )
 
     async def liked(self, dialogue_id: str, words: str, told: str = "") -> Facts:
         """Give an untold curiosity about something that the words say was enjoyed."""
         found = await self._curiosities.about_liking(words, told, await self.catalogue())
-        return Facts((Fact(found.text, (found,), 1.0),) if found else ())
+        return await self._unprompted([found] if found else [])
 
     async def highlights(self, dialogue_id: str, told: str = "") -> Facts:
         """Give the best of the venue's curiosities that have not been told."""
         passages = (await self._curiosities.found(await self.catalogue())).highlights
-        untold = [each for each in passages if not is_told(each, told)][:MAX_HIGHLIGHTS]
-        return Facts(tuple(Fact(each.text, (each,), 1.0) for each in untold))
+        untold = [each for each in passages if not is_told(each, told)]
+        return await self._unprompted(untold[:MAX_HIGHLIGHTS])
 
     async def starting_soon(self, dialogue_id: str) -> Facts:
         """Give the next event, if it starts within two hours."""
         listed, now = (await self.catalogue()).of_kind(Kind.EVENT), self._clock.local()
+        posted = self._notices(await self.catalogue())
+        listed = [each for each in listed if not notices.touches(posted, each, now.date())]
         starts = ((schedule.next_start(each, now), each) for each in listed)
         soon = [each for start, each in starts if start and now < start <= now + SOON]
         return Facts((fact,) if (fact := events.next_up(soon, now)) else ())
@@ -202,6 +213,21 @@ class Domain:
         if self._events and (passages := sum(each.is_judged for each in judged)):
             self._events("judged", self._clock.monotonic(), passages=passages)
         return judged
+
+    def _notices(self, catalogue: Catalogue) -> list[notices.Notice]:
+        if self._read_notices[0] is not catalogue:
+            self._read_notices = catalogue, notices.current(catalogue, self._clock.local())
+        return self._read_notices[1]
+
+    async def _judge_notice(self, query: Query, notice: Passage) -> float:
+        note = language.model_text.note(notice, None, None)
+        return await self._worker.run(partial(self._models.judge.score, query.for_models, note))
+
+    async def _unprompted(self, passages: Sequence[Passage]) -> Facts:
+        """For Usher to bring up by itself, and so without what a notice may have outdated."""
+        posted, today = self._notices(await self.catalogue()), self._clock.local().date()
+        safe = (each for each in passages if not notices.touches(posted, each, today))
+        return Facts(tuple(Fact(each.text, (each,), 1.0) for each in safe))
 
     async def _facts(
         self, query: Query, ranked: Sequence[Candidate], catalogue: Catalogue

@@ -10,7 +10,7 @@ import { button, link } from "./kit/parts.js";
 import { SECTIONS } from "./routes.js";
 import { hasUnsaved, loadSettings, onSettings } from "./settings.js";
 
-const MODES = { running: "On duty", paused: "Paused", stopped: "Stopped" };
+const MODES = { running: "On duty", paused: "Paused", stopped: "Stopped", asleep: "Asleep" };
 
 export function shell() {
   const main = h("main", { tabindex: -1 });
@@ -47,13 +47,15 @@ export function shell() {
     document.title = `${waiting ? `(${waiting}) ` : ""}${page} · Usher`;
   };
 
-  const state = { mode: "running", isConnected: true };
+  const state = { mode: "running", isConnected: true, isAsleep: false };
   const showMode = (change) => {
     Object.assign(state, change);
-    fill(mode, state.isConnected ? MODES[state.mode] : "Out of reach");
-    mode.classList.toggle("running", state.isConnected && state.mode === "running");
+    const shown = state.mode === "running" && state.isAsleep ? "asleep" : state.mode;
+    fill(mode, state.isConnected ? MODES[shown] : "Out of reach");
+    mode.classList.toggle("running", state.isConnected && shown === "running");
   };
   follow("status", (status) => showMode({ mode: status.mode }));
+  follow("look", ({ asleep }) => asleep !== state.isAsleep && showMode({ isAsleep: asleep }));
   follow("connection", (connection) => showMode({ isConnected: connection !== "lost" }));
   onSettings(({ settings }) => fill(name, settings.persona.name));
   loadSettings().catch(() => {}); // the page itself says when the kiosk does not answer

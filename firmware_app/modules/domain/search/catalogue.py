@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 
 from firmware_app.contracts.documents import Kind, Passage, Place
-from firmware_app.contracts.knowledge import Document, KnowledgeReader, Vectors
+from firmware_app.contracts.knowledge import Document, KnowledgeReader, Validity, Vectors
 from firmware_app.language import language
 from firmware_app.modules.domain.diary import MAX_REMARKS, Diary
 from firmware_app.modules.domain.names import Names
@@ -47,7 +47,9 @@ class Catalogue:
         shelves: Sequence[ValidDocuments],
         remarks: Mapping[int, Passage],
         region: str,
+        notices: Sequence[tuple[Passage, Validity]] = (),
     ) -> None:
+        self.notices = notices  # the oldest first, and those still to begin among them
         self.revision, self.day, self.shelves = revision, day, shelves
         self.names = Names.joined(shelf.names for shelf in shelves)
         found = disagreements.among((shelf.document, shelf.statements) for shelf in shelves)
@@ -150,10 +152,17 @@ def refreshed(
     if old and (old.revision, old.day, old.diary.region) == (revision, day, region):
         return old
     kept = {shelf.document: shelf for shelf in old.shelves} if old else {}
-    valid = (document for document in reader.documents() if document.validity.covers(day))
+    documents = reader.documents()
+    valid = (document for document in documents if document.validity.covers(day))
     shelves = [kept.get(d) or _shelf(d, reader, model) for d in valid]
     remarks = reader.passages(reader.search(language.opening.TELLING_WORDS, MAX_REMARKS))
-    return Catalogue(revision, day, shelves, remarks, region)
+    notices = [
+        (passage, document.validity)
+        for document in sorted(documents, key=lambda each: each.sequence)
+        if document.is_notice and not document.validity.is_over(day)
+        for passage in reader.passages_in(document).values()
+    ]
+    return Catalogue(revision, day, shelves, remarks, region, notices)
 
 
 def _shelf(document: Document, reader: KnowledgeReader, model: str) -> ValidDocuments:

@@ -144,7 +144,7 @@ def _gather(
         period = query.sought.period
         is_off_day = event and period and not events.start_within(event, period, now)
         is_detour = passage.kind is Kind.ROUTE and query.intent is not Intent.CARE
-        is_typed = number in catalogue.typed
+        is_typed = number in catalogue.typed or passage.kind is Kind.NOTICE
         return Candidate(
             passage,
             before,

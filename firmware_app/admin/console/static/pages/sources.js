@@ -4,11 +4,13 @@ import { h } from "../kit/dom.js";
 import { icon } from "../kit/icons.js";
 
 const TYPED = "answer: "; // how the kiosk names the document of a typed answer
+const NOTICE = /^notice: \d+$/;
 
-export const origin = ({ document, heading }) =>
-  document.startsWith(TYPED)
-    ? "Your typed answer"
-    : [document, heading?.replaceAll(" > ", " › ")].filter(Boolean).join(" › ");
+export function origin({ document, heading }) {
+  if (document.startsWith(TYPED)) return "Your typed answer";
+  if (NOTICE.test(document)) return "Your notice";
+  return [document, heading?.replaceAll(" > ", " › ")].filter(Boolean).join(" › ");
+}
 
 export function sources(passages) {
   return passages.map((each) =>

@@ -41,7 +41,7 @@ export function backupsPage() {
       await refresh();
       const more = [
         ...(result?.notes ?? []),
-        result?.restart?.length && "Some settings wait until the kiosk is restarted.",
+        result?.restart?.length > 0 && "Some settings wait until the kiosk is restarted.",
       ];
       job.say(
         "good",

@@ -4,6 +4,7 @@ import { liveFace } from "../../face.js";
 import { follow } from "../../feed.js";
 import { h } from "../../kit/dom.js";
 import { loadSettings } from "../../settings.js";
+import { noticesCard } from "./notices.js";
 import { mentionsCard, permissionsCard, sayCard, switches } from "./orders.js";
 import { plotCard } from "./plots.js";
 import { sensesCard } from "./senses.js";
@@ -20,6 +21,7 @@ export function nowPage() {
     mentionsCard(),
     permissionsCard(),
   ];
+  const notices = noticesCard();
   const plots = [plotCard("mood"), plotCard("drives")];
   const stage = h(
     ".card.stage",
@@ -30,6 +32,7 @@ export function nowPage() {
     ".stack",
     waiting.node,
     h(".split.level", stage, senses.node),
+    notices.node,
     h(
       ".columns",
       plots.map((each) => each.node),
@@ -49,7 +52,7 @@ export function nowPage() {
     follow("look", () => plots.forEach((each) => each.show()), signal);
     follow("event", senses.notice, signal);
     signal.addEventListener("abort", senses.clear);
-    await loadSettings();
+    await Promise.all([loadSettings(), notices.enter(signal)]);
   }
   return { node, enter };
 }

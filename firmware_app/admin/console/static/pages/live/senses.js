@@ -27,14 +27,15 @@ function fan(distance) {
   });
 }
 
-function stateBadge({ state, asleep, muted }) {
+function stateBadge({ state, asleep, muted }, mode) {
+  if (mode !== "running") return badge(sentence(mode), "warn");
   if (asleep) return badge("Asleep");
   if (muted) return badge("Microphone muted", "bad");
   return state === "idle" ? badge("Ready") : badge(sentence(state), "teal");
 }
 
 export function sensesCard() {
-  let [attending, wasInVisit] = [null, false];
+  let [attending, mode, wasInVisit] = [null, "running", false];
   const [dots, seen, people, state] = [svg("g"), h("strong"), h("ul.stack.close"), h("span")];
   const plan = svg(
     "svg.plan",
@@ -69,7 +70,7 @@ export function sensesCard() {
   }
 
   function showLook(look) {
-    fill(state, stateBadge(look));
+    fill(state, stateBadge(look, mode));
     fill(
       seen,
       !look.has_camera
@@ -108,5 +109,6 @@ export function sensesCard() {
   }
 
   const clear = () => fill(lines);
-  return { node, showLook, notice, clear, show: (status) => (attending = status.attending) };
+  const show = (status) => ({ attending, mode } = status);
+  return { node, showLook, notice, clear, show };
 }

@@ -1,0 +1,126 @@
+"""Has the operator's notices govern every answer about what they name."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+
+from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.contracts.intents import Intent
+from firmware_app.contracts.knowledge import Fact, Facts, Validity
+from firmware_app.contracts.language.opening import NoticeReading
+from firmware_app.language import language
+from firmware_app.modules.domain import places
+from firmware_app.modules.domain.search.catalogue import Catalogue
+from firmware_app.modules.domain.search.query import Query
+
+MOST_TOLD = 2  # in one answer, the newest first
+ANSWERS_FROM = 0.5  # the judge's log odds at which a notice is the whole answer
+LIKELY = 0.5  # the chance from which a fact shows what the visitor is asking about
+
+# Given a notice, the log odds that it answers the question.
+Judge = Callable[[Passage], Awaitable[float]]
+
+
+@dataclass(frozen=True)
+class Notice:
+    passage: Passage
+    validity: Validity
+    reading: NoticeReading
+    keys: tuple[frozenset[str], ...]  # of each name of each thing that it is about
+    named_days: tuple[date, ...]  # "closed tomorrow" is about tomorrow, whenever it is in force
+
+    def bears_on(self, days: Iterable[date], today: date) -> bool:
+        named = self.named_days if self.validity.covers(today) else ()
+        return any(self.validity.covers(day) or day in named for day in days)
+
+    def is_about(self, text: str, subject: str = "") -> bool:
+        """The subject is what the text is known to be about. It may be a part of a name."""
+        said, own = language.venue.name_key(text), language.venue.name_key(subject)
+        return any(key <= said | own or frozenset() < own <= key for key in self.keys)
+
+
+def current(catalogue: Catalogue, now: datetime) -> list[Notice]:
+    """Those that have not ended, the newest first."""
+
+    def read(passage: Passage, validity: Validity) -> Notice:
+        text, region = passage.text, catalogue.diary.region
+        reading = language.opening.read_notice(passage, now.date(), region)
+        names = list(reading.subjects)
+        for name in (each for subject in names[:] for each in places.named(subject, catalogue)):
+            names += [name, *(place.aliases if (place := catalogue.place(name)) else ())]
+        keys = tuple(filter(None, map(language.venue.name_key, names)))
+        period = language.questions.sought(text, text, now, region).period
+        return Notice(passage, validity, reading, keys, period.days if period else ())
+
+    return [read(*each) for each in reversed(catalogue.notices)]
+
+
+def touches(notices: Iterable[Notice], passage: Passage, today: date) -> bool:
+    """Whether Usher had better not bring this up by itself."""
+    text = f"{passage.question} {passage.text}"
+    return any(
+        each.is_about(text, passage.subject)
+        or (each.reading.is_of_the_venue and each.reading.closes and passage.kind is Kind.EVENT)
+        for each in notices
+        if each.validity.covers(today)
+    )
+
+
+async def governed(
+    facts: Facts, query: Query, notices: Sequence[Notice], today: date, judge: Judge
+) -> Facts:
+    """A notice comes before a fact about its subject, or in its place if the two may disagree."""
+    days = query.sought.period.days if query.sought.period else (today,)
+    other_days = [each.passage for each in notices if not each.bears_on(days, today)]
+    notices = [each for each in notices if each.bears_on(days, today)]
+    kept = [fact for fact in facts.best_first if not set(fact.sources) & set(other_days)]
+    asked_about = [each for each in notices if each.is_about(query.whole)]
+
+    async def amended(fact: Fact, also: Sequence[Notice]) -> Fact:
+        bearing = [n for n in notices if n in also or _bears_on(n, fact)][:MOST_TOLD]
+        if not bearing:
+            return fact
+        is_outdone = any(_outdates(each, fact) for each in bearing)
+        if is_outdone or any([await judge(each.passage) >= ANSWERS_FROM for each in bearing]):
+            return replace(_told(bearing), confidence=fact.confidence, label=fact.label)
+        first = _told([each for each in bearing if each.passage not in fact.sources])
+        text, sources = f"{first.text} {fact.text}".strip(), fact.sources + first.sources
+        return replace(fact, text=text, sources=sources)
+
+    is_found = bool(kept) and kept[0].confidence >= LIKELY
+    also = asked_about if is_found and not facts.choices else []
+    told = [await amended(fact, () if number else also) for number, fact in enumerate(kept)]
+    if not is_found:
+        for each in notices:
+            is_meant = each in asked_about or (
+                each.reading.is_of_the_venue and query.intent is Intent.HOURS
+            )
+            if is_meant and (each.reading.closes or await judge(each.passage) >= ANSWERS_FROM):
+                return Facts((_told([each]),))
+    elif told[0].kind is Kind.NOTICE and not facts.choices:
+        told[0] = replace(told[0], confidence=1.0)
+    return replace(facts, best_first=tuple(told))
+
+
+def _bears_on(notice: Notice, fact: Fact) -> bool:
+    if notice.reading.is_of_the_venue and fact.kind in (Kind.HOURS, Kind.EVENT, Kind.AFFORDANCE):
+        return True
+    asked = " ".join(source.question for source in fact.sources)
+    return notice.is_about(f"{asked} {fact.text}", fact.subject)
+
+
+def _outdates(notice: Notice, fact: Fact) -> bool:
+    reading = notice.reading
+    if fact.kind is Kind.EVENT:  # a list of several stands, unless all of them are off
+        is_alone = len(fact.sources) == 1 and notice.is_about(fact.sources[0].subject)
+        return reading.closes and (reading.is_of_the_venue or is_alone)
+    if fact.kind is Kind.PRICE:
+        return reading.has_figures and notice.is_about("", fact.subject)
+    tells_when = fact.kind is Kind.AFFORDANCE or any(source.when for source in fact.sources)
+    is_its_own = notice.is_about(fact.text, fact.subject) or not fact.subject
+    return tells_when and (reading.closes or (reading.changes_hours and is_its_own))
+
+
+def _told(notices: Sequence[Notice]) -> Fact:
+    sources = tuple(each.passage for each in notices)
+    return Fact(" ".join(each.text for each in sources), sources, 1.0, Kind.NOTICE)
