@@ -105,7 +105,7 @@ def test_alerts_and_typed_talk_work_in_a_browser_that_opens_no_sockets(manager, 
 def test_a_notice_is_posted_heard_and_removed(manager, kiosk):
     notice = "The café is closed today."
     kiosk("PUT", "/api/answers", questions=["When is the café open?"], answer="From 10 to 4.")
-    manager.expects(422)
+    manager.expects(409)
     manager.opens("live")
     manager.presses("Post the notice")
     manager.sees("from 1 to 40 words")

@@ -86,3 +86,15 @@ def test_a_chat_model_that_is_cut_short_gets_one_line(usher, paths):
     done = usher("chat")
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "short.gguf" in done.stderr
+
+
+def test_a_notice_is_added_heard_listed_and_removed(usher):
+    usher.knows("The café is open every day from 10 am to 4 pm.")
+    added = usher("notice", "add", "The café is closed for painting", "--from", "2099-03-09")
+    assert added.stdout == "Added notice 1, on 2099-03-09: The café is closed for painting.\n"
+    [reply] = usher.chat("Is the café open?\n".encode(), "--now", "2099-03-09T11:00")
+    assert reply["text"] == "The café is closed for painting."
+    assert usher("notice", "list").stdout.startswith("1, on 2099-03-09")
+    assert usher("notice", "remove", 1).returncode == 0
+    again = usher("notice", "remove", 1)
+    assert (again.returncode, again.stderr.count("\n")) == (1, 1)

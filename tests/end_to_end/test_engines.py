@@ -91,9 +91,9 @@ def test_expected_words_are_heard_where_they_were_said_and_nowhere_else(paths):
     def heard(path, *names):
         return recogniser.transcribe(read_sound(path, 16_000), names, never).text
 
-    assert "ill-disposed" in heard(mumbled, "ill-disposed")
-    assert "ill-disposed" not in heard(mumbled)
-    assert heard(other, "ill-disposed") == heard(other)
+    assert "ill disposed" in heard(mumbled, "ill disposed")
+    assert "ill disposed" not in heard(mumbled)
+    assert heard(other, "ill disposed") == heard(other)
 
 
 def test_one_word_is_heard_after_a_silence(paths):

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.knowledge import Fact, Facts, Validity
+from firmware_app.contracts.language.answers import within_limit
 from firmware_app.contracts.language.opening import NoticeReading
 from firmware_app.language import language
 from firmware_app.modules.domain import places
@@ -57,7 +58,7 @@ def current(catalogue: Catalogue, now: datetime) -> list[Notice]:
 
 def touches(notices: Iterable[Notice], passage: Passage, today: date) -> bool:
     """Whether Usher had better not bring this up by itself."""
-    text = f"{passage.question} {passage.text}"
+    text = f"{passage.heading} {passage.question} {passage.text}"
     return any(
         each.is_about(text, passage.subject)
         or (each.reading.is_of_the_venue and each.reading.closes and passage.kind is Kind.EVENT)
@@ -80,12 +81,13 @@ async def governed(
         bearing = [n for n in notices if n in also or _bears_on(n, fact)][:MOST_TOLD]
         if not bearing:
             return fact
-        is_outdone = any(_outdates(each, fact) for each in bearing)
+        is_outdone = any(_outdates(each, fact, today) for each in bearing)
         if is_outdone or any([await judge(each.passage) >= ANSWERS_FROM for each in bearing]):
             return replace(_told(bearing), confidence=fact.confidence, label=fact.label)
         first = _told([each for each in bearing if each.passage not in fact.sources])
-        text, sources = f"{first.text} {fact.text}".strip(), fact.sources + first.sources
-        return replace(fact, text=text, sources=sources)
+        opening, *rest = language.text.split_sentences(fact.text)
+        text = within_limit([f"{first.text} {opening}".strip(), *rest])
+        return replace(fact, text=text, sources=fact.sources + first.sources)
 
     is_found = bool(kept) and kept[0].confidence >= LIKELY
     also = asked_about if is_found and not facts.choices else []
@@ -105,18 +107,22 @@ async def governed(
 def _bears_on(notice: Notice, fact: Fact) -> bool:
     if notice.reading.is_of_the_venue and fact.kind in (Kind.HOURS, Kind.EVENT, Kind.AFFORDANCE):
         return True
-    asked = " ".join(source.question for source in fact.sources)
-    return notice.is_about(f"{asked} {fact.text}", fact.subject)
+    around = " ".join(f"{source.heading} {source.question}" for source in fact.sources)
+    return notice.is_about(f"{around} {fact.text}", fact.subject)
 
 
-def _outdates(notice: Notice, fact: Fact) -> bool:
+def _outdates(notice: Notice, fact: Fact, today: date) -> bool:
     reading = notice.reading
     if fact.kind is Kind.EVENT:  # a list of several stands, unless all of them are off
         is_alone = len(fact.sources) == 1 and notice.is_about(fact.sources[0].subject)
         return reading.closes and (reading.is_of_the_venue or is_alone)
     if fact.kind is Kind.PRICE:
         return reading.has_figures and notice.is_about("", fact.subject)
-    tells_when = fact.kind is Kind.AFFORDANCE or any(source.when for source in fact.sources)
+    tells_when = fact.kind is Kind.AFFORDANCE or any(
+        # A typed answer or an FAQ may give hours that were never read as such.
+        source.when or language.opening.read_notice(source, today, "").changes_hours
+        for source in fact.sources
+    )
     is_its_own = notice.is_about(fact.text, fact.subject) or not fact.subject
     return tells_when and (reading.closes or (reading.changes_hours and is_its_own))
 

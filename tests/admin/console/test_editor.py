@@ -89,7 +89,7 @@ def test_each_bad_value_is_explained_and_nothing_is_saved(desk, tmp_path, applie
         "persona.traits": {"openness": 2, "extraversion": "high"},
         "persona.examples": [{"visitor": "Hi", "reply": "x" * 201}],
         "look.skin": "pink",
-        "hours.monday": "9-5",
+        "hours.monday": "all day",
         "clock.zone": "Mars/Base",
         "privacy.recognition": "maybe",
         "persona.nmae": "x",

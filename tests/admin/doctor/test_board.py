@@ -17,7 +17,13 @@ from firmware_app.modules.storage.calendar import Reading
 
 ZONE, RTC = "sys/class/thermal/thermal_zone0", "sys/class/rtc/rtc0"
 CHARGED = {f"{RTC}/battery_voltage": 2_950_000, f"{RTC}/charging_voltage": 3_000_000}
-TRIED = {"tokens_per_s": 30, "voice_share": 0.1, "hearing_share": 0.1, "gpu": False}
+TRIED = {
+    "tokens_per_s": 30,
+    "voice_share": 0.1,
+    "hearing_share": 0.1,
+    "search_s": 0.3,
+    "gpu": False,
+}
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def test_a_missed_deadline_gets_a_shorter_goal(rig, operator):
     """A reply that waits for approval has no filler to give the model up sooner."""
 
     async def visit():
-        await operator.obey("autonomy", level="approve-replies")
+        await operator.does("autonomy", level="approve-replies")
         rig.thinking.takes_s = 100
         await rig.say("Hello!", then_wait_s=25)
         return [each.proposal for each in rig.modules.operator_state.approvals.waiting]

@@ -24,6 +24,10 @@ Wheelchair users can reach the gallery by the lift.
 
 You can park behind the house for £3.
 
+## Workshop
+
+Visitors can throw a pot on a real wheel.
+
 ## Tickets
 
 An adult ticket costs £9.
@@ -64,6 +68,7 @@ def post(kiosk, text, first=None, last=None):
         ("Adult tickets are £5 today.", "How much is an adult ticket?", "£9"),
         ("The café has moved to the courtyard.", "Where is the café?", "round floor"),
         ("The organ recital is cancelled.", "When is the organ recital?", "3 pm"),
+        ("The workshop is closed.", "Can I throw a pot?", None),
         ("No parking today.", "Is there any parking?", "£3"),
     ],
 )
