@@ -13,6 +13,7 @@ DELAY, TAPS = 2, 24  # frames; the first reflections help a recogniser, and are 
 BANDS = 128  # up to 4 kHz, above which rooms ring little
 ROUNDS = 2
 QUIETEST = 1e-3  # of a band's mean power, so that silence does not outweigh the speech
+RINGS_FROM = 0.07  # of the power. In a dry room it removes less, and that is a part of the voice
 LEAST_FRAMES = 4 * TAPS  # with fewer it would predict the voice itself
 
 
@@ -38,4 +39,6 @@ class Dereverberator:
         for part in range(FRAME // HOP):
             joined[part : part + len(frames)] += pieces[:, part]
         gain = np.square(window).sum() / HOP
-        return np.asarray(joined.ravel()[FRAME:][: len(samples)] / gain, np.float32)
+        result = np.asarray(joined.ravel()[FRAME:][: len(samples)] / gain, np.float32)
+        rings = np.square(result - samples).sum() > RINGS_FROM * np.square(samples).sum()
+        return result if rings else samples

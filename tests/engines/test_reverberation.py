@@ -24,8 +24,8 @@ def test_late_reflections_are_weakened(speech, tmp_path):
     assert error_db(dried(heard.astype(np.float32)), early) < error_db(heard, early) - 2
 
 
-def test_dry_speech_is_left_nearly_as_it_was(speech):
-    assert error_db(dried(speech), speech) < -10
+def test_dry_speech_is_left_as_it_was(speech):
+    assert np.array_equal(dried(speech), speech)
 
 
 @pytest.mark.parametrize("length", [0, 1, 12_287, 12_288, 40_001])
