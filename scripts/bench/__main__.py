@@ -147,6 +147,7 @@ def parser() -> argparse.ArgumentParser:
     study.set_defaults(venue=UNTOUCHED)
     for flag, does in (
         ("--faces", "have the first of these clips come and go before the camera in soak"),
+        ("--recordings", "give pauses this transcribed speech, in place of synthetic visitors"),
         ("--speech", "give direction and voiceprints the real voices in voices/ and strangers/"),
     ):
         option(flag, type=_folder, metavar="DIR", help=does)

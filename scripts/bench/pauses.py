@@ -23,7 +23,7 @@ from firmware_app.modules.capture.turn_end import chance_finished
 from firmware_app.modules.control.turn.listening import silence_s
 from scripts.bench.samples import utterances
 
-PAUSE_S = 0.7
+SENTENCES, PAUSE_S = 80, 0.7
 LEAST_PAUSE_S = 0.25  # no reply is as quick as this
 
 
@@ -49,7 +49,7 @@ class HesitantVisitors(Visitors):
 
 
 def hesitant(visitors: HesitantVisitors) -> Iterator[Samples]:
-    for number, line in enumerate(utterances()):
+    for number, line in enumerate(utterances()[:SENTENCES]):
         say = visitors.say_in_halves if number % 2 else visitors.say_with_a_gap
         yield say(line, PAUSE_S, HEARING_RATE)
 
