@@ -63,7 +63,7 @@ def test_it_wakes_when_it_says_that_it_will(chosen, seed):
 @pytest.mark.parametrize(
     "tables",
     [
-        {"hours": {"monday": "9-5"}},
+        {"hours": {"monday": "all day"}},
         {"clock": {"zone": "../../etc/passwd"}},
         {"heat": {"cool_c": 85}},
         {"backup": {"folder": "stick"}},
