@@ -232,15 +232,7 @@ class KnowledgeEditor:
 
     def exchange(self, old: Sequence[Document], new: ReadFile | None) -> None:
         """In one step. The caller is `editing`."""
-        draft = self._draft(new, {}) if new else None
-
-        def exchange(tables: KnowledgeTables, provenance: Provenance) -> None:
-            for each in old:
-                tables.remove(each.name)
-            if draft:
-                tables.put(draft, provenance)
-
-        asyncio.run(self._store.edit_knowledge(exchange))
+        self._write(old, self._draft(new, {}) if new else None)
 
     def remove(self, name: str) -> str:
         """Gives the name that it had."""
@@ -288,14 +280,22 @@ class KnowledgeEditor:
             known = dict(zip(indexing.search_texts(self.passages(old.name)), vectors, strict=True))
         draft = self._draft(new, known) if new.passages else None
 
-        def swap(tables: KnowledgeTables, provenance: Provenance) -> None:
-            # A typed answer that is changed is a new one.
-            if draft:
-                tables.put(draft, provenance, revising=None if new.typed else old)
-            if old and not (draft and draft.name == old.name):
-                tables.remove(old.name)
+        # A typed answer that is changed is a new one.
+        self._write([old] if old else [], draft, revising=None if new.typed else old)
 
-        asyncio.run(self._store.edit_knowledge(swap))
+    def _write(
+        self, old: Sequence[Document], new: Draft | None, revising: Document | None = None
+    ) -> None:
+        """In one transaction."""
+
+        def write(tables: KnowledgeTables, provenance: Provenance) -> None:
+            if new:
+                tables.put(new, provenance, revising)
+            for each in old:
+                if not (new and new.name == each.name):
+                    tables.remove(each.name)
+
+        asyncio.run(self._store.edit_knowledge(write))
 
     def _unchanged(self, name: str, version: int) -> Document:
         if version_of(document := self._find(name)) != version:

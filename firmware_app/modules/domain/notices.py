@@ -77,12 +77,19 @@ async def governed(
     kept = [fact for fact in facts.best_first if not set(fact.sources) & set(other_days)]
     asked_about = [each for each in notices if each.is_about(query.whole)]
 
+    odds: dict[Passage, float] = {}  # one notice may bear on several facts, and the judge is slow
+
+    async def answers(notice: Notice) -> bool:
+        if notice.passage not in odds:
+            odds[notice.passage] = await judge(notice.passage)
+        return odds[notice.passage] >= ANSWERS_FROM
+
     async def amended(fact: Fact, also: Sequence[Notice]) -> Fact:
         bearing = [n for n in notices if n in also or _bears_on(n, fact)][:MOST_TOLD]
         if not bearing:
             return fact
         is_outdone = any(_outdates(each, fact, today) for each in bearing)
-        if is_outdone or any([await judge(each.passage) >= ANSWERS_FROM for each in bearing]):
+        if is_outdone or any([await answers(each) for each in bearing]):
             return replace(_told(bearing), confidence=fact.confidence, label=fact.label)
         first = _told([each for each in bearing if each.passage not in fact.sources])
         opening, *rest = language.text.split_sentences(fact.text)
@@ -97,7 +104,7 @@ async def governed(
             is_meant = each in asked_about or (
                 each.reading.is_of_the_venue and query.intent is Intent.HOURS
             )
-            if is_meant and (each.reading.closes or await judge(each.passage) >= ANSWERS_FROM):
+            if is_meant and (each.reading.closes or await answers(each)):
                 return Facts((_told([each]),))
     elif told[0].kind is Kind.NOTICE and not facts.choices:
         told[0] = replace(told[0], confidence=1.0)
