@@ -37,7 +37,7 @@ from firmware_app.runtime.supervisor import ThreadSpec, supervising
 from firmware_app.runtime.worker import ThreadWorker
 from firmware_app.settings.loading import keep_time_in, profile_name
 
-PICTURES_NICENESS = 7
+PICTURES_NICENESS = 1  # a visitor is waiting for the map, so it must not queue behind the models
 
 
 @contextmanager

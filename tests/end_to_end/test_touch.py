@@ -46,5 +46,5 @@ def test_a_suggestion_is_tapped_and_its_place_is_shown_and_told_again_slowly(ush
     with av.open(out / "face.mp4") as video:
         (last,) = deque(video.decode(video=0), maxlen=1)
         pixels = last.to_ndarray(format="rgb24")
-    assert cv2.QRCodeDetector().detectAndDecode(pixels)[0] == LINK
+    assert cv2.QRCodeDetectorAruco().detectAndDecode(pixels)[0] == LINK
     assert (np.abs(pixels.astype(int) - GREEN).max(axis=2) < 30).sum() > 30_000
