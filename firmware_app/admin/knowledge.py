@@ -17,14 +17,14 @@ from firmware_app.app.data_folder import open_for_operator
 from firmware_app.app.reindexing import reindex
 from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.control import Module
-from firmware_app.contracts.documents import Kind, Passage, Place
+from firmware_app.contracts.documents import TYPED, Correction, Kind, Passage
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.knowledge import Document, Draft, Embedder, Validity, Vectors
 from firmware_app.contracts.runtime import Clock
 from firmware_app.engines.loading import load_retriever
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.language import language
-from firmware_app.modules.domain import editing, pictures
+from firmware_app.modules.domain import corrections, editing, pictures
 from firmware_app.modules.domain.editing import Conflict, Missing
 from firmware_app.modules.domain.ingest.read import read_document
 from firmware_app.modules.domain.search import indexing
@@ -40,7 +40,6 @@ DateOrder: TypeAlias = Literal["dmy", "mdy"] | None
 Tell: TypeAlias = Callable[[str, float], None]  # a step, and the share of the work that is done
 Seen: TypeAlias = tuple[str, int]  # a document's name, and the version that its editor has read
 ALWAYS = Validity()
-TYPED = "answer: "  # starts the name of an answer that the operator typed
 TYPED_PLACES = "Typed places"
 MAX_TYPED_WORDS, MAX_WORDINGS = 60, 50
 QUOTED_CHARACTERS = 160  # of a part that was left out, which is enough to find it by
@@ -52,10 +51,22 @@ READING_SHARE = 0.3  # of the time that adding a file takes
 class ReadFile:
     name: str
     passages: Sequence[Passage]
-    validity: Validity
+    validity: Validity | None  # None keeps the days of what it replaces
     typed: bool = False
     file: Path = Path()  # the pictures' names start from its folder
     left_out: Sequence[LeftOut] = ()
+    is_imported: bool = False  # so it brings another kiosk's corrections with it
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """What another kiosk gave this one before, and no longer has."""
+
+    documents: Collection[str] = ()
+    places: Collection[str] = ()
+
+
+NOTHING = Withdrawn()
 
 
 def untold(step: str, share: float) -> None:
@@ -74,7 +85,7 @@ def open_library(
 
 class KnowledgeEditor:
     def __init__(self, data: Path, store: Access, today: date, embedder: Embedder | None) -> None:
-        self._data = data
+        self.data = data
         self._store = store
         self.today = today
         self._given_embedder = embedder
@@ -84,14 +95,7 @@ class KnowledgeEditor:
 
     def notices(self) -> list[tuple[Document, Passage]]:
         """The oldest first."""
-        return self._read(
-            lambda tables: [
-                (document, passage)
-                for document in sorted(tables.documents(), key=lambda each: each.sequence)
-                if document.is_notice
-                for passage in tables.passages_in(document).values()
-            ]
-        )
+        return self._read(KnowledgeTables.notices)
 
     def passages(self, name: str) -> list[Passage]:
         return self.opened(name)[1]
@@ -124,7 +128,7 @@ class KnowledgeEditor:
     def add(
         self,
         files: Sequence[Path],
-        validity: Validity = ALWAYS,
+        validity: Validity | None = None,
         date_order: DateOrder = None,
         tell: Tell = untold,
         uploaded: bool = False,
@@ -136,7 +140,7 @@ class KnowledgeEditor:
             check_name(name, typed=False)
             if names.count(name) > 1:
                 raise UsherError(f"Two of the files are called {name}. Rename one of them.")
-        if (validity.first_day or date.min) > (validity.last_day or date.max):
+        if validity and (validity.first_day or date.min) > (validity.last_day or date.max):
             raise UsherError("The first day is after the last. Swap --from and --until.")
         readings = []
         for number, file in enumerate(files):
@@ -149,8 +153,13 @@ class KnowledgeEditor:
         return [document for document in self.documents() if document.name in names]
 
     def store(
-        self, readings: Sequence[ReadFile], tell: Tell = untold, replace: bool = True
+        self,
+        readings: Sequence[ReadFile],
+        tell: Tell = untold,
+        replace: bool = True,
+        withdrawn: Withdrawn = NOTHING,
     ) -> None:
+        """In one transaction. What a reading replaces hands on the operator's own work."""
         total, done = sum(len(each.passages) for each in readings), 0
 
         def count(name: str) -> None:
@@ -161,12 +170,57 @@ class KnowledgeEditor:
 
         drafts = [self._draft(each, {}, partial(count, each.name)) for each in readings]
         with self.editing():
-            held = {document.name for document in self.documents()}
-            if not replace and (taken := held & {each.name for each in readings}):
+            held = {document.name: document for document in self.documents()}
+            if not replace and (taken := held.keys() & {each.name for each in readings}):
                 raise Conflict(f"Someone else has just added a {min(taken)}. Look at theirs first.")
-            self.put(
-                [self._with_pictures(d, r.file) for d, r in zip(drafts, readings, strict=True)]
-            )
+            names = {*withdrawn.documents, *(each.name for each in readings)}
+            gone = [each for each in held.values() if each.name in names]
+            for number, reading in enumerate(readings):
+                draft = self._with_pictures(drafts[number], reading.file)
+                old = held.get(reading.name)
+                drafts[number] = self._succeeding(old, draft, reading, withdrawn) if old else draft
+            self._write(gone, [each for each in drafts if each.passages])
+
+    def supersede(self, old_name: str, new_name: str) -> Document:
+        """A copy under another name takes the corrections and days of the older, which goes."""
+        with self.editing():
+            old, (new, passages) = self._find(old_name), self.opened(new_name)
+            if old == new or old.typed or new.typed:
+                raise UsherError("Only one file can replace another. Name two different ones.")
+            days = None if new.validity == ALWAYS else new.validity
+            reading = ReadFile(new.name, passages, days, left_out=self.left_out(new))
+            draft = self._succeeding(old, self._draft(reading, self._vectors_of(new)), reading)
+            both = [*self.corrections(new), *draft.corrections]
+            self._write([old], [dataclasses.replace(draft, corrections=both)])
+            return self._find(new.name)
+
+    def older_copies(self, names: Collection[str]) -> dict[str, str]:
+        """For each of these documents that looks like a new copy of another, that other's name."""
+        files = [each for each in self.documents() if not each.typed]
+        return {
+            new.name: old.name
+            for new in files
+            for old in sorted(files, key=lambda each: each.sequence)
+            if new.name in names and old.name not in names
+            if corrections.are_copies(new.name, old.name) and new.validity in (ALWAYS, old.validity)
+        }
+
+    def corrections(self, document: Document) -> list[Correction]:
+        return self._read(lambda tables: tables.corrections(document))
+
+    def unfit(self) -> list[tuple[Document, Correction]]:
+        """The corrections whose files have changed beneath them."""
+        files = (each for each in self.documents() if not each.typed)
+        return [(d, each) for d in files for each in self.corrections(d) if not each.fits]
+
+    def amend(self, seen: Seen, validity: Validity | None, forgets_unfit: bool) -> Document:
+        with self.editing():
+            old = self.unchanged(*seen)
+            new = ReadFile(old.name, self.passages(old.name), validity or old.validity, old.typed)
+            kept = [each for each in self.corrections(old) if each.fits or not forgets_unfit]
+            draft = dataclasses.replace(self._draft(new, self._vectors_of(old)), corrections=kept)
+            self._write([], [draft], revising=old)
+            return self._find(old.name)
 
     def answer(self, question: str, answer: str) -> None:
         question, answer = one_line(question), one_line(answer)
@@ -174,7 +228,7 @@ class KnowledgeEditor:
             if not 0 < len(language.text.words(text)) <= MAX_TYPED_WORDS:
                 raise UsherError(f"The {what} needs from 1 to {MAX_TYPED_WORDS} words. Reword it.")
         with self.editing():
-            self.put([self._draft(_typed([question], answer), {})])
+            self._write([], [self._draft(_typed([question], answer), {})])
         asyncio.run(self._store.drop_unanswered(question))
 
     def teach(
@@ -184,55 +238,29 @@ class KnowledgeEditor:
         reading = _typed(questions, answer)
         names = set(map(_typed_name, questions))
         with self.editing():
-            old = self._unchanged(*replacing) if replacing else None
+            old = self.unchanged(*replacing) if replacing else None
             for other, passages in self.contents(typed=True):
                 for each in passages if other != old else ():
                     if _typed_name(each.question) in names:
                         raise Conflict(f"“{each.question}” has an answer already. Edit that one.")
-            self._swap(old, reading)
+            self.swap(old, reading)
             taught = self._find(reading.name), list(reading.passages)
         asyncio.run(self._store.drop_unanswered(*questions))
         return taught
-
-    def keep_place(self, place: Place, within: Seen | None, was: str) -> tuple[Document, Passage]:
-        """A new one goes into a document of the operator's own."""
-        with self.editing():
-            old = self._unchanged(*within) if within else None
-            for other, passages in self.contents(typed=False, kinds=[Kind.PLACE]):
-                taken = {p.subject.casefold() for p in passages if (other, p.subject) != (old, was)}
-                if place.name.casefold() in taken and not (old and place.name == was):
-                    raise Conflict(f"{other.name} has a place of that name. Edit that one.")
-            if old:
-                passages = editing.with_place_changed(self.passages(old.name), was, place)
-            else:
-                old = next((each for each in self.documents() if each.name == TYPED_PLACES), None)
-                passages = self.passages(old.name) if old else []
-                passages = editing.with_new_place(passages, TYPED_PLACES, place)
-            name = old.name if old else TYPED_PLACES
-            self._swap(old, ReadFile(name, passages, old.validity if old else ALWAYS))
-            told = (each for each in passages if each.place and each.subject == place.name)
-            return self._find(name), next(told)
 
     def revise(
         self, name: str, version: int, change: Callable[[list[Passage]], list[Passage]]
     ) -> Document | None:
         """With no passage left, the document goes."""
         with self.editing():
-            old = self._unchanged(name, version)
+            old = self.unchanged(name, version)
             passages = change(self.passages(old.name))
-            self._swap(old, ReadFile(old.name, passages, old.validity, old.typed))
+            self.swap(old, ReadFile(old.name, passages, old.validity, old.typed))
             return self._find(old.name) if passages else None
-
-    def put(self, drafts: Sequence[Draft]) -> None:
-        def put_all(tables: KnowledgeTables, provenance: Provenance) -> None:
-            for draft in drafts:
-                tables.put(draft, provenance)
-
-        asyncio.run(self._store.edit_knowledge(put_all))
 
     def exchange(self, old: Sequence[Document], new: ReadFile | None) -> None:
         """In one step. The caller is `editing`."""
-        self._write(old, self._draft(new, {}) if new else None)
+        self._write(old, [self._draft(new, {})] if new else [])
 
     def remove(self, name: str) -> str:
         """Gives the name that it had."""
@@ -248,56 +276,85 @@ class KnowledgeEditor:
     def _embedder(self) -> Embedder:
         if self._given_embedder:
             return self._given_embedder
-        paths = locate(models_folder(), profile_name(), load_settings(self._data).models)
+        paths = locate(models_folder(), profile_name(), load_settings(self.data).models)
         return load_retriever(paths, threads=1)
 
     @contextmanager
     def editing(self) -> Iterator[None]:
         """One editor at a time, or one would sweep away the pictures that another has copied."""
-        with filelock.FileLock(self._data / "knowledge.lock"):
+        with filelock.FileLock(self.data / "knowledge.lock"):
             try:
                 yield
             finally:
-                pictures.drop_all_but(self._data, self._read(_pictures_in_use))
+                pictures.drop_all_but(self.data, self._read(_pictures_in_use))
 
     def _draft(
         self, new: ReadFile, known: dict[str, Vectors], on_each: Callable[[], None] = lambda: None
     ) -> Draft:
         draft = indexing.draft(
-            new.name, new.passages, self._embedder, new.validity, new.typed, known, on_each
+            new.name,
+            new.passages,
+            self._embedder,
+            new.validity or ALWAYS,
+            new.typed,
+            known,
+            on_each,
         )
         return dataclasses.replace(draft, left_out=list(map(_quotable, new.left_out)))
 
     def _with_pictures(self, draft: Draft, file: Path) -> Draft:
-        passages = [pictures.with_own_picture(each, file, self._data) for each in draft.passages]
+        passages = [pictures.with_own_picture(each, file, self.data) for each in draft.passages]
         return dataclasses.replace(draft, passages=passages)
 
-    def _swap(self, old: Document | None, new: ReadFile) -> None:
-        """Only what reads differently goes through the model again."""
-        known: dict[str, Vectors] = {}
-        if old and new.passages and old.embedder == indexing.vector_name(self._embedder):
-            vectors = self._read(lambda tables: tables.vectors(old))
-            known = dict(zip(indexing.search_texts(self.passages(old.name)), vectors, strict=True))
-        draft = self._draft(new, known) if new.passages else None
+    def _succeeding(
+        self, old: Document, draft: Draft, reading: ReadFile, withdrawn: Withdrawn = NOTHING
+    ) -> Draft:
+        if old.typed:
+            return draft
+        ours, made, passages = self.passages(old.name), self.corrections(old), draft.passages
+        if old.name == TYPED_PLACES:
+            passages = editing.with_places_from(ours, passages, withdrawn.places)
+        else:
+            made += [] if reading.is_imported else corrections.unrecorded(made, ours)
+            passages, made = corrections.reapplied(made, passages)
+        validity = reading.validity or old.validity
+        if passages and passages != draft.passages:
+            known = dict(zip(draft.search_texts, draft.vectors, strict=True))
+            draft = self._draft(dataclasses.replace(reading, passages=passages), known)
+        return dataclasses.replace(draft, passages=passages, validity=validity, corrections=made)
 
+    def _vectors_of(self, document: Document | None) -> dict[str, Vectors]:
+        """By search text, so that only what reads differently goes through the model again."""
+        if not document or document.embedder != indexing.vector_name(self._embedder):
+            return {}
+        vectors = self._read(lambda tables: tables.vectors(document))
+        return dict(zip(indexing.search_texts(self.passages(document.name)), vectors, strict=True))
+
+    def swap(self, old: Document | None, new: ReadFile) -> None:
+        """Puts an edit in the document's place. The caller is `editing`."""
+        drafts = [self._draft(new, self._vectors_of(old))] if new.passages else []
+        if drafts and old and not (old.typed or old.name == TYPED_PLACES):
+            made = corrections.recorded(
+                self.corrections(old), self.passages(old.name), new.passages
+            )
+            drafts = [dataclasses.replace(drafts[0], corrections=made)]
         # A typed answer that is changed is a new one.
-        self._write([old] if old else [], draft, revising=None if new.typed else old)
+        self._write([old] if old else [], drafts, revising=None if new.typed else old)
 
     def _write(
-        self, old: Sequence[Document], new: Draft | None, revising: Document | None = None
+        self, old: Sequence[Document], new: Sequence[Draft], revising: Document | None = None
     ) -> None:
         """In one transaction."""
 
         def write(tables: KnowledgeTables, provenance: Provenance) -> None:
-            if new:
-                tables.put(new, provenance, revising)
-            for each in old:
-                if not (new and new.name == each.name):
-                    tables.remove(each.name)
+            for draft in new:
+                tables.put(draft, provenance, revising)
+            for name in {each.name for each in old} - {each.name for each in new}:
+                tables.remove(name)
 
         asyncio.run(self._store.edit_knowledge(write))
 
-    def _unchanged(self, name: str, version: int) -> Document:
+    def unchanged(self, name: str, version: int) -> Document:
         if version_of(document := self._find(name)) != version:
             raise Conflict("Someone else has changed this since you opened it. Nothing was saved.")
         return document
@@ -314,10 +371,14 @@ class KnowledgeEditor:
 
 
 def _pictures_in_use(tables: KnowledgeTables) -> set[str]:
+    """A correction that does not fit today may fit the next version of its file."""
     return {
         passage.place.picture
         for document in tables.documents()
-        for passage in tables.passages_in(document, [Kind.PLACE]).values()
+        for passage in (
+            *tables.passages_in(document, [Kind.PLACE]).values(),
+            *(passage for each in tables.corrections(document) for passage in each.now),
+        )
         if passage.place
     }
 

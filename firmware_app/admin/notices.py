@@ -17,14 +17,14 @@ MAX_WORDS, MAX_CHARACTERS, MAX_NOTICES = 40, 400, 50
 class Posted:
     number: int
     text: str
-    first_day: date | None
-    last_day: date | None
+    first_day: date
+    last_day: date
 
 
 def listed(library: KnowledgeEditor) -> list[Posted]:
     """Those that have not ended, the oldest first."""
     return [
-        Posted(_number(document), passage.text, **vars(document.validity))
+        _posted(document, passage)
         for document, passage in library.notices()
         if not document.validity.is_over(library.today)
     ]
@@ -56,13 +56,17 @@ def add(
     return Posted(number, text, first_day, last_day)
 
 
-def remove(library: KnowledgeEditor, number: int) -> Passage:
+def remove(library: KnowledgeEditor, number: int) -> Posted:
     with library.editing():
         for document, passage in library.notices():
             if _number(document) == number:
                 library.exchange([document], None)
-                return passage
+                return _posted(document, passage)
     raise Missing(f"There is no notice {number}. It may have been removed already.")
+
+
+def _posted(document: Document, passage: Passage) -> Posted:
+    return Posted(_number(document), passage.text, **vars(document.validity))
 
 
 def _number(document: Document) -> int:

@@ -142,6 +142,8 @@ async def _on_records(request: Request, holder: "Modules | OpenFolder") -> Any:
         case requests.ReadDenials():
             controller = holder if isinstance(holder, OpenFolder) else holder.operator_state
             return await controller.control_store.denials()
+        case requests.SavePending():
+            return None if isinstance(holder, OpenFolder) else await holder.save_pending()
         case requests.ResetPersonality():
             personality = holder if isinstance(holder, OpenFolder) else holder.social
             return await personality.reset_personality()

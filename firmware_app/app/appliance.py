@@ -18,9 +18,11 @@ from firmware_app.app.wiring import Modules
 from firmware_app.contracts.actions import NoOutputs, Outputs
 from firmware_app.contracts.camera import CameraDevice
 from firmware_app.contracts.commands import Command, Receipt, Say
-from firmware_app.contracts.escalation import Matter
+from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.escalation import Escalation, Matter
 from firmware_app.contracts.face import Frame
-from firmware_app.contracts.knowledge import Embedder, Vectors
+from firmware_app.contracts.goals import Rehearse, Rehearsed
+from firmware_app.contracts.knowledge import Embedder, Scorer, Vectors
 from firmware_app.contracts.response import Reply, Showing
 from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.screen import Screen
@@ -41,6 +43,7 @@ from firmware_app.runtime.troubles import TroubleList
 T = TypeVar("T")
 DEVICES = ("microphone", "speaker", "camera", "screen")
 PERSONA_WAIT_S = 20.0
+REHEARSING_S = 30.0
 INDEXING_WAIT_S = 3.0  # before it listens; most venues take less
 
 
@@ -83,7 +86,7 @@ class Appliance:
         self._live_settings = LiveSettings(dialogue, peripherals, engines.sound, stack)
         self.thread = DialogueThread(dialogue, supervisor, stack)
         models, worker = engines.text.engine, engines.text.worker
-        self.embedder: Embedder = _SharedEmbedder(models.embedder, worker, self.thread)
+        self.judge: Scorer = _SharedJudge(models.judge, worker, self.thread)
         self.retriever: Embedder = _SharedEmbedder(models.retriever, worker, self.thread)
         self._reindexer = Reindexer(setup.data, setup.clock, self.retriever, stack)
         self._reindexer.start()
@@ -191,6 +194,20 @@ class Appliance:
 
         return self.thread.submit(look())
 
+    def escalations(self) -> Future[list[Escalation]]:
+        return self.thread.submit(
+            self.dialogue.with_modules(lambda modules: modules.operator_state.escalations.listed())
+        )
+
+    def rehearse(self, words: str) -> Future[Rehearsed]:
+        async def ask(modules: Modules) -> Rehearsed:
+            status = await modules.control.station.dispatcher.direct(Rehearse(words), REHEARSING_S)
+            if not status.result:
+                raise UsherError("Usher could not try that question. Please try again.")
+            return status.result
+
+        return self.thread.submit(self.dialogue.with_modules(ask))
+
     def health(self) -> dict[str, Any]:
         troubles, microphone = self.setup.troubles.current, self.peripherals.microphone
         has = {"camera": self.setup.camera, "screen": self.setup.has_screen}
@@ -247,4 +264,15 @@ class _SharedEmbedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         job = self._worker.run(lambda: self._model.embed(texts))
+        return self._thread.submit(job).result()
+
+
+class _SharedJudge:
+    """Likewise."""
+
+    def __init__(self, model: Scorer, worker: Worker, thread: DialogueThread) -> None:
+        self._model, self._worker, self._thread = model, worker, thread
+
+    def score(self, question: str, text: str) -> float:
+        job = self._worker.run(lambda: self._model.score(question, text))
         return self._thread.submit(job).result()

@@ -22,6 +22,7 @@ from firmware_app.language import language
 from firmware_app.modules.formation.reply_player import Synthesis
 from firmware_app.runtime.folders import models_folder
 from firmware_app.runtime.worker import ThreadWorker
+from firmware_app.settings.labels import label_of
 from firmware_app.settings.loading import keep_time_in, load_settings, profile_name
 
 log = logging.getLogger(__name__)
@@ -67,7 +68,9 @@ class LiveSettings:
                 await self._change_over(settings, await self._checked_voice(settings))
             except UsherError as error:
                 return [*notes, f"The backup's settings are not in force. {error}"]
-            return notes + [f"Restart Usher for {', '.join(waiting)}."] * bool(waiting)
+            return notes + [
+                f"These wait until Usher is restarted: {', '.join(map(label_of, waiting))}."
+            ] * bool(waiting)
 
     async def sample(self, text: str, settings: Settings) -> Speech:
         """As it would sound with those settings."""

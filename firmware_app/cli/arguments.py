@@ -38,6 +38,12 @@ def _local_time(text: str) -> datetime:
         raise argparse.ArgumentTypeError(f"{text!r} is not like 2030-01-31T14:30") from None
 
 
+def _end_of(text: str) -> str:
+    """As it was typed, since a day or a minute counts to its end."""
+    _local_time(text)
+    return text
+
+
 def _day(text: str) -> date:
     try:
         return date.fromisoformat(text)
@@ -150,11 +156,15 @@ def _add_knowledge(knowledge: argparse.ArgumentParser) -> None:
         ("--until", "last_day", "use the documents only up to and including this day"),
     ):
         option(flag, dest=dest, type=_day, metavar="DATE", help=does)
+    option("--always", action="store_true", help="drop the days of the documents that they replace")
     option(
         "--dates",
         choices=["dmy", "mdy"],
         help="read a date like 01/02/2030 with the day first, or the month first",
     )
+    option = action("replace", help="keep only the new copy of a document").add_argument
+    option("old", metavar="OLD", help="the older copy, whose corrections and days are kept")
+    option("new", metavar="NEW", help="the new copy, which has been added")
     action("list", help="list the documents and typed answers, with their valid days")
     show = action("show", help="print each passage of a document as it would be spoken")
     show.add_argument("name", metavar="NAME", help="the document's file name")
@@ -252,7 +262,7 @@ def _add_trace(trace: argparse.ArgumentParser) -> None:
     option("--last", type=int, metavar="N", help="show the last N turns, up to 1,000")
     option("--replies", action="store_true", help="list the replies, one to a line")
     option("--since", type=_local_time, metavar="TIME", help="list the replies from this time on")
-    option("--until", type=_local_time, metavar="TIME", help="list the replies up to this time")
+    option("--until", type=_end_of, metavar="TIME", help="list the replies up to this time")
     option("--said", metavar="WORDS", help="list the replies that hold these words")
     option("--denials", action="store_true", help="list each access that storage has refused")
     option("--json", action="store_true", help="print one JSON line for each")

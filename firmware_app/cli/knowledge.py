@@ -1,10 +1,13 @@
 """`usher knowledge`"""
 
 import os
+import shlex
 from argparse import Namespace
+from collections.abc import Iterable
 
-from firmware_app.admin.knowledge import one_line, open_library
+from firmware_app.admin.knowledge import ALWAYS, one_line, open_library
 from firmware_app.admin.knowledge_check import Clash, Findings, Omission, briefly, source_of
+from firmware_app.contracts.documents import Correction
 from firmware_app.contracts.knowledge import Document, Validity
 from firmware_app.runtime.folders import data_folder
 
@@ -17,17 +20,27 @@ def main(arguments: Namespace) -> None:
     with open_library(data_folder()) as library:
         match arguments.action:
             case "add":
-                validity = Validity(arguments.first_day, arguments.last_day)
-                _print_added(
-                    library.add(arguments.files, validity, arguments.dates), library.check()
-                )
+                days = Validity(arguments.first_day, arguments.last_day)
+                validity = days if arguments.always or days != ALWAYS else None
+                added = library.add(arguments.files, validity, arguments.dates)
+                _print_added(added, library.check())
+                names = [each.name for each in added]
+                _print_unfit(each for each in library.unfit() if each[0].name in names)
+                for new, old in library.older_copies(names).items():
+                    command = shlex.join(["usher", "knowledge", "replace", old, new])
+                    print(f"{new} looks like a new copy of {old}. To use it alone, run: {command}")
+            case "replace":
+                new_copy = library.supersede(arguments.old, arguments.new)
+                print(f"Kept only {_described(new_copy)}")
+                _print_unfit(each for each in library.unfit() if each[0] == new_copy)
             case "check":
                 found = library.check()
                 for omission in found.left_out:
                     _print_omission(omission, f"{omission.document}: left out", None)
                 for clash in found.disagreements:
                     _print_clash(clash)
-                if not (found.left_out or found.disagreements):
+                _print_unfit(unfit := library.unfit())
+                if not (found.left_out or found.disagreements or unfit):
                     print("Nothing was left out, and no prices, hours or floors disagree.")
             case "list":
                 for document in library.documents():
@@ -37,7 +50,8 @@ def main(arguments: Namespace) -> None:
             case "show":
                 for passage in library.passages(arguments.name):
                     context = passage.question or passage.heading
-                    print(f"{passage.kind:<11}{passage.text}{f'  [{context}]' if context else ''}")
+                    notes = f"  [{context}]" * bool(context) + "  (corrected)" * passage.corrected
+                    print(f"{passage.kind:<11}{passage.text}{notes}")
             case "answer":
                 library.answer(arguments.question, arguments.answer)
                 print("Saved the answer")
@@ -62,6 +76,12 @@ def _print_added(added: list[Document], found: Findings) -> None:
         print(f"{len(clashes):,} facts disagree in all.")
     if is_cut or clashes[BRIEFLY:]:
         print("`usher knowledge check` lists them all.")
+
+
+def _print_unfit(unfit: Iterable[tuple[Document, Correction]]) -> None:
+    for document, correction in unfit:
+        print(f"{document.name} has changed, so this correction is no longer said:")
+        print(f"    {one_line(' '.join(each.text for each in correction.now))}")
 
 
 def _print_omission(omission: Omission, lead: str, most: int | None) -> None:

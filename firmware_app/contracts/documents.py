@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 DateOrder = Literal["dmy", "mdy"]  # whether 01/02/2030 has the day or the month first
+TYPED = "answer: "  # starts the name of an answer that the operator typed
 PUBLIC_HOLIDAY = "public holiday"  # as a `When.holiday`, every one of them
 
 
@@ -75,3 +76,16 @@ class Passage:
     where: str = ""  # for an event
     place: Place | None = None  # for Kind.PLACE
     corrected: bool = False  # the operator has reworded it, or typed it
+
+    @property
+    def is_typed(self) -> bool:
+        return self.document.startswith(TYPED)
+
+
+@dataclass(frozen=True)
+class Correction:
+    """One change that the operator made to a document, kept for when its file is replaced."""
+
+    was: tuple[Passage, ...]  # as the file had them
+    now: tuple[Passage, ...]  # none, if they were removed
+    fits: bool = True  # if not, the file has changed since, and is said as it stands

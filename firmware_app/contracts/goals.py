@@ -196,6 +196,19 @@ class FindSuggestions(Goal[Offers], instruction=Instruction.PKQ, module=Module.R
     """Give questions that a visitor could ask, and would have answered, and what is on."""
 
 
+@dataclass(frozen=True)
+class Rehearsed:
+    text: str
+    sources: tuple[Passage, ...]  # none unless it gives a fact
+    in_documents: tuple[str, ...]  # what would answer if the operator had typed nothing
+
+
+class Rehearse(Goal[Rehearsed], instruction=Instruction.PKQ, module=Module.REASONING):
+    """Give what a new visitor would be told, with nothing said or kept."""
+
+    words: str
+
+
 class ResetState(Goal[None], instruction=Instruction.AFR, module=Module.ALIGNMENT):
     """Return to the personality's resting state."""
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.conduct import ConcernModel
-from firmware_app.contracts.documents import Kind, Passage, Relation
+from firmware_app.contracts.documents import Correction, Kind, Passage, Relation
 from firmware_app.contracts.intents import IntentModel
 
 Vectors: TypeAlias = NDArray[np.float32]  # one row for each text, each of length 1
@@ -27,6 +27,10 @@ class Fact:
     place: str = ""  # the place that the visitor would go to
     about: str = ""  # a place that it tells of, such as by its hours, whether or not they would go
     label: str = ""  # a few words to offer it by
+
+    @property
+    def is_likely(self) -> bool:
+        return self.confidence >= 0.5
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,11 @@ class Leaning:
 
 
 @dataclass(frozen=True)
+class Taught:
+    has_answer: bool
+
+
+@dataclass(frozen=True)
 class Validity:
     """The days, both included, on which a document may be used. None is no limit."""
 
@@ -135,6 +144,7 @@ class Draft:
     validity: Validity = Validity()
     typed: bool = False
     left_out: Sequence[LeftOut] = ()
+    corrections: Sequence[Correction] = ()
 
 
 class KnowledgeReader(Protocol):
@@ -144,6 +154,9 @@ class KnowledgeReader(Protocol):
         """Rises with every change."""
 
     def documents(self) -> list[Document]: ...
+
+    def notices(self) -> list[tuple[Document, Passage]]:
+        """The oldest first."""
 
     def vectors(self, document: Document) -> Vectors: ...
 

@@ -48,6 +48,10 @@ class FinishVisit(NamedTuple):
     """Only for a running appliance."""
 
 
+class SavePending(NamedTuple):
+    """Writes the replies that have been waiting in memory to spare the card."""
+
+
 class RestoreBackup(NamedTuple):
     file: str  # for a running appliance to read
 
@@ -63,6 +67,7 @@ Request: TypeAlias = (
     | ResetPersonality
     | ReadHealth
     | FinishVisit
+    | SavePending
     | RestoreBackup
 )
 # On the socket a request is a JSON list of its name and its fields. The names stay as they are, so
@@ -78,5 +83,6 @@ REQUEST_NAMES: dict[type[Request], str] = {
     ResetPersonality: "reset",
     ReadHealth: "health",
     FinishVisit: "end_visit",
+    SavePending: "save",
     RestoreBackup: "restore",
 }

@@ -152,6 +152,7 @@ class Decision:
     wish: Action | None = None  # control has the visitor told what comes of it
     report: Matter | None = None  # likewise
     offers: tuple[Offer, ...] = ()
+    by_staff: bool = False  # the words are theirs
 
     def described(self) -> dict[str, object]:
         """As other programs are given it."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Protocol, TypeVar
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from firmware_app.contracts.commands import Number, Standing, Words
 from firmware_app.contracts.control import Module, Traced
@@ -15,6 +15,7 @@ from firmware_app.contracts.identity import Enrolment
 from firmware_app.contracts.knowledge import KnowledgeReader
 
 T = TypeVar("T")
+_SECOND = timedelta(seconds=1)
 
 
 class Category(StrEnum):
@@ -143,12 +144,24 @@ class ControlStore(ShortTermStore, Protocol):
     async def denials(self) -> list[dict[str, Any]]: ...
 
 
+def _to_its_end(typed: object) -> object:
+    """Until a day or a minute includes all of it."""
+    if not isinstance(typed, str):
+        return typed
+    try:
+        whole = datetime.fromisoformat(typed).replace(tzinfo=None)
+    except ValueError:
+        return typed  # for pydantic to refuse in its usual words
+    rest = {len("2030-01-31"): timedelta(days=1), len("2030-01-31T14:30"): timedelta(minutes=1)}
+    return whole + (rest.get(len(typed), _SECOND) - _SECOND)
+
+
 @dataclass(frozen=True)
 class Search:
     last: Annotated[int, Field(ge=1, le=1000)] = 1
     number: Number | None = None
     since: datetime | None = None
-    until: datetime | None = None
+    until: Annotated[datetime | None, BeforeValidator(_to_its_end)] = None
     said: Words | None = None
 
 

@@ -57,13 +57,13 @@ def put_back(data: Path, file: Path, clock: Clock) -> list[str]:
             others = backup.manifest.files.keys() - {MAIN, erasures.NAME}
             unpacking.unpack_files(backup, others, folder)
             unpacking.unpack_main(backup, folder)
-            unpacking.keep_escalations(data, folder)
+            unpacking.keep_records(data, folder)
             left_out = unpacking.unpack_people(backup, folder, data)
             erased, made_at = unpacking.erased_before(backup), backup.manifest.made_at
         notes = [f"Restored the backup of {made_at:%Y-%m-%d %H:%M}."]
         if left_out:
             notes.append(f"Visitors left out, as they have been erased since: {left_out}.")
-        notes += _vet_settings(folder) + _keep_what_it_replaces(data, clock)
+        notes += _vet_settings(folder) + keep_what_it_replaces(data, clock)
         erasures.add(data, erased)
         disk.swap_in(folder, data)
         with suppress(UsherError):  # the daily round tries again, and tells the operator
@@ -84,7 +84,7 @@ def _vet_settings(folder: Path) -> list[str]:
     return []
 
 
-def _keep_what_it_replaces(data: Path, clock: Clock) -> list[str]:
+def keep_what_it_replaces(data: Path, clock: Clock) -> list[str]:
     if not (data / MAIN).exists():
         return []
     try:

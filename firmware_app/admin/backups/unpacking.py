@@ -10,9 +10,17 @@ import sqlite_utils
 from firmware_app.admin.backups import archive
 from firmware_app.admin.backups.archive import MAIN, Backup, Binary, Record, check_database
 from firmware_app.contracts.errors import UsherError
-from firmware_app.modules.storage import control_tables, disk, erasures, retractions, visitors
+from firmware_app.modules.storage import disk, erasures, retractions, visitors
+from firmware_app.modules.storage.carrying_over import carry_over
 from firmware_app.modules.storage.copies import PEOPLE, connect_to, retracted_in
-from firmware_app.modules.storage.database import Damaged, Database, TooNew, known_versions, put_row
+from firmware_app.modules.storage.database import (
+    Damaged,
+    Database,
+    TooNew,
+    image_of,
+    known_versions,
+    put_row,
+)
 from firmware_app.modules.storage.migrations import visitor_migrations
 
 GATHERING = "gathering"  # a folder, for whoever holds the backups' lock
@@ -42,14 +50,18 @@ def unpack_main(backup: Backup, folder: Path) -> None:
         raise archive.damaged(backup.file, f"{MAIN} is not whole") from error
 
 
-def keep_escalations(data: Path, folder: Path) -> None:
-    """Those of the data folder, if it has any that can be read, go into the unpacked database."""
-    present = []
+def keep_records(data: Path, folder: Path) -> None:
+    """The alerts, replies and counts of the data folder, if they can be read, stay through it."""
     if (data / MAIN).exists():
-        with suppress(UsherError), closing(Database(data / MAIN)) as live:
-            present = live.transact(lambda db: list(db.table("escalations").rows), write=False)
-    with closing(Database(folder / MAIN)) as unpacked:
-        unpacked.transact(lambda db: control_tables.carry_over_escalations(present, db), write=True)
+        with (
+            suppress(Damaged, TooNew),
+            closing(Database(data / MAIN)) as live,
+            closing(Database(folder / MAIN)) as unpacked,
+            closing(sqlite_utils.Database(memory=True)) as present,
+        ):
+            check_database(live)
+            present.conn.deserialize(live.transact(image_of, write=False))
+            unpacked.transact(lambda db: carry_over(present, db), write=True)
 
 
 def erased_before(backup: Backup) -> list[bytes]:

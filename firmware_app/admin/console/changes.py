@@ -23,6 +23,8 @@ Changes: TypeAlias = Mapping[str, Any]  # None removes the operator's choice
 
 DRIVE_FOLDERS = ("/media", "/mnt", "/run/media")
 _OF_ONE_CHARACTER = ("persona.backstory", "persona.manner", "persona.lines", "persona.examples")
+_CHARACTER = ("persona", "look", "speaking", "social.mood")
+_PRIVATE, _BANNED = ("privacy.recognition", "social.remember"), "conduct.banned_topics"
 _EDITABLE = Settings.marked(Mark.EDITABLE)
 
 
@@ -88,13 +90,35 @@ def proposed(
     return changes, settings
 
 
-def of_preset(name: str) -> dict[str, Any]:
-    """Drops the last character's words, and the operator's choice of whatever the preset sets."""
-    preset = flattened(presets()[name])
-    voice = preset.get("models.voice")
-    dropped = [each for each in (*preset, *_OF_ONE_CHARACTER) if is_editable(each)]
-    changes = dict.fromkeys(dropped) | {"persona.preset": name}
-    return changes | {"models.voice": None if voice in voices_on_disk() else ""}
+def merged(base: object, mine: object, theirs: object) -> object:
+    """Both people's changes to a list or a table of their own keys, or None if they clash."""
+    match base, mine, theirs:
+        case list(), list(), list():
+            kept = [each for each in theirs if each in mine or each not in base]
+            return kept + [each for each in mine if each not in base and each not in kept]
+        case dict(), dict(), dict():
+            whole = dict(theirs)
+            for key in (key for key in {**base, **mine} if mine.get(key) != base.get(key)):
+                value = mine.get(key)
+                is_both = theirs.get(key) not in (base.get(key), value)
+                if is_both and (value := merged(base.get(key, []), value, theirs.get(key))) is None:
+                    return None
+                whole[key] = value
+            return {key: value for key, value in whole.items() if value is not None}
+    return None
+
+
+def of_preset(name: str, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    """Drops the last character's words, face and voice. The venue's own limits stay, but a preset
+    may add banned topics, and may keep less about visitors."""
+    preset, own = flattened(presets()[name]), flattened(chosen)
+    stricter = [n for n in _PRIVATE if n in preset and own.get(n, preset[n]) != preset[n]]
+    dropped = [n for n in (*preset, *_OF_ONE_CHARACTER) if is_under(n, *_CHARACTER)]
+    changes: dict[str, Any] = dict.fromkeys(filter(is_editable, (*dropped, *stricter)))
+    if _BANNED in own and _BANNED in preset:
+        changes[_BANNED] = merged([], preset[_BANNED], own[_BANNED])
+    voice = None if preset.get("models.voice") in voices_on_disk() else ""
+    return changes | {"persona.preset": name, "models.voice": voice}
 
 
 def voices_on_disk() -> list[str]:

@@ -4,23 +4,33 @@ import hashlib
 import threading
 import tomllib
 from collections import deque
-from collections.abc import Callable, MutableMapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
+from pydantic import TypeAdapter, ValidationError
 
-from firmware_app.admin.console.changes import Changes, is_editable, nested, proposed, values_of
-from firmware_app.admin.console.files import write_whole
+from firmware_app.admin.console.changes import (
+    Changes,
+    flattened,
+    is_editable,
+    merged,
+    nested,
+    proposed,
+    values_of,
+)
+from firmware_app.admin.console.files import own_folder, write_whole
 from firmware_app.admin.console.refusals import Refused
+from firmware_app.admin.console.toml_edits import edited
+from firmware_app.admin.console.wording import for_the_page
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
 from firmware_app.runtime.user_files import read_text
+from firmware_app.settings.labels import label_of
 from firmware_app.settings.loading import (
     MAX_SETTINGS_BYTES,
     chosen_settings,
@@ -29,6 +39,7 @@ from firmware_app.settings.loading import (
 )
 
 UNDO_STEPS, VERSIONS_KEPT = 20, 100
+STEPS = "undo.json"
 CHANGED = "Someone else has changed this since you opened it. Nothing was saved."
 
 
@@ -49,7 +60,10 @@ class Step:
     before: str
     after: str
     at: datetime
-    names: list[str]
+    changes: list[dict[str, Any]]
+
+
+_STEPS = TypeAdapter(list[Step])
 
 
 def version_of(text: str) -> str:
@@ -65,6 +79,8 @@ class Editor:
         self.lock = threading.RLock()
         self._versions: dict[str, SettingsVersion] = {}
         self._steps: deque[Step] = deque(maxlen=UNDO_STEPS)
+        with suppress(OSError, ValidationError):
+            self._steps += _STEPS.validate_json((data / "console" / STEPS).read_bytes())
 
     def read(self) -> SettingsVersion:
         with self.lock:
@@ -83,28 +99,66 @@ class Editor:
     def described(self) -> dict[str, Any]:
         with self.lock:
             now, steps = self.read(), list(self._steps)
+        editable = {name: value for name, value in now.values.items() if is_editable(name)}
         return {
             "version": now.version,
-            "settings": nested({n: v for n, v in now.values.items() if is_editable(n)}),
+            "settings": nested(editable),
+            "labels": {name: label_of(name) for name in editable},
             "lines": list(now.settings.lines),
-            "undo": [{"at": f"{s.at:%FT%T}", "names": s.names} for s in reversed(steps)],
+            "undo": [
+                {
+                    "at": f"{step.at:%FT%T}",
+                    "version": version_of(step.after),
+                    "changes": step.changes,
+                }
+                | {"names": [each["name"] for each in step.changes]}
+                for step in reversed(steps)
+            ],
         }
 
-    def change(self, version: str, given: Changes) -> dict[str, Any]:
+    def preview(self, given: Changes) -> list[dict[str, Any]]:
         with self.lock:
             now = self.read()
-            changes, settings = proposed(given, now.chosen, self._data)
-            values = values_of(settings)
-            names = [name for name in values if values[name] != now.values[name]]
-            seen = self._versions.get(version)
-            lost = [name for name in names if not seen or seen.values[name] != now.values[name]]
-            if lost:
+            return _differences(now, proposed(given, now.chosen, self._data)[1])
+
+    def change(self, version: str, given: Changes, bases: Changes | None = None) -> dict[str, Any]:
+        """A list that someone else has changed since `version`, or since its value in `bases`,
+        gets the additions and removals of both."""
+        with self.lock:
+            now, seen = self.read(), self._versions.get(version)
+            base = (seen.values if seen else {}) | dict(bases or {})
+            given = flattened(given)
+            merges = {
+                name: merged(base[name], value, now.values[name])
+                for name, value in given.items()
+                if name in now.values and base.get(name, now.values[name]) != now.values[name]
+            }
+            merges = {name: value for name, value in merges.items() if value is not None}
+            changes, settings = proposed(given | merges, now.chosen, self._data)
+            differences = _differences(now, settings)
+            names = [each["name"] for each in differences if each["name"] not in merges]
+            if lost := [
+                name for name in names if name not in base or base[name] != now.values[name]
+            ]:
                 raise self._conflict(lost)
             text = edited(now.text, changes)
             restart = self._put(now, text, settings)
             if text != now.text:
-                self._steps.append(Step(now.text, text, self._clock.local(), names))
-            return self.described() | {"restart": restart}
+                self._steps.append(Step(now.text, text, self._clock.local(), differences))
+                self._keep_steps()
+            return self.described() | {"restart": restart, "changed": text != now.text}
+
+    @contextmanager
+    def provisionally(self, given: Changes) -> Iterator[None]:
+        """The change is undone if the block fails."""
+        with self.lock:
+            saved = self.change(self.read().version, given) if given else {"changed": False}
+            try:
+                yield
+            except BaseException:
+                if saved["changed"]:
+                    self.undo(self.read().version)
+                raise
 
     def undo(self, version: str) -> dict[str, Any]:
         with self.lock:
@@ -115,7 +169,12 @@ class Editor:
             text = self._steps[-1].before
             restart = self._put(now, text, settings_from(tomllib.loads(text), self._data))
             self._steps.pop()
+            self._keep_steps()
             return self.described() | {"restart": restart}
+
+    def _keep_steps(self) -> None:
+        with suppress(OSError):  # the change itself is saved, and can be undone until a restart
+            write_whole(own_folder(self._data) / STEPS, _STEPS.dump_json(list(self._steps)))
 
     def _put(self, now: SettingsVersion, text: str, settings: Settings) -> list[str]:
         """In force first: the file must never hold what Usher could not start with."""
@@ -126,7 +185,7 @@ class Editor:
         except Refused:
             raise
         except UsherError as error:
-            raise Refused(422, str(error)) from error
+            raise Refused(422, for_the_page(str(error))) from error
         try:
             if self._text() != now.text:  # a new voice takes a second or two
                 raise self._conflict([])
@@ -145,55 +204,12 @@ class Editor:
         return read_text(self._path, MAX_SETTINGS_BYTES) if self._path.exists() else ""
 
 
-def edited(text: str, changes: Changes) -> str:
-    """Changes values in TOML text, and leaves its comments and its layout as they are."""
-    for name, value in changes.items():
-        text = _with_change(text, name, value)
-    return text
-
-
-def _with_change(text: str, name: str, value: object) -> str:
-    """The result is read back, since tomlkit misplaces a new table among dotted keys."""
-    before = tomllib.loads(text)
-    if (wanted := _pruned(nested({name: value}, before))) == _pruned(before):
-        return text
-    for way in (_in_place, _at_the_top):
-        with suppress(TOMLKitError, ValueError):
-            if _pruned(tomllib.loads(result := way(text, name, value))) == wanted:
-                return result
-    raise Refused(
-        409, "settings.toml is laid out in a way that cannot be kept. Make this change by hand."
-    )
-
-
-def _in_place(text: str, name: str, value: object) -> str:
-    document = tomlkit.parse(text if text.endswith("\n") or not text else f"{text}\n")
-    _set(document, name.split("."), value)
-    return tomlkit.dumps(document)
-
-
-def _at_the_top(text: str, name: str, value: object) -> str:
-    (inline := tomlkit.array()).append(value)
-    return f"{name} = {inline.as_string()[1:-1]}\n{_in_place(text, name, None)}"
-
-
-def _set(table: MutableMapping[str, Any], keys: list[str], value: object) -> None:
-    key, *inner = keys
-    if value is None and not inner:
-        table.pop(key, None)
-    elif key not in table:
-        if value is not None:
-            table[key] = nested({".".join(inner): value}) if inner else value
-    elif inner:
-        _set(table[key], inner, value)
-    elif isinstance(value, dict):
-        for own in [*value, *(each for each in table[key] if each not in value)]:
-            _set(table[key], [own], value.get(own))
-    elif table[key] != value:
-        table[key] = value
-
-
-def _pruned(table: dict[str, Any]) -> dict[str, Any]:
-    """An empty table says nothing."""
-    inner = {key: _pruned(v) if isinstance(v, dict) else v for key, v in table.items()}
-    return {key: value for key, value in inner.items() if value != {}}
+def _differences(now: SettingsVersion, new: Settings) -> list[dict[str, Any]]:
+    """One is `own` if the operator chose the value that goes."""
+    chosen = flattened(now.chosen)
+    return [
+        {"name": name, "label": label_of(name), "from": now.values[name], "to": value}
+        | {"own": name in chosen and name != "persona.preset"}
+        for name, value in values_of(new).items()
+        if value != now.values[name]
+    ]

@@ -1,77 +1,59 @@
-"""Groups the unanswered questions by meaning."""
-
-import asyncio
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+"""Groups the unanswered questions that one answer would serve."""
 
 import numpy as np
 
-from firmware_app.contracts.knowledge import Vectors
-from firmware_app.contracts.language.questions import Form, Gist
+from firmware_app.contracts.knowledge import Embedder, Scorer, Vectors
+from firmware_app.contracts.language.questions import Gist
 from firmware_app.language import language
-from firmware_app.runtime.worker import ThreadWorker
 
-Asked: TypeAlias = tuple[str, int]  # a question, and how often
-ALIKE = 0.7
-OTHER_KIND = 0.2  # taken off: the model finds "When was the fire?" like "Who started the fire?"
 GROUP_SIZE = 50  # as many wordings as one typed answer takes
-WAIT_S = 0.12
+JUDGED = 2  # groups, the nearest by meaning
+NEAR_FROM = 0.35  # the least likeness of two questions' vectors
+ALIKE = -2.0  # the judge's log odds, as the mean of reading each question against the other
 
 
-class Grouper:
-    """A first grouping of a full list takes the model some seconds, so a page does not wait."""
+class Groups:
+    """Vectors alone put "changing room" nearer to "baby changing room" than "change a nappy"."""
 
-    def __init__(self, worker: ThreadWorker, embed: Callable[[Sequence[str]], Vectors]) -> None:
-        self._worker, self._embed = worker, embed
-        self._known: dict[str, tuple[Vectors, Gist]] = {}
-        self._leaders: dict[str, str] = {}
-        self._working: asyncio.Task[None] | None = None
-        self.is_closed = False
+    def __init__(self, embedder: Embedder, judge: Scorer) -> None:
+        self._embedder, self._judge = embedder, judge
+        self._placed: dict[str, tuple[Vectors, Gist]] = {}
+        self.leaders: dict[str, str] = {}  # replaced, never changed, so that any thread may read it
 
-    async def groups(self, asked: Sequence[Asked]) -> tuple[list[list[Asked]], bool]:
-        """Most asked first, as `asked` is; and whether some have yet to be placed."""
-        questions = [question for question, _ in asked]
-        if not self._working and self._leaders.keys() != set(questions):
-            self._working = asyncio.create_task(self._worker.run(lambda: self._sort(questions)))
-        if (working := self._working) and (await asyncio.wait([working], timeout=WAIT_S))[0]:
-            self._working = None
-            working.result()
-        groups: dict[str, list[Asked]] = {}
-        for each in asked:
-            groups.setdefault(self._leaders.get(each[0], each[0]), []).append(each)
-        ranked = sorted(groups.values(), key=lambda group: -sum(times for _, times in group))
-        return ranked, not self._leaders.keys() >= set(questions)
+    def keep_only(self, questions: set[str]) -> None:
+        self._placed = {q: known for q, known in self._placed.items() if q in questions}
+        self.leaders = {q: leader for q, leader in self.leaders.items() if q in questions}
 
-    def _sort(self, questions: Sequence[str]) -> None:
-        for question in questions:
-            if self.is_closed:
-                return
-            if question not in self._known:  # singly, so that a visitor waits for one at most
-                gist = language.questions.gist(question)
-                self._known[question] = self._embed([question])[0], gist
-        self._known = {question: self._known[question] for question in questions}
-        self._leaders = leaders_of(self._known)
+    def place(self, question: str) -> None:
+        """It may take the judge a second."""
+        vector, gist = self._embedder.embed([question])[0], language.questions.gist(question)
+        self.leaders = self.leaders | {question: self._leader_for(question, vector, gist)}
+        self._placed[question] = vector, gist
 
+    def _leader_for(self, question: str, vector: Vectors, gist: Gist) -> str:
+        particulars, are_opposites = (
+            language.questions.particulars,
+            language.questions.are_opposites,
+        )
+        leaders = list(self.leaders.values())
+        nearest: dict[str, str] = {}  # of each group with room, its member that is most alike
+        likeness = {q: float(np.dot(own, vector)) for q, (own, _) in self._placed.items()}
+        for other in sorted(likeness, key=likeness.__getitem__, reverse=True):
+            if likeness[other] < NEAR_FROM or len(nearest) == JUDGED:
+                break
+            leader = self.leaders[other]
+            is_apart = particulars(other) != particulars(question) or are_opposites(other, question)
+            if leaders.count(leader) < GROUP_SIZE and not is_apart:
+                if self._placed[other][1] == gist:
+                    return leader
+                nearest.setdefault(leader, other)
+        odds = {leader: self._odds(question, other) for leader, other in nearest.items()}
+        alike = (leader for leader in odds if odds[leader] >= ALIKE)
+        return max(alike, key=odds.__getitem__, default=question)
 
-def leaders_of(known: dict[str, tuple[Vectors, Gist]]) -> dict[str, str]:
-    """Each joins the group that it is most like on average. One like member would make chains."""
-    if not known:
-        return {}
-    rows = np.zeros((len(known), len(next(iter(known.values()))[0])), np.float32)
-    kinds = np.zeros(len(known), np.int8)
-    groups: list[list[str]] = []
-    by_gist: dict[Gist, int] = {}
-    for question, (vector, essence) in known.items():
-        likeness = rows[: len(groups) + 1] @ vector
-        kind = list(Form).index(essence.form)
-        likeness -= OTHER_KIND * (kinds[: len(likeness)] != kind)
-        nearest = int(likeness.argmax())
-        index = by_gist.get(essence, nearest if likeness[nearest] >= ALIKE else len(groups))
-        if index == len(groups) or len(groups[index]) >= GROUP_SIZE:
-            index = len(groups)
-            kinds[index] = kind
-            groups.append([])
-        groups[index].append(question)
-        rows[index] += (vector - rows[index]) / len(groups[index])
-        by_gist[essence] = index
-    return {question: group[0] for group in groups for question in group}
+    def _odds(self, one: str, other: str) -> float:
+        note = language.model_text.question_note
+        forward = self._judge.score(one, note(other))
+        return (
+            forward if forward < 2 * ALIKE else (forward + self._judge.score(other, note(one))) / 2
+        )

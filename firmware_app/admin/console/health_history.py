@@ -11,6 +11,7 @@ from typing import Any
 import psutil
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
+from firmware_app.admin.console.wording import for_the_page
 from firmware_app.contracts.runtime import Clock
 from firmware_app.settings.loading import profile_name
 
@@ -38,7 +39,7 @@ class HealthHistory:
             "profile": profile_name(),
             "uptime_s": round(self._clock.monotonic() - self._began_at),
             "devices": devices_in(health),
-            "troubles": health["troubles"],
+            "troubles": {part: for_the_page(said) for part, said in health["troubles"].items()},
             "memory": {
                 "usher_mb": _own_mb(),
                 "available_mb": memory.available // MB,
@@ -62,7 +63,8 @@ class HealthHistory:
 
 
 def devices_in(health: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    devices, troubles = health["devices"].items(), health["troubles"]
+    devices = health["devices"].items()
+    troubles = {part: for_the_page(said) for part, said in health["troubles"].items()}
     return {name: {"ok": is_ok, "trouble": troubles.get(name)} for name, is_ok in devices}
 
 

@@ -6,7 +6,6 @@ and `share`, and then one with `result` or `error`.
 
 import json
 import os
-import re
 import sys
 import tomllib
 from collections.abc import Callable
@@ -38,32 +37,42 @@ def add(
     from firmware_app.runtime.clock import SystemClock
 
     validity = Validity(*(date.fromisoformat(day) if day else None for day in days))
+    given = validity if any(days) else None
     files = [Path(folder) / name for name in names]
     with open_library(data, SystemClock(datetime.fromisoformat(now))) as library:
-        try:
-            added = library.add(files, validity, dates, tell, uploaded=True, replace=replace)
-        except UsherError as error:
-            raise UsherError(_for_the_page(str(error))) from error
-    return {"documents": [document.name for document in added]}
+        added = library.add(files, given, dates, tell, uploaded=True, replace=replace)
+        return {
+            "documents": [document.name for document in added],
+            "copies": library.older_copies(names),
+        }
 
 
-def _for_the_page(said: str) -> str:
-    """The reader's advice is for the command line."""
-    said = re.sub(r"Add --dates .*", "Choose whether the day or the month comes first.", said)
-    said = said.replace("--dates dmy", "the day first").replace("--dates mdy", "the month first")
-    return said.replace("Put it beside the document", "Send it together with the document")
-
-
-def pack(data: Path, tell: Tell, file: str) -> None:
+def pack(data: Path, tell: Tell, file: str, part: str = "") -> object:
     from firmware_app.admin.console import package
 
-    package.write(data, Path(file))
+    return package.write(data, Path(file), part)
 
 
-def unpack(data: Path, tell: Tell, file: str) -> object:
+def examine(data: Path, tell: Tell, file: str) -> object:
     from firmware_app.admin.console import package
 
-    return package.take_in(data, Path(file), tell)
+    tell("Checking the file", 0.0)
+    return package.examine(data, Path(file))
+
+
+def prepare_import(data: Path, tell: Tell, file: str) -> object:
+    from firmware_app.admin.console import package
+    from firmware_app.runtime.clock import SystemClock
+
+    tell("Checking the file", 0.0)
+    return package.prepare(data, Path(file), SystemClock())
+
+
+def unpack(data: Path, tell: Tell, file: str, earlier: dict[str, list[str]]) -> None:
+    from firmware_app.admin.console import package
+    from firmware_app.admin.knowledge import Withdrawn
+
+    package.take_in(data, Path(file), tell, Withdrawn(**earlier))
 
 
 def back_up(data: Path, tell: Tell, file: str) -> None:
@@ -91,7 +100,7 @@ def restore(data: Path, tell: Tell, file: str) -> object:
 
 
 JOBS: dict[str, Callable[..., object]] = {
-    each.__name__: each for each in (add, pack, unpack, back_up, restore)
+    each.__name__: each for each in (add, pack, examine, prepare_import, unpack, back_up, restore)
 }
 
 

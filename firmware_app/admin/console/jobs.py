@@ -15,6 +15,7 @@ from typing import Any
 
 from firmware_app.admin.console.files import own_folder
 from firmware_app.admin.console.refusals import Refused
+from firmware_app.admin.console.wording import for_the_page
 from firmware_app.contracts.errors import UsherError
 
 log = logging.getLogger(__name__)
@@ -50,6 +51,9 @@ class Jobs:
         (scratch := own_folder(self._data) / "scratch").mkdir(exist_ok=True)
         return Path(tempfile.mkdtemp(dir=scratch))
 
+    def folder_named(self, name: str) -> Path:
+        return own_folder(self._data) / "scratch" / name
+
     def sweep(self) -> None:
         """What a power cut left may be a backup, which no erasure would reach."""
         shutil.rmtree(self._data / "console" / "scratch", ignore_errors=True)
@@ -63,7 +67,7 @@ class Jobs:
             try:
                 job.result = await work(job)
             except UsherError as error:
-                job.error = str(error).replace(f"{folder}/", "")
+                job.error = for_the_page(str(error).replace(f"{folder}/", ""))
             except Exception:
                 log.exception("A job of the console failed")
                 job.error = FAILED
@@ -106,7 +110,10 @@ class Jobs:
                     await child.wait()
         if "result" not in outcome:
             raise UsherError(outcome.get("error", FAILED))
-        return outcome["result"]
+        result = outcome["result"]
+        if isinstance(result, dict) and "notes" in result:
+            result["notes"] = list(map(for_the_page, result["notes"]))
+        return result
 
 
 async def _outcome(lines: asyncio.StreamReader, job: Job | None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """How much the console takes in. Each limit is far above real use."""
 
 from firmware_app.admin.console.refusals import Refused
+from firmware_app.modules.domain import pictures
 
 JSON_BYTES = 1_000_000
 STRANGER_BYTES = 4_000
@@ -14,6 +15,7 @@ CONNECTIONS = 300
 _BY_PATH = {
     "/api/documents": UPLOAD_BYTES,
     "/api/import": PACKAGE_BYTES,
+    "/api/places/map": pictures.MAX_BYTES,
     "/api/logo": LOGO_BYTES,
     "/api/restore": BACKUP_BYTES,
 }

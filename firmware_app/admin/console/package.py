@@ -9,14 +9,25 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from firmware_app.admin.backups import making, restoring
 from firmware_app.admin.console import changes, limits, logos
 from firmware_app.admin.console.refusals import Refused
-from firmware_app.admin.knowledge import ReadFile, Tell, check_name, open_library
+from firmware_app.admin.knowledge import (
+    ALWAYS,
+    NOTHING,
+    TYPED_PLACES,
+    ReadFile,
+    Tell,
+    Withdrawn,
+    check_name,
+    open_library,
+)
 from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.branding import LOGO_NAME
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.knowledge import Validity
+from firmware_app.contracts.runtime import Clock
 from firmware_app.engines.preparation.manifest import read_voices
 from firmware_app.modules.domain import pictures
 from firmware_app.modules.domain.ingest.limits import MARKUP_BYTES, PARAGRAPH_CHARACTERS, PASSAGES
@@ -51,13 +62,15 @@ class Contents(Stamp):
     documents: Annotated[list[Packed], Field(max_length=20_000)]
 
 
-def write(data: Path, file: Path) -> None:
+def write(data: Path, file: Path, part: str = "") -> dict[str, list[str]]:
+    """The `part` is "persona", "knowledge" or, if empty, both. Gives the names in it."""
     values = changes.values_of(load_settings(data))
     settings = {name: value for name, value in values.items() if changes.is_under(name, *CARRIED)}
     if settings["models.voice"] not in ("", *read_voices()):
         del settings["models.voice"]  # a file on this kiosk
     if not logos.is_kept(data, settings[LOGO]):
         settings[LOGO] = ""
+    settings = {} if part == "knowledge" else settings
     with open_library(data) as library, library.editing():
         documents = [
             Packed(
@@ -69,20 +82,22 @@ def write(data: Path, file: Path) -> None:
             )
             # Oldest first, so that the same facts win on the next kiosk.
             for d, passages in sorted(library.contents(), key=lambda each: each[0].sequence)
+            if part != "persona"
         ]
         contents = Contents(format=FORMAT, settings=settings, documents=documents)
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(CONTENTS, contents.model_dump_json(exclude_defaults=True))
             for name in _pictures_of(contents):
                 archive.write(data / name, name)
-            if logo := settings[LOGO]:
+            if logo := settings.get(LOGO):
                 archive.write(data / logo, logo)
             _check_sizes(archive)
+    return _names_in(contents)
 
 
-def take_in(data: Path, file: Path, tell: Tell) -> dict[str, Any]:
-    """Stores the documents, if all is well. The settings are given back, for the editor to save."""
-    tell("Checking the file", 0.0)
+def examine(data: Path, file: Path) -> dict[str, Any]:
+    """Changes nothing. Gives the names in it, the documents that it would replace, and the
+    settings for the editor to save, but for a `logo` that is not stored yet."""
     contents, notes = _read(file), []
     settings = {n: v for n, v in contents.settings.items() if changes.is_under(n, *CARRIED)}
     if settings.get("models.voice", "") not in ("", *changes.voices_on_disk()):
@@ -94,11 +109,32 @@ def take_in(data: Path, file: Path, tell: Tell) -> dict[str, Any]:
     try:
         changes.proposed(settings, chosen := chosen_settings(data), data)
     except Refused as error:
-        names = ", ".join(error.more.get("fields", ()))[:200]
-        raise UsherError(f"That file has settings that cannot be used: {names}.") from error
+        bad = ", ".join(error.more.get("fields", ()))[:200]
+        raise UsherError(f"That file has settings that cannot be used: {bad}.") from error
     preset = {name: value for name, value in settings.items() if name == "persona.preset"}
     anyway = changes.values_of(changes.proposed(preset, chosen, data)[1])
     settings = preset | {name: value for name, value in settings.items() if value != anyway[name]}
+    names = _names_in(contents)
+    with open_library(data) as library:
+        held = {each.name for each in library.documents()} - {TYPED_PLACES}
+    replaced = [name for name in names["documents"] if name in held]
+    return names | {"replaced": replaced, "settings": settings, "logo": logo, "notes": notes}
+
+
+def prepare(data: Path, file: Path, clock: Clock) -> dict[str, Any]:
+    """As `examine`, but it stores the logo, and a backup by which the import can be undone."""
+    found = examine(data, file)
+    if found["documents"]:
+        with making.undisturbed(data):
+            found["notes"] += restoring.keep_what_it_replaces(data, clock)
+    if logo := found.pop("logo"):
+        in_use = load_settings(data).look.logo
+        found["settings"][LOGO] = logos.add(data, file.parent / logo, in_use)
+    return found
+
+
+def take_in(data: Path, file: Path, tell: Tell, earlier: Withdrawn = NOTHING) -> None:
+    """Stores the documents. Of those that came `earlier`, any that it lacks are removed."""
     readings = [
         ReadFile(
             d.name,
@@ -107,14 +143,22 @@ def take_in(data: Path, file: Path, tell: Tell) -> dict[str, Any]:
             d.typed,
             file,
             d.left_out,
+            is_imported=True,
         )
-        for d in contents.documents
+        for d in _read(file).documents
     ]
+    if earlier.places and all(each.name != TYPED_PLACES for each in readings):
+        readings.append(ReadFile(TYPED_PLACES, [], ALWAYS))  # so that this kiosk's own stay
     with open_library(data) as library:
-        library.store(readings, tell)
-    if logo:
-        settings[LOGO] = logos.add(data, file.parent / logo, in_use=anyway[LOGO])
-    return {"documents": [d.name for d in contents.documents], "settings": settings, "notes": notes}
+        library.store(readings, tell, withdrawn=earlier)
+
+
+def _names_in(contents: Contents) -> dict[str, list[str]]:
+    typed = (p for each in contents.documents if each.name == TYPED_PLACES for p in each.passages)
+    return {
+        "documents": [each.name for each in contents.documents],
+        "places": [each.subject for each in typed if each.place],
+    }
 
 
 def _read(file: Path) -> Contents:
@@ -126,7 +170,7 @@ def _read(file: Path) -> Contents:
             if Stamp.model_validate_json(text).format > FORMAT:
                 raise UsherError("That file is from a newer Usher. Upgrade this one first.")
             contents = Contents.model_validate_json(text)
-            (file.parent / pictures.FOLDER).mkdir()
+            (file.parent / pictures.FOLDER).mkdir(exist_ok=True)
             for name in _pictures_of(contents):
                 if not _PICTURE.fullmatch(name):
                     raise UsherError(NOT_ONE)

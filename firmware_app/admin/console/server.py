@@ -33,15 +33,18 @@ from firmware_app.admin.console.refusals import Refused, explained
 from firmware_app.admin.console.routes import (
     health,
     knowledge,
+    link,
     live,
     login,
     notices,
     people,
+    places,
     settings,
     sockets,
     transfer,
 )
 from firmware_app.admin.console.site import Site
+from firmware_app.admin.console.wording import for_the_page
 from firmware_app.app.appliance import Appliance
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
@@ -49,7 +52,19 @@ from firmware_app.modules.domain.editing import Missing
 from firmware_app.runtime.troubles import TroubleList
 
 STATIC = Path(__file__).parent / "static"
-_FILES = (login, settings, live, sockets, knowledge, notices, transfer, people, health)
+_FILES = (
+    login,
+    settings,
+    live,
+    sockets,
+    knowledge,
+    places,
+    notices,
+    transfer,
+    people,
+    health,
+    link,
+)
 _pages = APIRouter()
 
 USUAL_PORT = 8480
@@ -59,7 +74,7 @@ FROM_SYSTEMD = 3  # sd_listen_fds(3)
 class Console:
     def __init__(self, site: Site, listener: socket.socket, lan: bool, stack: ExitStack) -> None:
         self.site, self._stack = site, stack
-        self._mcp = McpRoutes()
+        self._mcp, self._is_attached = McpRoutes(), asyncio.Event()
         self._certificate = own_folder(site.data) / "certificate.pem" if lan else None
         self._server: uvicorn.Config | None = None
         self.renew_certificate()
@@ -83,6 +98,8 @@ class Console:
         def on_event(event: str, at: float, **fields: object) -> None:
             if event == "gap" and isinstance(gap_ms := fields["ms"], int | float):
                 site.health_history.gaps_ms.append(gap_ms)
+            elif event in ("escalation", "command"):
+                self._loop.call_soon_threadsafe(site.link.wake)
 
         self._stack.enter_context(appliance.event_bus.watch(on_event))
         if appliance.settings.mcp.on:
@@ -90,14 +107,22 @@ class Console:
         site.jobs.sweep()  # not sooner: another Usher may have had the folder
         site.attach(appliance)
         site.health_history.note(appliance.health())
+        self._loop.call_soon_threadsafe(self._is_attached.set)
 
     @asynccontextmanager
     async def _lifespan(self, app: object) -> AsyncIterator[None]:
-        rounds = asyncio.create_task(self._make_rounds())
+        self._loop = asyncio.get_running_loop()
+        work = [asyncio.create_task(each) for each in (self._make_rounds(), self._once_attached())]
         async with self._mcp.lifespan(app):
             yield
-        self.site.grouper.is_closed = True
-        rounds.cancel()
+        await self.site.link.stop()
+        for each in work:
+            each.cancel()
+
+    async def _once_attached(self) -> None:
+        await self._is_attached.wait()
+        self.site.link.start()
+        await self.site.review.run()
 
     async def _make_rounds(self) -> None:
         while True:
@@ -174,7 +199,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
                 507, f"The disk refused: {error.strerror}. Check that it is not full."
             )
         case _:
-            refusal = Refused(404 if isinstance(error, Missing) else 409, str(error))
+            refusal = Refused(404 if isinstance(error, Missing) else 409, for_the_page(str(error)))
     return refusal.response()
 
 

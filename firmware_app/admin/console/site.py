@@ -4,17 +4,22 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from firmware_app.admin.console.credentials import Logins, Password
 from firmware_app.admin.console.editor import Editor
-from firmware_app.admin.console.grouping import Grouper
+from firmware_app.admin.console.files import own_folder
+from firmware_app.admin.console.grouping import Groups
 from firmware_app.admin.console.health_history import HealthHistory
 from firmware_app.admin.console.jobs import Jobs
 from firmware_app.admin.console.live_view import FaceRenderer, Shared, preview
 from firmware_app.admin.console.refusals import Refused
+from firmware_app.admin.console.review import Review
+from firmware_app.admin.console.served_kiosk import ServedKiosk
 from firmware_app.admin.knowledge import KnowledgeEditor
+from firmware_app.admin.link.link import Link
 from firmware_app.admin.requests import carry_out
 from firmware_app.app.appliance import Appliance
 from firmware_app.app.data_folder import open_for_operator
@@ -44,7 +49,7 @@ class Site:
         workers = [ThreadWorker(job, NICENESS) for job in ("hashing", "drawing", "grouping")]
         for worker in workers:
             stack.callback(worker.close, CLOSING_S)
-        self.hashing, self.drawing, grouping = workers
+        self.hashing, self.drawing, self._grouping = workers
         self.password = Password(data)
         self.logins = Logins(
             clock, lambda: self.password.record, lambda: self.settings.console.session_hours
@@ -52,7 +57,9 @@ class Site:
         self.editor = Editor(data, clock, self._apply)
         self.jobs = Jobs(data)
         self.health_history = HealthHistory(data, clock)
-        self.grouper = Grouper(grouping, lambda texts: self.appliance.embedder.embed(texts))
+        self.talking = asyncio.Lock()
+        self._kiosk = ServedKiosk(self)
+        self.link = Link(data, self._kiosk, clock, troubles)
         self.faces = self._pictures_of(lambda: self.appliance.peripherals.frame)
         self.try_it_faces = self._pictures_of(lambda: self.appliance.try_it.frame())
         self.looks = Shared(lambda: self.result(self.appliance.look()), clock, 1 / LOOKS_A_SECOND)
@@ -82,6 +89,12 @@ class Site:
         """For use off the console's loop."""
         store, today = self.store(Module.CONTROL), self.clock.local().date()
         return KnowledgeEditor(self.data, store, today, self.appliance.retriever)
+
+    @cached_property
+    def review(self) -> Review:
+        groups = Groups(self.appliance.retriever, self.appliance.judge)
+        file = own_folder(self.data) / "checks.json"
+        return Review(self._kiosk, groups, self._grouping.run, self.clock.monotonic, file)
 
     def require_ready(self) -> None:
         self._when_attached()

@@ -39,6 +39,11 @@ def own_note(statement: str) -> str:
     return f"Section: About me Note: {statement}"
 
 
+def question_note(asked: str) -> str:
+    """A question with no answer yet, for the judge to hold another against."""
+    return f"Section: {asked} Note: {asked}"
+
+
 def for_concerns(words: str) -> list[str]:
     """All of a long speech, in parts that overlap, since an emergency may be anywhere in it."""
     said = plain(words).split()

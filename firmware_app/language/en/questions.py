@@ -10,6 +10,7 @@ from firmware_app.language.en.asking import days, forms
 from firmware_app.language.en.asking.days import DAY_WORDS, HOURS_WORDS
 from firmware_app.language.en.asking.forms import PRICE_WORDS, PRONOUN, form_of
 from firmware_app.language.en.asking.forms import is_question as is_question
+from firmware_app.language.en.asking.parties import in_figures
 from firmware_app.language.en.asking.parties import party_in as party_in
 from firmware_app.language.en.fixed import LINES
 from firmware_app.language.en.model_text import EARLIER_WORDS
@@ -30,6 +31,17 @@ MAX_KEYWORDS = 12
 _NEGATING = word_set("not no never without cannot")
 # Too slight to search by, yet all that parts "check in" from "check out", or "may" from "must".
 _DIRECTIONS = word_set("in out off up from before after")
+_OPPOSITES = [
+    (word_set(this), word_set(that))
+    for this, that in (
+        ("in", "out"),
+        ("before", "after"),
+        ("first earliest", "last latest"),
+        ("open opens opening", "close closes closing shut shuts"),
+        ("start starts begin begins", "end ends finish finishes"),
+    )
+]
+_NAMING_A_DAY = ("name", "weekday", "holiday", "month", "month_first", "season")
 _OBLIGING = word_set("need must should")
 
 
@@ -126,6 +138,23 @@ def gist(question: str) -> Gist:
     if form is Form.PRICE:  # "How much is parking?" and "What does it cost to park?"
         subject = {word.removesuffix("ing") for word in subject - PRICE_WORDS}
     return Gist(frozenset((subject or {plain(question)}) | (said & _DIRECTIONS)), form, negated)
+
+
+def particulars(question: str) -> frozenset[str]:
+    """Its numbers and the days that it names. "One" is left out, as it is seldom a number."""
+    numbers = set(re.findall(r"\d+", in_figures(question))) - {"1"}
+    named = {day[part] for day in DAY_WORDS.finditer(plain(question)) for part in _NAMING_A_DAY}
+    return frozenset(numbers | named - {None, "today"})
+
+
+def are_opposites(one: str, other: str) -> bool:
+    """As "check in" and "check out" are, which the models find much alike."""
+    first, second = set(words(one)), set(words(other))
+    return any(
+        this & first - second and that & second - first
+        for pair in _OPPOSITES
+        for this, that in (pair, pair[::-1])
+    )
 
 
 def is_same_question(asked: str, written: str) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import time
 
-from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.contracts.documents import Kind, Passage, Place
 from firmware_app.contracts.language.venue import BUTTON_CHARACTERS, Aim, Ticket
 from firmware_app.language.en.asking.forms import PRONOUN
 from firmware_app.language.en.asking.parties import ages_of, group_of
@@ -14,6 +14,7 @@ from firmware_app.language.en.spoken.rule import words as word_set
 from firmware_app.language.en.spoken.vocabulary import CALENDAR, STARTERS, UNITS
 from firmware_app.language.en.text import (
     plain,
+    split_sentences,
     topic_words,
     words,
 )
@@ -27,7 +28,9 @@ from firmware_app.language.en.written.grammar import (
     singular,
     singulars,
     the,
+    unstopped,
 )
+from firmware_app.language.en.written.places import is_place
 from firmware_app.language.en.written.prices import fixed_price
 from firmware_app.language.en.written.subjects import main_clause
 
@@ -48,10 +51,21 @@ _OF_A_DOCUMENT = word_set("""visitor visitors guest guide information directory 
 TELLING_WORDS = 6
 
 _PLAIN_NAME = re.compile(r"[^\W\d_][\w'’-]*(?: [^\W\d_][\w'’-]*){0,3}")
-_LOCATES = re.compile(
-    r"(?:Our |An? )?(?P<place>.+?) (?:is|are)"
-    r" (?:in|on|at|by|near|beside|behind|opposite|next to|inside)\b"
+_WHERE = (
+    r"(?P<where>(?:in|on|at|by|near|beside|behind|opposite|next to|inside|outside|just)\b.+"
+    r"|(?:up|down)stairs.*)"
 )
+_PLACED = r"(?:located |situated |found |available |provided )?"
+_LOCATES = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"there(?: is| are|['’]s) (?:also )?(?P<place>.+?) {_PLACED}{_WHERE}",
+        rf"(?:you(?: will|['’]ll| can) find|we (?:also )?have) (?P<place>.+?) {_PLACED}{_WHERE}",
+        rf"(?P<place>.+?) (?:is|are|can be) {_PLACED}{_WHERE}",
+    )
+]
+_ARTICLE = re.compile(r"^(?:the|our|an?|some) ", re.I)
+_NEXT_CLAUSE = re.compile(r",? (?:and|but) (?!the\b)|, (?:which|where|with|so)\b|[;(]| [-–—] ")
 
 _PEOPLE = r"(?:the )?(?:visitors|people|everyone|everybody|them|guests|customers)"
 _ORDER = re.compile(
@@ -167,8 +181,8 @@ def question_for(passage: Passage) -> tuple[Kind, str]:
             return Kind.HOURS, when_open(passage.subject)
         case Kind.PRICE:
             return Kind.PRICE, how_much(passage.subject)
-    if where := where_from(passage.text):
-        return Kind.PLACE, where
+    if places := places_in(passage.text):
+        return Kind.PLACE, where_is(places[0].name)
     return Kind.TEXT, tell_me_about(passage.heading.rpartition(" > ")[2], passage.text)
 
 
@@ -176,10 +190,21 @@ def where_is(place: str) -> str:
     return f"Where {be(place)} {the(place)}?"
 
 
-def where_from(sentence: str) -> str:
-    """For a place that only prose tells of."""
-    place = found["place"] if (found := _LOCATES.match(sentence)) else ""
-    return where_is(place) if _is_one_of(place, nouns.FACILITIES) else ""
+def places_in(text: str) -> list[Place]:
+    """Those that prose says the whereabouts of."""
+    places = []
+    for sentence in split_sentences(text):
+        if found := next(filter(None, (each.match(sentence) for each in _LOCATES)), None):
+            name = _ARTICLE.sub("", found["place"])
+            where = unstopped(_NEXT_CLAUSE.split(found["where"])[0].strip())
+            is_denied = "no" in words(name)
+            if (
+                _is_one_of(name, nouns.FACILITIES | nouns.PARTS)
+                and is_place(where)
+                and not is_denied
+            ):
+                places.append(Place(capital(name), object_class=head_noun(name), where=where))
+    return places
 
 
 def when_open(subject: str) -> str:

@@ -10,13 +10,13 @@ from firmware_app.contracts.knowledge import Fact, Facts
 from firmware_app.contracts.language.questions import Form
 from firmware_app.language import language
 from firmware_app.modules.domain import events, hours, schedule
-from firmware_app.modules.domain.search import choosing
+from firmware_app.modules.domain.search import choosing, typed_answers
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
 
 
 def facts(query: Query, catalogue: Catalogue, now: datetime) -> Facts | None:
-    typed = catalogue.typed_by_gist.get(language.questions.gist(query.whole))
+    typed = typed_answers.with_the_same_gist(query.whole, catalogue)
     if typed and typed.text not in query.told:
         return Facts((choosing.fact_of(typed, query, 1.0, catalogue, now),))
     listed = catalogue.of_kind(Kind.EVENT)

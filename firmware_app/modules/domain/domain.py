@@ -22,6 +22,7 @@ from firmware_app.contracts.knowledge import (
     Leaning,
     PlaceLocation,
     Possibilities,
+    Taught,
     TextModels,
     Vocabulary,
 )
@@ -44,7 +45,7 @@ from firmware_app.modules.domain import (
 from firmware_app.modules.domain.curiosities import Curiosities, is_told
 from firmware_app.modules.domain.hardship import Hardship
 from firmware_app.modules.domain.hours import ONLY_OFFERED
-from firmware_app.modules.domain.search import choosing, indexing
+from firmware_app.modules.domain.search import choosing, indexing, typed_answers
 from firmware_app.modules.domain.search.catalogue import Catalogue, refreshed
 from firmware_app.modules.domain.search.query import Query, understand
 from firmware_app.modules.domain.search.ranking import Candidate, Search
@@ -84,6 +85,7 @@ class Domain:
         self.tools = (
             *(self.look_up, self.more, self.place, self.affordances, self.rules),
             *(self.vocabulary, self.leaning, self.unanswered, self.questions),
+            *(self.taught, self.in_documents),
             *(self.liked, self.highlights, self.starting_soon, self.quiz, self.hardship),
         )
 
@@ -99,18 +101,26 @@ class Domain:
 
     async def look_up(self, dialogue_id: str, question: Question) -> Facts:
         """Give the facts that may answer a question, with their sources and confidence."""
-        query, catalogue, facts = await self.understand(question)
-        if not facts:
-            ranked = await self.judge(query, await self.search(query, catalogue))
-            facts = await self._facts(query, ranked, catalogue) if ranked else Facts()
+        catalogue = await self.catalogue()
+        query, facts = await self._found(question, catalogue)
         if query.intent is Intent.OVERVIEW and not query.told:
             facts = overview.with_the_name(facts, catalogue)
+        facts = await self._corrected(query, facts, catalogue)
         if posted := self._notices(catalogue):
             judge = partial(self._judge_notice, query)
             facts = await notices.governed(facts, query, posted, catalogue.day, judge)
         known = self._directions, self._links
         placed = (places.placed(fact, query, catalogue, *known) for fact in facts.best_first)
         return replace(facts, best_first=tuple(placed))
+
+    async def in_documents(self, dialogue_id: str, question: Question) -> Facts:
+        """Give the fact that would answer if the operator had typed no answer and no notice."""
+        _, facts = await self._found(question, (await self.catalogue()).without_typed)
+        return Facts(tuple(each for each in facts.best_first[:1] if each.is_likely))
+
+    async def taught(self, dialogue_id: str, words: str) -> Taught:
+        """Say whether the operator has typed an answer to a question with these key words."""
+        return Taught(bool(typed_answers.with_the_same_gist(words, await self.catalogue())))
 
     async def more(self, dialogue_id: str, question: Question) -> Facts:
         """Give what follows the last passage that was told, or else another answer."""
@@ -192,16 +202,18 @@ class Domain:
             return Noted(kept=False)
         return Noted(kept=True)
 
-    async def understand(self, question: Question) -> tuple[Query, Catalogue, Facts | None]:
+    async def understand(
+        self, question: Question, catalogue: Catalogue
+    ) -> tuple[Query, Facts | None]:
         """The facts are given if the question needs no search."""
-        catalogue, now = await self.catalogue(), self._clock.local()
+        now = self._clock.local()
         intent = question.intent or (await self._read(question.text)).intent
 
-        def job(reader: KnowledgeReader) -> tuple[Query, Catalogue, Facts | None]:
+        def job(reader: KnowledgeReader) -> tuple[Query, Facts | None]:
             query = understand(
                 question, intent, reader, catalogue.names, now, catalogue.diary.region
             )
-            return query, catalogue, direct_answers.facts(query, catalogue, now)
+            return query, direct_answers.facts(query, catalogue, now)
 
         return await self._store.read_knowledge(job)
 
@@ -213,6 +225,23 @@ class Domain:
         if self._events and (passages := sum(each.is_judged for each in judged)):
             self._events("judged", self._clock.monotonic(), passages=passages)
         return judged
+
+    async def _found(self, question: Question, catalogue: Catalogue) -> tuple[Query, Facts]:
+        query, facts = await self.understand(question, catalogue)
+        if not facts:
+            ranked = await self.judge(query, await self.search(query, catalogue))
+            facts = await self._facts(query, ranked, catalogue) if ranked else Facts()
+        return query, facts
+
+    async def _corrected(self, query: Query, facts: Facts, catalogue: Catalogue) -> Facts:
+        found = next((each for each in facts.best_first[:1] if each.is_likely), None)
+        if found and any(each.is_typed for each in found.sources[:1]):
+            if found.confidence >= typed_answers.SETTLED:
+                return facts
+            found = None
+        typed = await typed_answers.overruling(query, found, catalogue, self._models, self._worker)
+        now = self._clock.local()
+        return Facts((choosing.fact_of(typed, query, 1.0, catalogue, now),)) if typed else facts
 
     def _notices(self, catalogue: Catalogue) -> list[notices.Notice]:
         if self._read_notices[0] is not catalogue:

@@ -1,6 +1,6 @@
 """The operator's corrections to what was understood from a document."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from firmware_app.contracts.documents import Kind, Passage, Place
@@ -44,10 +44,10 @@ def with_new_place(passages: Sequence[Passage], document: str, place: Place) -> 
 
 
 def with_place_changed(passages: Sequence[Passage], was: str, typed: Place) -> list[Passage]:
-    """It keeps its picture and its uses. Its neighbours go once it is said to be elsewhere."""
+    """It keeps its uses. Its neighbours go once it is said to be elsewhere."""
     source, old = _find(passages, was)
     relations = old.relations if typed.where == old.where else ()
-    place = replace(typed, picture=old.picture, relations=relations, affordances=old.affordances)
+    place = replace(typed, relations=relations, affordances=old.affordances)
     changed = []
     for each in passages:
         if each is source:
@@ -58,6 +58,16 @@ def with_place_changed(passages: Sequence[Passage], was: str, typed: Place) -> l
             text = each.text.replace(was, place.name)
             changed.append(replace(each, subject=place.name, text=text))
     return changed
+
+
+def with_places_from(
+    ours: Sequence[Passage], theirs: Sequence[Passage], withdrawn: Collection[str]
+) -> list[Passage]:
+    """Theirs, and those of ours that they neither name nor have `withdrawn`."""
+    named = {name.casefold() for name in (*withdrawn, *(each.subject for each in theirs))}
+    first = 1 + max((each.paragraph for each in theirs), default=0)
+    own = (each for each in ours if each.subject.casefold() not in named)
+    return [*theirs, *(replace(each, paragraph=first + each.paragraph) for each in own)]
 
 
 def _find(passages: Sequence[Passage], name: str) -> tuple[Passage, Place]:

@@ -16,7 +16,6 @@ from firmware_app.modules.domain.search.query import Query
 
 MOST_TOLD = 2  # in one answer, the newest first
 ANSWERS_FROM = 0.5  # the judge's log odds at which a notice is the whole answer
-LIKELY = 0.5  # the chance from which a fact shows what the visitor is asking about
 
 # Given a notice, the log odds that it answers the question.
 Judge = Callable[[Passage], Awaitable[float]]
@@ -76,39 +75,43 @@ async def governed(
     notices = [each for each in notices if each.bears_on(days, today)]
     kept = [fact for fact in facts.best_first if not set(fact.sources) & set(other_days)]
     asked_about = [each for each in notices if each.is_about(query.whole)]
-
-    odds: dict[Passage, float] = {}  # one notice may bear on several facts, and the judge is slow
-
-    async def answers(notice: Notice) -> bool:
-        if notice.passage not in odds:
-            odds[notice.passage] = await judge(notice.passage)
-        return odds[notice.passage] >= ANSWERS_FROM
-
-    async def amended(fact: Fact, also: Sequence[Notice]) -> Fact:
-        bearing = [n for n in notices if n in also or _bears_on(n, fact)][:MOST_TOLD]
-        if not bearing:
-            return fact
-        is_outdone = any(_outdates(each, fact, today) for each in bearing)
-        if is_outdone or any([await answers(each) for each in bearing]):
-            return replace(_told(bearing), confidence=fact.confidence, label=fact.label)
-        first = _told([each for each in bearing if each.passage not in fact.sources])
-        opening, *rest = language.text.split_sentences(fact.text)
-        text = within_limit([f"{first.text} {opening}".strip(), *rest])
-        return replace(fact, text=text, sources=fact.sources + first.sources)
-
-    is_found = bool(kept) and kept[0].confidence >= LIKELY
-    also = asked_about if is_found and not facts.choices else []
-    told = [await amended(fact, () if number else also) for number, fact in enumerate(kept)]
-    if not is_found:
-        for each in notices:
-            is_meant = each in asked_about or (
-                each.reading.is_of_the_venue and query.intent is Intent.HOURS
-            )
-            if is_meant and (each.reading.closes or await answers(each)):
-                return Facts((_told([each]),))
-    elif told[0].kind is Kind.NOTICE and not facts.choices:
+    if not (kept and kept[0].is_likely):
+        of_the_venue = [each for each in notices if each.reading.is_of_the_venue]
+        if meant := asked_about or of_the_venue * (query.intent is Intent.HOURS):
+            return Facts((_told(meant[:MOST_TOLD]),))
+    judge = _asking_once(judge)
+    told: list[Fact] = []
+    for fact in kept:
+        also = asked_about if not (told or facts.choices) else []
+        bearing = [each for each in notices if each in also or _bears_on(each, fact)]
+        told.append(await _amended(fact, bearing[:MOST_TOLD], today, judge))
+    if told and told[0].kind is Kind.NOTICE and told[0].is_likely and not facts.choices:
         told[0] = replace(told[0], confidence=1.0)
     return replace(facts, best_first=tuple(told))
+
+
+def _asking_once(judge: Judge) -> Judge:
+    """One notice may bear on several facts, and the judge is slow."""
+    odds: dict[Passage, float] = {}
+
+    async def remembering(notice: Passage) -> float:
+        if notice not in odds:
+            odds[notice] = await judge(notice)
+        return odds[notice]
+
+    return remembering
+
+
+async def _amended(fact: Fact, bearing: Sequence[Notice], today: date, judge: Judge) -> Fact:
+    if not bearing:
+        return fact
+    is_outdone = any(_outdates(each, fact, today) for each in bearing)
+    if is_outdone or any([await judge(each.passage) >= ANSWERS_FROM for each in bearing]):
+        return replace(_told(bearing), confidence=fact.confidence, label=fact.label)
+    first = _told([each for each in bearing if each.passage not in fact.sources])
+    opening, *rest = language.text.split_sentences(fact.text)
+    text = within_limit([f"{first.text} {opening}".strip(), *rest])
+    return replace(fact, text=text, sources=fact.sources + first.sources)
 
 
 def _bears_on(notice: Notice, fact: Fact) -> bool:

@@ -27,14 +27,19 @@ def with_own_picture(passage: Passage, document: Path, data: Path) -> Passage:
     fault = f"{document.name}: the picture of {place.name}, {place.picture},"
     if not source.is_file():
         raise UsherError(f"{fault} is not there. Put it beside the document, or correct its name.")
+    return replace(passage, place=replace(place, picture=kept_copy(source, data, fault)))
+
+
+def kept_copy(source: Path, data: Path, called: str) -> str:
+    """Gives its name, relative to the data folder. A refusal begins with `called`."""
     if source.stat().st_size > MAX_BYTES:
-        raise UsherError(f"{fault} is over {MAX_BYTES // 1_000_000} MB. Save it smaller.")
+        raise UsherError(f"{called} is over {MAX_BYTES // 1_000_000} MB. Save it smaller.")
     content = source.read_bytes()
     if not (name := name_for(content)):
-        raise UsherError(f"{fault} is not a PNG, JPEG, GIF or WebP file. Save it as one.")
+        raise UsherError(f"{called} is not a PNG, JPEG, GIF or WebP file. Save it as one.")
     if not (data / name).exists():
         write_whole(data / name, content)
-    return replace(passage, place=replace(place, picture=name))
+    return name
 
 
 def name_for(content: bytes, prefix: str = "") -> str:

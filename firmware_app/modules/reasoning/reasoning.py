@@ -9,8 +9,9 @@ from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Differently, Goal, GoalFailed, Reason
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
+from firmware_app.contracts.knowledge import Facts
 from firmware_app.contracts.percepts import Percept
-from firmware_app.contracts.prompt import Dialogue, Prompt
+from firmware_app.contracts.prompt import Dialogue, Prompt, Question
 from firmware_app.contracts.response import (
     Decision,
     FinalResponse,
@@ -103,6 +104,8 @@ class Reasoning:
                 return None
             case goals.FindSuggestions():
                 return await self._suggestions.find()
+            case goals.Rehearse(words):
+                return await self._rehearse(words)
             case goals.SpeakFirst():
                 return await self._speak_first(goal)
             case goals.AnswerEmergency(kind, response):
@@ -251,6 +254,18 @@ class Reasoning:
         request = await self._request(Percept(words, UserState()), FinalResponse())
         is_for_venue = request.reading.intent in _SUGGESTIBLE
         return await self._router.answer(request) if is_for_venue else None
+
+    async def _rehearse(self, words: str) -> goals.Rehearsed:
+        request = await self._request(Percept(words, UserState()), FinalResponse())
+        reply = await self._router.answer_question(request) or Scripted("", Move.CHAT)
+        sources = reply.sources if reply.move is Move.INFORM else ()
+        found = Facts()
+        if any(each.is_typed for each in sources):
+            question = Question(words)
+            domain = self._partners.domain
+            found = await domain.ask("in_documents", Facts, dialogue_id="", question=question)
+        theirs = (source.text for fact in found.best_first for source in fact.sources)
+        return goals.Rehearsed(reply.text, sources, tuple(theirs))
 
     async def _manner(
         self, goal: goals.Answer, user_state: UserState

@@ -43,6 +43,7 @@ class Router:
     ) -> None:
         self._read_intent = read_intent
         self._questions: Sequence[Handler] = (
+            venue.taught,
             partial(scene.answer, domain),
             character.answer,
             partial(character.unless_documents_answer, venue.answer),
@@ -65,6 +66,10 @@ class Router:
 
     async def answer(self, request: Request) -> Scripted | None:
         return await _first_answer(self._in_order, request)
+
+    async def answer_question(self, request: Request) -> Scripted | None:
+        """Without the handlers that act, or that lean on the visit."""
+        return await _first_answer((_conduct, *self._questions), request)
 
     async def _several_questions(self, request: Request) -> Scripted | None:
         """Each is answered by itself. One that is only small talk is passed over."""

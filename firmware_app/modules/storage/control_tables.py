@@ -1,9 +1,13 @@
 """Control's tables: standing orders, escalations, replies with their traces, and denials."""
 
 import json
+import re
+import string
+import unicodedata
 import zlib
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import groupby
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -15,11 +19,13 @@ from firmware_app.contracts.control_settings import Retention
 from firmware_app.contracts.escalation import Escalation
 from firmware_app.contracts.storage import Right, Search
 from firmware_app.modules.storage.calendar import NEVER_SET, SLACK, Reading
-from firmware_app.modules.storage.database import Provenance, as_text, put_row
+from firmware_app.modules.storage.database import Provenance, as_text
 
 # However much is said within the retention. A busy kiosk gives 100,000 replies a month.
 MAX_ROWS = {"replies": 200_000, "trace": 5_000, "escalations": 2_000}
 _STANDING, _ESCALATION = TypeAdapter(Standing), TypeAdapter(Escalation)
+_APOSTROPHES = "'’‘ʼ"
+_WORD = re.compile(rf"[£$€]?\w+(?:[{_APOSTROPHES}.:]\w+)*%?")
 _BY = ":author, :written_at, :category, :scope"
 
 
@@ -49,18 +55,6 @@ def put_escalation(db: Database, escalation: Escalation, by: Provenance) -> None
     _cap(db, "escalations")
 
 
-def carry_over_escalations(present: Sequence[dict[str, Any]], into: Database) -> None:
-    """A restore neither clears an open call nor reopens one. Another kiosk's get new numbers."""
-    raised = {row["number"]: (row["matter"], row["raised_at"]) for row in present}
-    others = [
-        row
-        for row in into.query("SELECT * FROM escalations")
-        if raised.get(row["number"]) not in (None, (row["matter"], row["raised_at"]))
-    ]
-    for row in (*present, *(each | {"number": None} for each in others)):
-        put_row(into, "escalations", row)
-
-
 def last_numbers(db: Database) -> tuple[int, int]:
     given = dict(db.execute("SELECT name, seq FROM sqlite_sequence").fetchall())
     return given.get("replies", 0), given.get("escalations", 0)
@@ -83,12 +77,15 @@ def put_turns(
 
 
 def turns(db: Database, search: Search) -> list[Traced]:
+    """A reply must hold each of the words sought, in any order."""
+    words = {f"word{n}": _glob(word) for n, word in enumerate(_WORD.findall(search.said or ""))}
+    holds = "".join(f"AND json_extract(replies.body, '$.said') GLOB :{name} " for name in words)
     rows = db.execute(
         "SELECT number, at, replies.body, trace.body FROM replies LEFT JOIN trace USING (number) "
         "WHERE number = coalesce(:number, number) AND at BETWEEN :since AND :until "
-        "AND instr(lower(json_extract(replies.body, '$.said')), lower(coalesce(:said, ''))) "
-        "ORDER BY number DESC LIMIT :last",
+        f"{holds}ORDER BY number DESC LIMIT :last",
         vars(search)
+        | words
         | {"since": as_text(search.since or datetime.min)}
         | {"until": as_text(search.until or datetime.max)},
     )
@@ -96,6 +93,20 @@ def turns(db: Database, search: Search) -> list[Traced]:
         Traced(number, datetime.fromisoformat(at), json.loads(reply), _unpacked(working))
         for number, at, reply, working in reversed(rows.fetchall())
     ]
+
+
+def _glob(word: str) -> str:
+    """Whatever its case, its accents and its kind of apostrophe. SQLite folds only ASCII."""
+    alike = (f"[{each.lower()}{each.upper()}{_ALIKE.get(_bare(each), '')}]" for each in word)
+    return f"*{''.join(alike)}*"
+
+
+def _bare(letter: str) -> str:
+    return "'" if letter in _APOSTROPHES else unicodedata.normalize("NFD", letter)[0].lower()
+
+
+_LETTERS = string.ascii_letters + _APOSTROPHES + "".join(map(chr, range(0xC0, 0x180)))
+_ALIKE = {bare: "".join(same) for bare, same in groupby(sorted(_LETTERS, key=_bare), _bare)}
 
 
 def add_denial(db: Database, right: Right, by: Provenance) -> None:

@@ -1,5 +1,6 @@
 """The SQLite file. Each change is one durable transaction."""
 
+import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -12,6 +13,8 @@ import sqlite_utils
 from firmware_app.contracts.errors import UsherError
 from firmware_app.modules.storage import disk
 from firmware_app.modules.storage.migrations import migrations
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Provenance: TypeAlias = dict[str, str]  # a record's author, written_at, category and scope
@@ -173,8 +176,9 @@ class Database:
     def damaged(self, finding: object) -> Damaged:
         with suppress(OSError):
             damage_note(self.path, self._inode).touch()
+        log.info("%s: %s", self.path, finding)
         cure = "Put back a copy with `usher restore`, or let `usher run` put back the last backup."
-        return Damaged(f"Cannot use {self.path}: {finding}. {cure}")
+        return Damaged(f"Cannot use {self.path}: it is damaged. {cure}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from sqlite_utils import Database
 
 from firmware_app.contracts.blocks import LeftOut
-from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.contracts.documents import Correction, Kind, Passage
 from firmware_app.contracts.knowledge import Document, Draft, Validity, Vectors
 from firmware_app.modules.storage.database import Provenance
 
@@ -18,6 +18,7 @@ IDS_PER_DOCUMENT = 1 << 20
 STORED_FLOAT = "<f2"
 _PASSAGE = TypeAdapter(Passage)
 _LEFT_OUT = TypeAdapter(list[LeftOut])
+_CORRECTIONS = TypeAdapter(list[Correction])
 
 
 class KnowledgeTables:
@@ -43,6 +44,19 @@ class KnowledgeTables:
         query = "SELECT left_out FROM origins WHERE document = ?"
         row = self._db.execute(query, [_number(document)]).fetchone()
         return _LEFT_OUT.validate_json(row[0]) if row else []
+
+    def corrections(self, document: Document) -> list[Correction]:
+        query = "SELECT corrections FROM origins WHERE document = ? AND corrections NOT NULL"
+        row = self._db.execute(query, [_number(document)]).fetchone()
+        return _CORRECTIONS.validate_json(row[0]) if row else []
+
+    def notices(self) -> list[tuple[Document, Passage]]:
+        return [
+            (document, passage)
+            for document in sorted(self.documents(), key=lambda each: each.sequence)
+            if document.is_notice
+            for passage in self.passages_in(document).values()
+        ]
 
     def vectors(self, document: Document) -> Vectors:
         (stored,) = self._db.execute(
@@ -97,8 +111,13 @@ class KnowledgeTables:
             },
         ).fetchone()[0]
         self._db.execute(
-            "INSERT INTO origins VALUES (?, ?, ?)",
-            [number, revising.sequence if revising else number, _LEFT_OUT.dump_json(left_out)],
+            "INSERT INTO origins VALUES (?, ?, ?, ?)",
+            [
+                number,
+                revising.sequence if revising else number,
+                _LEFT_OUT.dump_json(left_out),
+                _CORRECTIONS.dump_json(list(draft.corrections), exclude_defaults=True),
+            ],
         )
         first_id = number * IDS_PER_DOCUMENT
         self._db.conn.executemany(

@@ -72,6 +72,11 @@ def m006_what_was_left_out(db: Database) -> None:
     )
 
 
+@migrations()
+def m007_corrections(db: Database) -> None:
+    db.execute("ALTER TABLE origins ADD COLUMN corrections BLOB")
+
+
 @visitor_migrations()
 def v001_visitors(db: Database) -> None:
     texts = dict.fromkeys(("id", "name", "consent", "consented_at", "seen_at", "body"), str)

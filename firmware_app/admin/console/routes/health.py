@@ -26,6 +26,7 @@ router = APIRouter()
 Days: TypeAlias = Annotated[int, Query(ge=1, le=730)]
 SET_TIME = ("timedatectl", "--no-ask-password", "set-time")
 SETTING_S = 20
+ZONES_APART = timedelta(days=2)
 LAST_YEAR = 2099
 
 
@@ -64,7 +65,10 @@ async def usage(site: At, days: Days = 30) -> Json:
     """
     today = site.clock.local().date()
     span = [today - timedelta(days=back) for back in reversed(range(days))]
-    counts = await site.store(Module.CONTROL).daily_counts(span[0], today)
+    counts = await site.store(Module.CONTROL).daily_counts(span[0], today + ZONES_APART)
+    # After a move to an earlier time zone, today's first visits are dated tomorrow.
+    ahead = [Counter(counts.pop(day)) for day in list(counts) if day >= today]
+    counts[today] = sum(ahead, Counter())
     return {
         "days": [{"day": day.isoformat()} | _use(counts.get(day, {})) for day in span],
         "total": _use(sum(map(Counter, counts.values()), Counter())),

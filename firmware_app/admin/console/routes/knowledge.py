@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import Counter
-from typing import Annotated, TypeAlias
+from datetime import date
+from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from firmware_app.admin.console.refusals import at_fault
 from firmware_app.admin.console.routes.common import (
@@ -15,38 +16,22 @@ from firmware_app.admin.console.routes.common import (
     Limit,
     Offset,
     Sought,
+    Typed,
     as_csv,
     body_of,
+    seen,
 )
-from firmware_app.admin.knowledge import MAX_TYPED_WORDS, MAX_WORDINGS, one_line, version_of
+from firmware_app.admin.knowledge import MAX_WORDINGS, version_of
 from firmware_app.admin.knowledge_check import briefly, source_of
 from firmware_app.contracts.control import Module
-from firmware_app.contracts.documents import Kind, Passage, Place
-from firmware_app.contracts.knowledge import Document
-from firmware_app.language import language
+from firmware_app.contracts.documents import Passage
+from firmware_app.contracts.knowledge import Document, Validity
 from firmware_app.modules.domain import editing
 from firmware_app.modules.domain.ingest.read import SUFFIXES
 
 router = APIRouter()
+_SHOWN = ("kind", "heading", "question", "text", "corrected")
 REASONS_SHOWN, PARTS_SHOWN, DISAGREEMENTS_SHOWN = 20, 10, 100
-
-
-def _worded(text: str) -> str:
-    if not 0 < len(language.text.words(text)) <= MAX_TYPED_WORDS:
-        raise ValueError(f"please use from 1 to {MAX_TYPED_WORDS} words")
-    return text
-
-
-def _worded_or_blank(text: str) -> str:
-    return text and _worded(text)
-
-
-Brief: TypeAlias = Annotated[str, Field(max_length=200), AfterValidator(one_line)]
-Name: TypeAlias = Annotated[Brief, AfterValidator(_worded)]
-Remark: TypeAlias = Annotated[Brief, AfterValidator(_worded_or_blank)]
-Typed: TypeAlias = Annotated[
-    str, Field(max_length=1000), AfterValidator(one_line), AfterValidator(_worded)
-]
 
 
 class Rewording(JsonRequest):
@@ -67,15 +52,20 @@ class Answer(JsonRequest):
     version: int | None = None
 
 
-class TypedPlace(JsonRequest):
-    name: Name
-    aliases: list[Name] = Field(default_factory=list, max_length=20)
-    kind: Remark = ""
-    where: Remark = ""
-    step_free_route: Remark = ""
-    document: str | None = None
-    version: int | None = None
-    was: str | None = None
+class Amendment(JsonRequest):
+    name: str
+    version: int
+    days: tuple[date | None, date | None] | None = None
+    forget_unfit: bool = False
+
+
+class Replacement(JsonRequest):
+    old: str
+    new: str
+
+
+class Accepted(JsonRequest):
+    question: str
 
 
 @router.get("/api/documents")
@@ -92,7 +82,8 @@ def check(site: At) -> Json:
     """Gives what was `left_out`, as groups with a `document`, `why`, a `count` and the first few
     `parts` (`at` and `what`). Also gives the number of facts `disagreeing`, and the first 100
     `disagreements`. Each has a `first` and a `second` (`document`, `source` and `text`), and is
-    `settled_by` the first being `corrected` or `newer`, or null if either may be said.
+    `settled_by` the first being `corrected` or `newer`, or null if either may be said. The
+    corrections that are `unfit` for a replaced file have `document`, `version`, `was` and `now`.
     """
     found = site.library.check()
     return {
@@ -100,6 +91,11 @@ def check(site: At) -> Json:
             {"document": each.document, "why": each.why, "count": len(each.parts)}
             | {"parts": [{"at": part.at, "what": part.what} for part in each.parts[:PARTS_SHOWN]]}
             for each in briefly(found.left_out, REASONS_SHOWN)
+        ],
+        "unfit": [
+            {"document": document.name, "version": version_of(document)}
+            | {name: " ".join(p.text for p in getattr(each, name)) for name in ("was", "now")}
+            for document, each in site.library.unfit()
         ],
         "disagreeing": len(found.disagreements),
         "disagreements": [
@@ -115,7 +111,7 @@ def understood(
 ) -> Json:
     """Takes the queries `name`, `offset` (0), `limit` (100) and `search`. Gives that document as
     listed, with a count of its `kinds` of passage, the `total` that fit, and `items` that each have
-    `index`, `kind`, `heading`, `question`, `text` and `editable`.
+    `index`, `kind`, `heading`, `question`, `text`, `corrected` and `editable`.
     """
     document, passages = site.library.opened(name)
     sought = search.strip().casefold()
@@ -126,7 +122,7 @@ def understood(
     ]
     items = [
         {"index": index, "editable": editing.can_be_reworded(passage)}
-        | {name: getattr(passage, name) for name in ("kind", "heading", "question", "text")}
+        | {name: getattr(passage, name) for name in _SHOWN}
         for index, passage in found[offset : offset + limit]
     ]
     kinds = Counter(each.kind for each in passages)
@@ -145,6 +141,25 @@ async def reword(site: At, request: Request) -> Json:
         )
     )
     return _listed(document) if document else {}
+
+
+@router.put("/api/document")
+async def amend(site: At, request: Request) -> Json:
+    """Takes a document's `name` and `version`, and its first and last `days` or `forget_unfit`."""
+    given = await body_of(request, Amendment)
+    first, last = given.days or (None, None)
+    if first and last and first > last:
+        raise at_fault({"last_day": "The last day cannot be before the first."})
+    changes = Validity(first, last) if given.days else None, given.forget_unfit
+    document = await asyncio.to_thread(site.library.amend, (given.name, given.version), *changes)
+    return _listed(document)
+
+
+@router.post("/api/documents/replace")
+async def supersede(site: At, request: Request) -> Json:
+    """Takes two documents' names. The `new` inherits from the `old`, which goes."""
+    given = await body_of(request, Replacement)
+    return _listed(await asyncio.to_thread(site.library.supersede, given.old, given.new))
 
 
 @router.delete("/api/document")
@@ -167,38 +182,24 @@ async def teach(site: At, request: Request) -> Json:
     list.
     """
     given = await body_of(request, Answer)
-    replacing = _both(given.name, given.version)
+    replacing = seen(given.name, given.version)
     taught = await asyncio.to_thread(site.library.teach, given.questions, given.answer, replacing)
     return _answer(*taught)
 
 
-@router.get("/api/places")
-def places(site: At) -> Json:
-    """Gives the `places`, each with `document`, `version`, `name`, `aliases`, `kind`, `where`,
-    `step_free_route`, `has_picture` and the `text` that Usher says.
+@router.get("/api/answers/checks")
+async def checks(site: At) -> Json:
+    """Gives the number `pending`, and the `checks`: each taught `question` with its `answer`, what
+    is `said`, whether that `holds`, what is `in_documents`, and whether `documents_changed`.
     """
-    held = site.library.contents(typed=False, kinds=[Kind.PLACE])
-    return {"places": [_place(d, p, p.place) for d, found in held for p in found if p.place]}
+    done, pending = await site.review.checks()
+    return {"checks": [vars(each) for each in done], "pending": pending}
 
 
-@router.put("/api/places")
-async def keep_place(site: At, request: Request) -> Json:
-    """Takes a place's `name`, `aliases`, `kind`, `where` and `step_free_route`, and to edit one
-    also its `document`, `version` and the name that it `was`. Gives that place as listed.
-    """
-    given = await body_of(request, TypedPlace)
-    place = Place(
-        given.name, tuple(given.aliases), given.kind.lower(), given.where, given.step_free_route
-    )
-    within, was = _both(given.document, given.version), given.was or given.name
-    document, passage = await asyncio.to_thread(site.library.keep_place, place, within, was)
-    return _place(document, passage, passage.place or place)
-
-
-@router.delete("/api/places")
-def remove_place(site: At, document: str, version: int, name: str) -> Json:
-    """Takes the queries `document`, `version` and `name`, and removes that place."""
-    site.library.revise(document, version, lambda old: editing.without_place(old, name))
+@router.post("/api/answers/checks")
+async def accept(site: At, request: Request) -> Json:
+    """Takes a `question`, and clears its `documents_changed`."""
+    await site.review.accept((await body_of(request, Accepted)).question)
     return {}
 
 
@@ -206,10 +207,12 @@ def remove_place(site: At, document: str, version: int, name: str) -> Json:
 async def unanswered(site: At, offset: Offset = 0, limit: Limit = 50) -> Json:
     """Takes the queries `offset` (0) and `limit` (50), and gives the `total` and the `groups` of
     like `questions` that had no answer, with the `times` that each was asked, most asked first.
-    While `grouping` is true, ask again soon.
+    Those now `answered` are listed apart, with the `reply`. While `grouping` is true, ask again.
     """
-    groups, is_unfinished = await site.grouper.groups(await site.store(Module.CONTROL).unanswered())
+    asked = await site.store(Module.CONTROL).unanswered()
+    groups, answered, is_unfinished = await site.review.sorted_out(asked)
     return {
+        "answered": [{"question": each, "reply": reply} for each, reply in answered.items()],
         "total": len(groups),
         "grouping": is_unfinished,
         "groups": [
@@ -226,7 +229,8 @@ async def unanswered(site: At, offset: Offset = 0, limit: Limit = 50) -> Json:
 async def unanswered_csv(site: At) -> Response:
     """Gives each unanswered question and its count as a CSV file."""
     asked = await site.store(Module.CONTROL).unanswered()
-    rows = ({"question": question, "times": times} for question, times in asked)
+    _, answered, _ = await site.review.sorted_out(asked)
+    rows = ({"question": each, "times": times} for each, times in asked if each not in answered)
     return as_csv("unanswered.csv", ("question", "times"), rows)
 
 
@@ -236,14 +240,6 @@ async def dismiss(site: At, request: Request) -> Json:
     given = await body_of(request, Questions)
     await site.store(Module.CONTROL).drop_unanswered(*given.questions)
     return {}
-
-
-def _both(name: str | None, version: int | None) -> tuple[str, int] | None:
-    if name is None:
-        return None
-    if version is None:
-        raise at_fault({"version": "Please give the version that you are changing."})
-    return name, version
 
 
 def _listed(document: Document) -> Json:
@@ -265,18 +261,4 @@ def _answer(document: Document, passages: list[Passage]) -> Json:
         "version": version_of(document),
         "questions": [each.question for each in passages],
         "answer": passages[0].text,
-    }
-
-
-def _place(document: Document, passage: Passage, place: Place) -> Json:
-    return {
-        "document": document.name,
-        "version": version_of(document),
-        "name": place.name,
-        "aliases": place.aliases,
-        "kind": place.object_class,
-        "where": place.where,
-        "step_free_route": place.step_free_route,
-        "has_picture": bool(place.picture),
-        "text": passage.text,
     }

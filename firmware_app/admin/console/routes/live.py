@@ -1,5 +1,6 @@
 """Talking to it, checking its devices, watching it and commanding it."""
 
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request
@@ -8,6 +9,7 @@ from pydantic import Field, ValidationError
 from firmware_app.admin.console.health_history import devices_in
 from firmware_app.admin.console.refusals import Refused, at_fault, explained
 from firmware_app.admin.console.routes.common import At, Json, JsonRequest, body_of
+from firmware_app.admin.console.wording import for_the_page
 from firmware_app.admin.requests import SEARCH
 from firmware_app.contracts.commands import COMMANDS, Refusal
 from firmware_app.contracts.requests import GiveCommand, ReadStatus, ReadTrace
@@ -19,16 +21,21 @@ TURNS_LISTED = 20
 
 class Talk(JsonRequest):
     text: Annotated[str, Field(min_length=1, max_length=1000)]
+    cut_in: bool = False
 
 
 @router.post("/api/talk")
 async def talk(site: At, request: Request) -> Json:
     """Takes `text`, up to 1,000 characters, as a turn in Try it's own visit. Once the reply has
-    been said, gives its `text`, `spoken`, `declined`, `alert`, `offered` and `sources`.
+    been said, gives its `text`, `spoken`, `declined`, `alert`, `offered`, `sources` and
+    `interrupted`. It waits for earlier calls, unless `cut_in` is true.
     """
-    if not (text := " ".join((await body_of(request, Talk)).text.split())):
+    given = await body_of(request, Talk)
+    if not (text := " ".join(given.text.split())):
         raise at_fault({"text": "Please fill this in."})
-    return (await site.result(site.appliance.type(text, in_try_it=True))).described()
+    async with nullcontext() if given.cut_in else site.talking:
+        reply = await site.result(site.appliance.type(text, in_try_it=True))
+    return reply.described() | {"interrupted": reply.interrupted}
 
 
 @router.post("/api/talk/end")
@@ -91,7 +98,7 @@ async def command(site: At, request: Request) -> Any:
         raise refusal from error
     receipt = await site.ask(GiveCommand(given.model_dump(mode="json")))
     if not receipt["accepted"]:
-        reason = receipt["reason"]
+        reason = for_the_page(receipt["reason"])
         raise Refused(409, reason, accepted=False, reason=reason, refusal=receipt["error"])
     return receipt
 

@@ -44,8 +44,11 @@ class NewPassword(JsonRequest):
 
 
 class Guide(JsonRequest):
-    done: list[Literal["persona", "documents", "devices", "try"]] = Field([], max_length=4)
+    done: list[Literal["persona", "documents", "devices", "alerts", "try"]] = Field(
+        [], max_length=4
+    )
     finished: bool = False
+    emergencies: Literal["console", "bell", "link", "nobody"] | None = None
 
 
 @router.get("/healthz")
@@ -112,7 +115,8 @@ async def change_password(site: At, request: Request) -> JSONResponse:
 @router.get("/api/guide")
 def guide(site: At) -> Json:
     """Gives how far the set-up guide has got: `finished`, and the steps that are `done`, out of
-    `persona`, `documents`, `devices` and `try`.
+    `persona`, `documents`, `devices`, `alerts` and `try`. `emergencies` reach a person by
+    `console`, `bell` or `link`, or reach `nobody`.
     """
     with suppress(FileNotFoundError, ValidationError):
         saved = (own_folder(site.data) / "guide.json").read_bytes()
@@ -122,7 +126,7 @@ def guide(site: At) -> Json:
 
 @router.put("/api/guide")
 async def keep_guide(site: At, request: Request) -> Json:
-    """Takes the set-up guide's `done` and `finished`, saves them and gives them back."""
+    """Takes the set-up guide's progress as `GET` gives it, saves it and gives it back."""
     given = await body_of(request, Guide)
     path = own_folder(site.data) / "guide.json"
     await asyncio.to_thread(write_whole, path, given.model_dump_json().encode())

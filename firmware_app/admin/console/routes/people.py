@@ -45,7 +45,8 @@ async def notice(site: At) -> Json:
     """Gives a privacy notice for visitors that is true of the settings in force: a `title`, and
     `sections` that each have a `heading` and `lines`.
     """
-    title, sections = language.identity.notice(site.settings)
+    link = site.link.store.settings
+    title, sections = language.identity.notice(site.settings, link.on, link.sends_words)
     return {"title": title, "sections": [{"heading": h, "lines": s} for h, s in sections.items()]}
 
 

@@ -38,6 +38,12 @@ class Versioned(JsonRequest):
 
 class Change(Versioned):
     changes: Annotated[dict[str, Any], Field(max_length=300)]
+    bases: Annotated[dict[str, Any], Field(max_length=300)] = Field(default_factory=dict)
+
+
+class PresetChoice(Versioned):
+    changes: Annotated[dict[str, Any], Field(max_length=300)] = Field(default_factory=dict)
+    preview: bool = False
 
 
 class WholePersona(JsonRequest):
@@ -52,7 +58,9 @@ class Sample(JsonRequest):
 
 @router.get("/api/settings")
 def settings(site: At) -> Json:
-    """Gives `version`, the editable `settings`, the GPIO `lines`, and up to 20 steps to `undo`."""
+    """Gives `version`, the editable `settings` and their `labels`, the GPIO `lines`, and up to 20
+    steps to `undo`.
+    """
     return site.editor.described()
 
 
@@ -60,10 +68,11 @@ def settings(site: At) -> Json:
 async def change(site: At, request: Request) -> Json:
     """Takes `version` and `changes`, which maps dotted names to whole values, or to null for the
     default. Applies and saves them, and gives the same as `GET` with the names that wait for a
-    `restart`. It is 409, with the `current` settings, if one has changed since `version`.
+    `restart`. It is 409, with the `current` settings, if one has changed since `version`, or
+    since its value in the optional `bases`. Changes to a list are merged instead.
     """
     given = await body_of(request, Change)
-    return await asyncio.to_thread(site.editor.change, given.version, given.changes)
+    return await asyncio.to_thread(site.editor.change, given.version, given.changes, given.bases)
 
 
 @router.post("/api/settings/undo")
@@ -147,13 +156,21 @@ def list_presets() -> Json:
 
 @router.post("/api/presets/{preset}")
 async def choose_preset(site: At, request: Request, preset: str) -> Json:
-    """Takes the `version`, and replaces the persona, look and voice with the preset's."""
-    given = await body_of(request, Versioned)
+    """Takes the `version`, and replaces the persona, look and voice with the preset's, together
+    with any further `changes`. With `preview` true, it only lists the `changes` that would result.
+    """
+    given = await body_of(request, PresetChoice)
     if preset not in presets():
         raise Refused(404, f"There is no such persona. Choose from {', '.join(presets())}.")
-    return await asyncio.to_thread(
-        lambda: site.editor.change(given.version, changes.of_preset(preset))
-    )
+
+    def choose() -> Json:
+        with site.editor.lock:
+            wanted = changes.of_preset(preset, site.editor.read().chosen) | given.changes
+            if given.preview:
+                return {"changes": site.editor.preview(wanted)}
+            return site.editor.change(given.version, wanted)
+
+    return await asyncio.to_thread(choose)
 
 
 @router.get("/api/voices")

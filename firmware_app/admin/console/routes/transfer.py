@@ -2,8 +2,7 @@
 
 import asyncio
 import shutil
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from fastapi import APIRouter, Request
@@ -11,12 +10,13 @@ from fastapi.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
 from firmware_app.admin.backups.stored import kept
-from firmware_app.admin.console import changes, logos, uploads
+from firmware_app.admin.console import changes, importing, logos, uploads
 from firmware_app.admin.console.jobs import Job
 from firmware_app.admin.console.refusals import Refused
-from firmware_app.admin.console.routes.common import At, Json, to_save
+from firmware_app.admin.console.routes.common import At, Json, scratch_folder, to_save
 from firmware_app.admin.console.site import Site
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import SavePending
 
 router = APIRouter()
 BYTES = "application/octet-stream"
@@ -36,9 +36,10 @@ class TemporaryDownload(FileResponse):
 async def upload(site: At, request: Request) -> Job:
     """Takes a multipart form of `files`, with any pictures that they name, and optionally
     `first_day`, `last_day`, `dates` (`dmy` or `mdy`) and `replace` (`true`). Gives 202 and a job,
-    or 409 with the `existing` names if one is taken and `replace` is not set.
+    or 409 with the `existing` names if one is taken and `replace` is not set. The job's
+    `result` has the `documents`, and `copies` maps any to an older one that it may replace.
     """
-    async with _folder(site) as folder:
+    async with scratch_folder(site) as folder:
         names, options = await uploads.take_form(request, folder)
         held = {document.name for document in await asyncio.to_thread(site.library.documents)}
         if (taken := [name for name in names if name in held]) and not options.replace:
@@ -55,7 +56,7 @@ async def add_logo(site: At, request: Request) -> Json:
     """Takes a PNG, JPEG, GIF or WebP file of up to 5 MB, and gives a `logo` to save as
     `look.logo`.
     """
-    async with _folder(site) as folder:
+    async with scratch_folder(site) as folder:
         await uploads.take_body(request, file := folder / "logo")
         try:
             await asyncio.to_thread(logos.check, file)
@@ -97,6 +98,7 @@ def kept_backup(site: At, name: str) -> FileResponse:
 @router.post("/api/backup")
 async def back_up(site: At) -> FileResponse:
     """Makes a new backup, and gives it as a file to save."""
+    await site.ask(SavePending())
     return await _made(site, "back_up", f"usher-{site.clock.local():%F}.usher")
 
 
@@ -126,21 +128,17 @@ async def restore(site: At, request: Request, name: str = "") -> Job:
 
 
 @router.post("/api/import", status_code=202)
-async def take_in(site: At, request: Request) -> Job:
+async def take_in(site: At, request: Request, preview: bool = False) -> Job:
     """Takes the bytes of a `.venue` file, and gives 202 and a job whose `result` has `documents`,
-    `notes` and `restart`. Documents of the same names are replaced, and the change of settings can
-    be undone.
+    `notes` and `restart`. With the query `preview=true` it changes nothing, and gives the
+    documents to be `replaced` and the `changes` to settings.
     """
 
     async def work(job: Job, file: Path) -> object:
-        before = await asyncio.to_thread(site.editor.read)
-        result = await site.jobs.in_child("unpack", job, file=file)
-        settings = result.pop("settings")
-        try:
-            saved = await asyncio.to_thread(site.editor.change, before.version, settings)
-        except Refused as error:
-            raise Refused(409, f"The documents are in, but not the persona. {error}") from error
-        return result | {"restart": saved["restart"]}
+        if preview:
+            return await importing.preview(site.jobs, site.editor, job, file)
+        await site.ask(SavePending())
+        return await importing.bring_in(site.jobs, site.editor, job, file)
 
     return await _taken(site, request, work)
 
@@ -148,27 +146,15 @@ async def take_in(site: At, request: Request) -> Job:
 async def _taken(
     site: Site, request: Request, work: Callable[[Job, Path], Awaitable[object]]
 ) -> Job:
-    async with _folder(site) as folder:
+    async with scratch_folder(site) as folder:
         await uploads.take_body(request, file := folder / "That file")  # as errors will name it
     return site.jobs.start(folder, lambda job: work(job, file))
 
 
 async def _made(site: Site, maker: str, name: str) -> FileResponse:
-    async with _folder(site) as folder:
+    async with scratch_folder(site) as folder:
         await site.jobs.in_child(maker, file=folder / name)
     return TemporaryDownload(folder / name, 200, to_save(name), BYTES)
-
-
-@asynccontextmanager
-async def _folder(site: Site) -> AsyncIterator[Path]:
-    """It stays unless something goes wrong."""
-    site.require_ready()
-    folder = site.jobs.new_folder()
-    try:
-        yield folder
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
 
 
 def _kept(site: Site, name: str) -> Path:

@@ -4,12 +4,15 @@ import { guidePage } from "./pages/guide.js";
 import { backupsPage } from "./pages/health/backups.js";
 import { devicesPage } from "./pages/health/devices.js";
 import { hoursPage } from "./pages/health/hours.js";
+import { linkPage } from "./pages/health/link.js";
 import { passwordPage } from "./pages/health/password.js";
 import { usePage } from "./pages/health/use.js";
 import { answersPage } from "./pages/knowledge/answers.js";
+import { checksPage } from "./pages/knowledge/checks.js";
 import { documentsPage } from "./pages/knowledge/documents.js";
 import { placesPage } from "./pages/knowledge/places.js";
 import { unansweredPage } from "./pages/knowledge/unanswered.js";
+import { kiosksPage } from "./pages/live/kiosks.js";
 import { mindPage } from "./pages/live/mind.js";
 import { nowPage } from "./pages/live/now.js";
 import { repliesPage } from "./pages/live/replies.js";
@@ -28,6 +31,7 @@ export const SECTIONS = [
       { path: "#/live", tab: "Now", make: nowPage },
       { path: "#/live/mind", tab: "On its mind", make: mindPage },
       { path: "#/live/replies", tab: "Past replies", make: repliesPage },
+      { path: "#/live/kiosks", tab: "Other kiosks", make: kiosksPage },
     ],
   },
   {
@@ -51,6 +55,7 @@ export const SECTIONS = [
       { path: "#/knowledge/unanswered", tab: "Unanswered", make: unansweredPage },
       { path: "#/knowledge/answers", tab: "Answers", make: answersPage },
       { path: "#/knowledge/places", tab: "Places", make: placesPage },
+      { path: "#/knowledge/checks", tab: "Checks", make: checksPage },
     ],
   },
   {
@@ -71,6 +76,7 @@ export const SECTIONS = [
     pages: [
       { path: "#/health", tab: "Use", make: usePage },
       { path: "#/health/devices", tab: "Devices", make: devicesPage },
+      { path: "#/health/alerts", tab: "Alerts", make: linkPage },
       { path: "#/health/hours", tab: "Hours", make: hoursPage },
       { path: "#/health/backups", tab: "Backups", make: backupsPage },
       { path: "#/health/password", tab: "Password", make: passwordPage },
@@ -78,7 +84,7 @@ export const SECTIONS = [
   },
   {
     title: "Set up your kiosk",
-    about: "Four short steps, in about ten minutes. You can change everything later.",
+    about: "Five short steps, in about ten minutes. You can change everything later.",
     pages: [{ path: "#/guide", make: guidePage }],
   },
 ];

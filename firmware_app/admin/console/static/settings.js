@@ -1,14 +1,17 @@
 // Forms over the kiosk's settings: they send only what changed, and show another editor's changes.
 
 import { get, patch, post } from "./api.js";
+import { agreed, awaitingRestart, changeList, inWords } from "./changes.js";
 import { fill, h } from "./kit/dom.js";
 import { explain } from "./kit/form.js";
+import { moment } from "./kit/format.js";
 import { busy, button, note } from "./kit/parts.js";
 
 const CLASHED =
   "Someone else changed this meanwhile, so nothing was saved. Your typing is kept. Save again to use yours.";
 const editors = [];
 const listeners = [];
+const savedHere = new Set(); // the steps that this page made, which it may undo unasked
 
 export const onSettings = (listener) => listeners.push(listener);
 export const hasUnsaved = () => editors.some((each) => Object.keys(each.changes()).length);
@@ -18,6 +21,13 @@ export const loadSettings = async () => published(await get("/api/settings"));
 export function published(state) {
   listeners.forEach((listener) => listener(state));
   return state;
+}
+
+const stepOf = ({ undo: [last] }) => `${last.at} ${last.version}`;
+
+export function publishedOwn(state) {
+  if (state.changed) savedHere.add(stepOf(state));
+  return published(state);
 }
 
 const valueAt = (settings, name) => name.split(".").reduce((table, key) => table[key], settings);
@@ -77,11 +87,14 @@ export function settingsForm(fields, body, { floating = false, onChange } = {}) 
     report(words);
   }
 
-  const clashing = () =>
+  // The kiosk merges two people's changes to a list, and says so if it cannot.
+  const isList = (field) => typeof field.get() === "object";
+  const overtaken = () =>
     edited().filter((each) => {
       const theirs = valueAt(state.settings, each.name);
       return !same(theirs, bases.get(each).value) && !same(theirs, each.get());
     });
+  const clashing = () => overtaken().filter((each) => !isList(each));
 
   function showClashes(clashes) {
     explain(fields, null);
@@ -108,16 +121,22 @@ export function settingsForm(fields, body, { floating = false, onChange } = {}) 
     if (clashing().length) return showClashes(clashing());
     const sent = new Map(edited().map((each) => [each, each.get()]));
     try {
-      const saved = await patch("/api/settings", { version: state.version, changes: changes() });
+      const lists = overtaken().map((each) => [each.name, bases.get(each).value]);
+      const saved = await patch("/api/settings", {
+        version: state.version,
+        changes: changes(),
+        bases: Object.fromEntries(lists),
+      });
       // What was typed while that was on its way stays, and is not yet saved.
       for (const [field, shown] of sent) bases.set(field, { value: shown, shown });
-      published(saved);
-      settle(
-        saved.restart.length
-          ? "Saved. Some of it waits until the kiosk is restarted."
-          : "Saved, and in force.",
-      );
+      publishedOwn(saved);
+      const waiting = awaitingRestart(saved.restart, saved.labels);
+      settle(waiting ? `Saved. ${waiting}` : "Saved, and in force.");
     } catch (error) {
+      if (error.current?.version === state.version) {
+        const unmerged = overtaken().filter(({ name }) => error.fields[name]);
+        if (unmerged.length) return showClashes(unmerged);
+      }
       if (!error.current || error.current.version === state.version)
         return settle(undefined, error);
       published(error.current);
@@ -127,7 +146,9 @@ export function settingsForm(fields, body, { floating = false, onChange } = {}) 
 
   async function takeBack() {
     try {
-      published(await post("/api/settings/undo", { version: state.version }));
+      const { version, undo: steps } = await loadSettings();
+      if (steps[0] && !savedHere.has(stepOf(state)) && !(await mayUndo(steps[0]))) return;
+      published(await post("/api/settings/undo", { version }));
       settle("The last save was undone.");
       if (undo.hidden) save.focus();
     } catch (error) {
@@ -146,10 +167,8 @@ export function settingsForm(fields, body, { floating = false, onChange } = {}) 
   return editor;
 }
 
-function inWords(value) {
-  if (typeof value !== "object") return String(value);
-  const parts = Array.isArray(value)
-    ? value.map((each) => (each.constructor === Object ? Object.values(each) : [each]))
-    : Object.entries(value);
-  return parts.map((each) => each.join(": ")).join("; ");
+function mayUndo({ at, changes }) {
+  const reversed = changes.map((each) => ({ ...each, from: each.to, to: each.from }));
+  const words = `The last save, of ${moment(at)}, was not made on this page. It may be a colleague’s.`;
+  return agreed("Undo that save?", [h("p", words), changeList(reversed)], "Undo it");
 }

@@ -3,18 +3,31 @@
 from firmware_app.contracts.settings import Settings
 
 
-def notice(settings: Settings) -> tuple[str, dict[str, list[str]]]:
+def notice(
+    settings: Settings, is_linked: bool, sends_words: bool
+) -> tuple[str, dict[str, list[str]]]:
     """Its title, and its lines by heading. It is true whether or not the camera works today."""
     name = settings.persona.name
     return f"About {name}", {
         "What it is": [
             f"{name} is an AI, not a person. It can make mistakes, so ask our staff if it matters.",
-            "It runs on a computer here, and sends nothing to the internet.",
+            _sending(is_linked, sends_words),
         ],
         "What it hears and sees": _senses(settings),
         "What it keeps": _kept(settings),
         "Being remembered": _remembering(settings),
     }
+
+
+def _sending(is_linked: bool, sends_words: bool) -> str:
+    if not is_linked:
+        return "It runs on a computer here, and sends nothing to the internet."
+    words = "with your words if you report something" if sends_words else "without your words"
+    return (
+        f"It runs on a computer here. It passes calls for help to our staff's devices, {words}, "
+        "and tells our other kiosks which questions it could not answer. It sends nothing else "
+        "about you."
+    )
 
 
 def _senses(settings: Settings) -> list[str]:

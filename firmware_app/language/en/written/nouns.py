@@ -18,6 +18,8 @@ FACILITIES = words("""cafe café cafeteria canteen restaurant bar bistro brasser
     machine fountain point stand stall court pitch rink suite deck stage tearoom laundry
     helpdesk helpline atm concierge makerspace space marquee tent lawn corridor boardroom
     chamber classroom wall rack stop""")
+# Whole venues that are as often a part of one.
+PARTS = words("gallery library garden park hall theatre theater cinema centre center")
 PLACES = VENUES | FACILITIES | words("building gate ground basement mezzanine roof floor level")
 # These take no article.
 UNCOUNTED = words("""reception security parking property aid information admission entry

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from firmware_app.contracts import commands, goals
 from firmware_app.contracts.actions import Action, ActionKind, Asker
-from firmware_app.contracts.commands import Command, Mode, Receipt, Refusal, Rejected
+from firmware_app.contracts.commands import Autonomy, Command, Mode, Receipt, Refusal, Rejected
 from firmware_app.contracts.control import Reason
 from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.modules.control.control import Control
@@ -14,6 +14,16 @@ from firmware_app.modules.control.operator import orders
 
 MAX_GOALS = 10
 _TOLD = {True: "The visitor will be told.", False: "The visitor has gone, so nothing is said."}
+_LEVELS = {
+    Autonomy.AUTONOMOUS: "it acts without asking you",
+    Autonomy.APPROVE_ACTIONS: "it asks you before it shows a place, points or switches anything",
+    Autonomy.APPROVE_REPLIES: "it asks you before every reply",
+}
+_DEEDS = {
+    ActionKind.SHOW.value: "show places",
+    ActionKind.POINT.value: "point at places",
+    ActionKind.CALL_STAFF.value: "call the staff",
+}
 
 
 class CommandRunner:
@@ -40,14 +50,14 @@ class CommandRunner:
                 return await self._switch(command.command)
             case commands.SetAutonomy(level=level):
                 self._orders.change(autonomy=level)
-                return await self._saved(f"From the next turn the level is {level}.")
+                return await self._saved(f"From the next reply, {_LEVELS[level]}.")
             case commands.SetGoal():
                 return await self._set_goal(command)
             case commands.DropGoals():
                 self._orders.change(mentions=())
                 await self._operator_state.send_goals()
                 self._control.reconsider()
-                return await self._saved("It has no goals but those in the settings.")
+                return await self._saved("Today's mentions are dropped.")
             case commands.Say(command="say", text=text):
                 self._announce(Announcement(News.WORDS, text))
                 return "It is saying that now."
@@ -110,7 +120,9 @@ class CommandRunner:
                 return "It is saying that in place of its reply."
         self._must_be_running()
         if not self._station.floor.taken:
-            raise Rejected(Refusal.WRONG_STATE, "No reply is under way. Use say.")
+            raise Rejected(
+                Refusal.WRONG_STATE, "No reply is under way. Make an announcement instead."
+            )
         self._announce(Announcement(News.REPLY, text))
         await self._break_off()
         return "It has broken off, and is saying that."
@@ -129,11 +141,15 @@ class CommandRunner:
         before = self._orders.standing.mentions
         others = tuple(each for each in before if each.line != mention.line)
         if len(others) >= MAX_GOALS:
-            raise Rejected(Refusal.NOT_POSSIBLE, f"It has {MAX_GOALS} goals. Use drop-goals first.")
+            raise Rejected(
+                Refusal.NOT_POSSIBLE, f"It has {MAX_GOALS} mentions already. Drop them first."
+            )
         self._orders.change(mentions=(mention, *others))
         if not await self._operator_state.send_goals():
             self._orders.change(mentions=before)
-            raise Rejected(Refusal.NOT_POSSIBLE, "It pursues no goals. Turn social.goals on.")
+            raise Rejected(
+                Refusal.NOT_POSSIBLE, "It mentions nothing until you turn social.goals on."
+            )
         self._control.reconsider()
         until_text = f"{mention.until:%Y-%m-%d %H:%M}"
         return await self._saved(f'Until {until_text} it tells each visitor: "{mention.line}"')
@@ -143,7 +159,7 @@ class CommandRunner:
             if pending.number == number:
                 pending.ruling.set_result(allows)
                 return f"The {pending.kind} is {'allowed' if allows else 'denied'}."
-        raise Rejected(Refusal.UNKNOWN, f"Nothing numbered {number} is waiting for approval.")
+        raise Rejected(Refusal.UNKNOWN, f"Request {number} is no longer waiting for approval.")
 
     async def _rule_on_all(self, name: str, allows: bool) -> str:
         denied = self._orders.standing.denied
@@ -152,8 +168,9 @@ class CommandRunner:
             raise Rejected(
                 Refusal.UNKNOWN, f"There is no action {name!r}. Choose from {', '.join(names)}."
             )
+        deed = _DEEDS.get(name, f"switch {name}")
         self._orders.change(denied=denied - {name} if allows else denied | {name})
-        return await self._saved(f"{name} is {'allowed' if allows else 'denied'}.")
+        return await self._saved(f"It may {'now' if allows else 'no longer'} {deed}.")
 
     async def _pulse(self, line: str) -> str:
         self._must_be_running()
@@ -162,12 +179,12 @@ class CommandRunner:
         if obstacle := await self._operator_state.actions.attempt(
             Action(ActionKind.PULSE, line), Asker.OPERATOR
         ):
-            raise Rejected(Refusal.NOT_POSSIBLE, f"It was not pulsed: {obstacle.why}.")
-        return f"It has pulsed {line}."
+            raise Rejected(Refusal.NOT_POSSIBLE, f"It was not switched: {obstacle.why}.")
+        return f"It has switched {line}."
 
     async def _attend(self, track: int | None) -> str:
         self._must_be_running()
         if track is not None and track not in self._station.visit.presence.present:
-            raise Rejected(Refusal.UNKNOWN, f"Nobody in view has track {track}. See the status.")
+            raise Rejected(Refusal.UNKNOWN, f"Person {track} is not in view.")
         await self._station.attend(track)
-        return f"It attends to {'everyone' if track is None else f'{track} alone, until they go'}."
+        return f"It answers {'everyone' if track is None else 'only that person, until they go'}."

@@ -141,11 +141,9 @@ class Escalations:
         async with self._moving_on:
             was = next((each for each in await self.listed() if each.number == number), None)
             if not was:
-                raise Rejected(Refusal.UNKNOWN, f"There is no escalation {number}.")
+                raise Rejected(Refusal.UNKNOWN, f"There is no alert {number}.")
             if was.progress in (progress, Progress.ANSWERED):
-                raise Rejected(
-                    Refusal.WRONG_STATE, f"Escalation {number} is already {was.progress}."
-                )
+                raise Rejected(Refusal.WRONG_STATE, f"Alert {number} is already {was.progress}.")
             heard = None if progress is Progress.ANSWERED else was.heard
             if not await self._store(now := replace(was, progress=progress, heard=heard)):
                 raise Rejected(Refusal.NOT_POSSIBLE, "That could not be stored. Check the disk.")

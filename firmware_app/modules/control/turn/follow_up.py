@@ -185,7 +185,8 @@ class FollowUp:
         if ruling is True:
             return None
         move = Move.CHAT if ruling else Move.REFUSE
-        return Decision(not ruling, (), decision.sections, decision.off_record or not ruling, move)
+        off_record = decision.off_record or not ruling
+        return Decision(not ruling, (), decision.sections, off_record, move, by_staff=bool(ruling))
 
 
 def _asker(turn: Turn) -> Asker:

@@ -130,6 +130,7 @@ class Tracer:
             "said": _fit_to_keep(turn.response, self._told_of_them()),
             "cause": _cause(turn, by_voice),
             "move": decision.move.value,
+            "by_staff": decision.by_staff,
             "interrupted": reply.interrupted,
             "sources": decision.described()["sources"],
         }

@@ -11,7 +11,7 @@ from dataclasses import replace
 from firmware_app.contracts import goals
 from firmware_app.contracts.commands import Autonomy
 from firmware_app.contracts.control import Reason
-from firmware_app.contracts.escalation import Announcement
+from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.identity import SpeakerCheck, Utterance
 from firmware_app.contracts.percepts import Overheard, Percept, SpeechBegan
@@ -195,7 +195,8 @@ class Turns:
         match cause:
             case Announcement():
                 await self._direct(goals.Announce(cause, response))
-                return Decision(False, (), {}, off_record=True, move=Move.INFORM)
+                is_theirs = cause.news in (News.WORDS, News.REPLY, News.ANSWER)
+                return Decision(False, (), {}, True, Move.INFORM, by_staff=is_theirs)
             case Aside():
                 opening = goals.SpeakFirst(cause, response, bool(turn.subject))
                 return (await self._direct(opening, SHORTER_DEADLINE_S)).result or UNDECIDED

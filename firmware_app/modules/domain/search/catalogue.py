@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
@@ -50,6 +51,7 @@ class Catalogue:
         notices: Sequence[tuple[Passage, Validity]] = (),
     ) -> None:
         self.notices = notices  # the oldest first, and those still to begin among them
+        self._remarks = remarks
         self.revision, self.day, self.shelves = revision, day, shelves
         self.names = Names.joined(shelf.names for shelf in shelves)
         found = disagreements.among((shelf.document, shelf.statements) for shelf in shelves)
@@ -93,6 +95,11 @@ class Catalogue:
         self.typed_by_gist = {
             language.questions.gist(passage.question): passage for _, passage in by_age
         }
+
+    @cached_property
+    def without_typed(self) -> "Catalogue":
+        shelves = [s for s in self.shelves if not (s.document.typed or s.document.is_notice)]
+        return Catalogue(self.revision, self.day, shelves, self._remarks, self.diary.region)
 
     def of_kind(self, kind: Kind) -> list[Passage]:
         return list(self._by_kind.get(kind, {}).values())
@@ -143,6 +150,17 @@ class Catalogue:
                 found += [(-likeness[row], ids[row]) for row in rows if likeness[row] > -np.inf]
         return [number for _, number in sorted(found)[:count]]
 
+    def nearest_typed(self, vector: Vectors, least: float) -> list[Passage]:
+        """The operator's typed answers that are at least so alike, the nearest first."""
+        likeness = {
+            number: float(own)
+            for shelf in self.shelves
+            if shelf.document.typed and shelf.vectors is not None
+            for number, own in zip(shelf.document.ids, shelf.vectors @ vector, strict=True)
+            if own >= least and number in self.typed
+        }
+        return [self.typed[n] for n in sorted(likeness, key=likeness.__getitem__, reverse=True)]
+
 
 def refreshed(
     old: Catalogue | None, reader: KnowledgeReader, day: date, model: str, region: str
@@ -158,9 +176,8 @@ def refreshed(
     remarks = reader.passages(reader.search(language.opening.TELLING_WORDS, MAX_REMARKS))
     notices = [
         (passage, document.validity)
-        for document in sorted(documents, key=lambda each: each.sequence)
-        if document.is_notice and not document.validity.is_over(day)
-        for passage in reader.passages_in(document).values()
+        for document, passage in reader.notices()
+        if not document.validity.is_over(day)
     ]
     return Catalogue(revision, day, shelves, remarks, region, notices)
 

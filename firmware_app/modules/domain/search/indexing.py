@@ -37,5 +37,5 @@ def draft(
     for text in texts:
         rows.append(known[text] if known and text in known else embedder.embed([text])[0])
         on_each()
-    vectors = np.stack(rows)
+    vectors = np.stack(rows) if rows else np.zeros((0, 0), np.float32)
     return Draft(name, passages, texts, vectors, vector_name(embedder), validity, typed)

@@ -14,6 +14,7 @@ from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.storage import Store
 from firmware_app.language import language
 from firmware_app.modules.domain import events, schedule
+from firmware_app.modules.domain.search import typed_answers
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
 
@@ -28,9 +29,7 @@ CONFIRMED = 2.0  # by the judge, which then reads no further
 HOPELESS, NOT_WORTH_READING_ON = -5.0, -4.0
 WITHIN_REACH = 5.0  # of the ranker's best, for the judge to read a passage
 JUDGE_SHARE = 0.8  # of a judged passage's odds; the rest is the ranker's
-TYPED_WINS = 0.7  # from here an operator's typed answer outranks any document
-TYPED_JUDGED = -2.0  # from here it is judged, however good a document looks
-TYPED_LEAD = 2.0  # its start, when it does not win outright
+TYPED_LEAD = 2.0  # for what the operator typed, or against it if it was for another age or day
 NOT_NEEDED = 1.5  # for a step-free route, when nothing suggests that one is wanted
 OFF_DAY = 1.5  # for an event that is not on in the days asked about
 
@@ -83,7 +82,6 @@ class Search:
             return [*ranked[:1], *(_unconfirmed(each, ranked[0]) for each in ranked[1:])]
         judged: list[Candidate] = []
         words, least = 0, max(NOT_WORTH_READING_ON, ranked[0].odds - WITHIN_REACH)
-        ranked = sorted(ranked, key=lambda each: not _may_overrule(each))
         for each in ranked[:JUDGED]:
             words += len(f"{query.for_models} {each.note}".split())
             if judged and (each.odds < least or words > JUDGED_WORDS or is_sure(judged, CONFIRMED)):
@@ -101,13 +99,7 @@ def _unconfirmed(candidate: Candidate, best: Candidate) -> Candidate:
 
 
 def is_sure(best_first: Sequence[Candidate], odds: float = SURE) -> bool:
-    if not best_first or best_first[0].odds < odds:
-        return False
-    return best_first[0].is_typed or not any(map(_may_overrule, best_first))
-
-
-def _may_overrule(candidate: Candidate) -> bool:
-    return candidate.is_typed and candidate.odds >= TYPED_JUDGED
+    return bool(best_first) and best_first[0].odds >= odds
 
 
 def _read(ranker: Ranker, query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -116,10 +108,7 @@ def _read(ranker: Ranker, query: Query, candidates: Sequence[Candidate]) -> list
 
 
 def _in_order(candidates: Sequence[Candidate]) -> list[Candidate]:
-    def worth(each: Candidate) -> tuple[bool, float]:
-        return each.is_typed and each.odds >= TYPED_WINS, each.odds + each.lead
-
-    return sorted(candidates, key=worth, reverse=True)
+    return sorted(candidates, key=lambda each: each.odds + each.lead, reverse=True)
 
 
 def _gather(
@@ -145,6 +134,7 @@ def _gather(
         is_off_day = event and period and not events.start_within(event, period, now)
         is_detour = passage.kind is Kind.ROUTE and query.intent is not Intent.CARE
         is_typed = number in catalogue.typed or passage.kind is Kind.NOTICE
+        leads = is_typed and (1 if typed_answers.fits(query, passage) else -1)
         return Candidate(
             passage,
             before,
@@ -152,7 +142,7 @@ def _gather(
                 around[n] for n in range(number + 1, number + 1 + FOLLOWING) if n in around
             ),
             note=language.model_text.note(passage, catalogue.place(passage.subject), before),
-            lead=TYPED_LEAD * is_typed - OFF_DAY * bool(is_off_day) - NOT_NEEDED * is_detour,
+            lead=TYPED_LEAD * leads - OFF_DAY * bool(is_off_day) - NOT_NEEDED * is_detour,
             is_typed=is_typed,
         )
 

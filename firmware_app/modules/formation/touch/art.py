@@ -34,6 +34,11 @@ def picture(path: Path, room: tuple[int, int]) -> Picture | None:
         return None
 
 
+def check_picture(path: Path) -> None:
+    """Raises UsherError with the cause, if it cannot be shown."""
+    _decoded(path, LOGO_ROOM)
+
+
 def logo(data: Path, name: str) -> Logo | None:
     """`name` is the setting's value."""
     try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent, Reading
-from firmware_app.contracts.knowledge import Fact, Facts, PlaceLocation, Possibilities
+from firmware_app.contracts.knowledge import Fact, Facts, PlaceLocation, Possibilities, Taught
 from firmware_app.contracts.language.answers import within_limit
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.response import Move, Offer, Scripted, Showing
@@ -80,6 +80,15 @@ class VenueAnswers:
         unsure = await self._unsure(dialogue, question, facts)
         # What people say of themselves is not kept, even for the operator.
         return replace(unsure, unanswered="") if is_statement else unsure
+
+    async def taught(self, request: Request) -> Scripted | None:
+        """The operator may have corrected any reply, even one that is not about the venue."""
+        dialogue, words = request.dialogue_id, request.words
+        taught = await self._domain.ask("taught", Taught, dialogue_id=dialogue, words=words)
+        if not taught.has_answer:
+            return None
+        question = await self._question(request)
+        return await self._sure(dialogue, question, await self._look_up(dialogue, question), 1.0)
 
     async def fact_for(self, dialogue: str, words: str) -> Scripted | None:
         """For a question of Usher's own, which is owed no "I don't know"."""

@@ -1,4 +1,4 @@
-// The first visit's guide: a persona, documents, the devices, and a first talk.
+// The first visit's guide: a persona, documents, the devices, emergencies, and a first talk.
 
 import { get, patch, put } from "../api.js";
 import { fill, h } from "../kit/dom.js";
@@ -9,6 +9,7 @@ import { button, complain } from "../kit/parts.js";
 import { toast } from "../kit/toast.js";
 import { loadSettings, published } from "../settings.js";
 import { deviceChecks } from "./checks.js";
+import { emergenciesStep } from "./emergencies.js";
 import { documentsPage } from "./knowledge/documents.js";
 import { adoptPreset, presetChoice } from "./presets.js";
 import { tryPage } from "./try.js";
@@ -22,6 +23,7 @@ const STEPS = [
     title: "Check that it can hear, speak and see",
     make: deviceChecks,
   },
+  { id: "alerts", name: "Alerts", title: "Plan for an emergency", make: emergenciesStep },
   { id: "try", name: "Try it", title: "Ask it something", make: tryPage },
 ];
 
@@ -33,7 +35,7 @@ export function guidePage() {
     h(".actions.apart"),
   ];
   const made = new Map();
-  let [progress, visit, pageSignal] = [];
+  let [progress, visit, pageSignal, isLeaving] = [];
 
   async function show(index) {
     visit?.abort();
@@ -41,14 +43,10 @@ export function guidePage() {
     const { signal } = (visit = new AbortController());
     const step = STEPS[index];
     const isLast = index === STEPS.length - 1;
-    const goOn = async () => {
-      progress = await put("/api/guide", {
-        done: [...new Set([...progress.done, step.id])],
-        finished: progress.finished || isLast,
-      });
-      if (!isLast) return goTo(index + 1);
-      location.hash = "#/live";
-      toast("Your kiosk is ready for visitors.");
+    const goOn = async (answers) => {
+      const done = [...new Set([...progress.done, step.id])];
+      progress = await put("/api/guide", { ...progress, ...answers, done });
+      await (isLast || (isLeaving && progress.emergencies) ? finish() : goTo(index + 1));
     };
     if (!made.has(step)) made.set(step, step.make(goOn));
     const page = made.get(step);
@@ -63,7 +61,7 @@ export function guidePage() {
     fill(body, page.node);
     const back = index
       ? button("Back", () => goTo(index - 1), { picture: "back" })
-      : button("Skip the guide", skip, { look: "bare" });
+      : button("Skip the guide", finish, { look: "bare" });
     const next = button(isLast ? "Finish" : ["Next", icon("next")], page.submit ?? goOn, {
       look: "primary",
     });
@@ -91,9 +89,17 @@ export function guidePage() {
     );
   }
 
-  async function skip() {
-    await put("/api/guide", { ...progress, finished: true });
+  /** Any step may be skipped but the one about emergencies. */
+  async function finish() {
+    isLeaving = !progress.emergencies;
+    if (isLeaving) {
+      toast("One thing first: how will an emergency reach someone?");
+      return goTo(STEPS.findIndex(({ id }) => id === "alerts"));
+    }
+    progress = await put("/api/guide", { ...progress, finished: true });
     location.hash = "#/live";
+    if (STEPS.every(({ id }) => progress.done.includes(id)))
+      toast("Your kiosk is ready for visitors.");
   }
 
   async function enter(signal) {
@@ -118,13 +124,13 @@ function personaStep(goOn) {
   let [preset, chosen, asking] = [];
 
   async function send() {
-    const isNew = preset.get() && preset.get() !== chosen;
-    const { version } = isNew ? await adoptPreset(preset.get()) : await loadSettings();
+    const changes = name.get().trim() ? { [name.name]: name.get().trim() } : {};
+    if (preset.get() && preset.get() !== chosen) {
+      if (!(await adoptPreset(preset.get(), changes))) return;
+    } else if (name.get().trim()) {
+      published(await patch("/api/settings", { version: (await loadSettings()).version, changes }));
+    }
     chosen = preset.get();
-    if (name.get().trim())
-      published(
-        await patch("/api/settings", { version, changes: { [name.name]: name.get().trim() } }),
-      );
     await goOn();
   }
 

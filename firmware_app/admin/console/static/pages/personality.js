@@ -198,9 +198,10 @@ async function pickPreset() {
   const body = (close) => {
     const send = async () => {
       if (!preset.get()) throw invalid({ preset: "Choose one first." });
-      const { settings } = await adoptPreset(preset.get());
+      const saved = await adoptPreset(preset.get());
+      if (!saved) return;
       close();
-      toast(`It is now ${settings.persona.name}. Undo brings back what you had.`);
+      toast(`It is now ${saved.settings.persona.name}. Undo brings back what you had.`);
     };
     return [
       h("p.quiet", "One of these replaces the name, character, lines, look and voice."),

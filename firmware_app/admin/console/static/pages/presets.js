@@ -1,10 +1,11 @@
 // The ready-made characters, each with its own face.
 
 import { address, get, post } from "../api.js";
+import { agreed, changeList } from "../changes.js";
 import { h } from "../kit/dom.js";
 import { choice } from "../kit/fields.js";
 import { sentence } from "../kit/format.js";
-import { loadSettings, published } from "../settings.js";
+import { loadSettings, publishedOwn } from "../settings.js";
 
 export const portrait = (look) => address("/api/face.jpg", look);
 
@@ -22,7 +23,13 @@ export async function presetChoice() {
   return field;
 }
 
-export async function adoptPreset(id) {
-  const { version } = await loadSettings();
-  return published(await post(`/api/presets/${id}`, { version }));
+/** With any further `changes`, as one save. Resolves with nothing if the operator thinks again. */
+export async function adoptPreset(id, changes = {}) {
+  const [path, { version }] = [`/api/presets/${id}`, await loadSettings()];
+  const { changes: coming } = await post(path, { version, changes, preview: true });
+  const matters = ({ name, own }) =>
+    own || /^(conduct|privacy|control|social\.remember)/.test(name);
+  if (coming.some(matters) && !(await agreed("Replace these?", changeList(coming), "Replace them")))
+    return null;
+  return publishedOwn(await post(path, { version, changes }));
 }

@@ -21,3 +21,7 @@ export function sources(passages) {
     ),
   );
 }
+
+/** A reply from before `by_staff` was kept shows it by its cause. */
+export const isByStaff = ({ by_staff: isTheirs, cause }) =>
+  isTheirs ?? /^announcement \((words|reply|answer)\)/.test(cause);

@@ -7,7 +7,7 @@ import { fill, h } from "../kit/dom.js";
 import { text } from "../kit/fields.js";
 import { button, card, empty, meter, note } from "../kit/parts.js";
 import { SoundLine } from "../sound/line.js";
-import { teach } from "./knowledge/teach.js";
+import { correct, teach } from "./knowledge/teach.js";
 import { sources } from "./sources.js";
 
 const MOST_BUBBLES = 100;
@@ -125,13 +125,14 @@ function conversation(beforeTyping) {
   function reply({ text: said, sources: passages, declined, offered }) {
     const wording = asked;
     replies += 1;
-    const footing = declined
-      ? wording &&
-        button("Teach it the answer", () => teach({ questions: [wording] }), {
-          picture: "plus",
-          look: "bare",
-        })
-      : h("p.origin", "Its own words, not from your documents");
+    const mend =
+      declined && wording
+        ? button("Teach it the answer", () => teach({ questions: [wording] }), {
+            picture: "plus",
+            look: "bare",
+          })
+        : button("This was wrong", () => correct(wording, said), { picture: "edit", look: "bare" });
+    const footing = !declined && h("p.origin", "Its own words, not from your documents");
     add(
       h(
         ".bubble.replied",
@@ -143,6 +144,7 @@ function conversation(beforeTyping) {
             offered.map(({ label }) => button(label, () => ask(label))),
           ),
         passages.length ? sources(passages) : footing,
+        mend,
       ),
     );
   }
@@ -172,7 +174,7 @@ function conversation(beforeTyping) {
       await beforeTyping();
       await ending;
       const before = replies;
-      const answer = await post("/api/talk", { text: words });
+      const answer = await post("/api/talk", { text: words, cut_in: true });
       if (replies === before && answer.text) reply(answer); // the live feed, which is sooner, is down
     } catch (error) {
       bubble.remove();

@@ -1,19 +1,18 @@
 // Health and use: backups, and the one file that sets up the next kiosk.
 
 import { address, download, get } from "../../api.js";
+import { agreed, awaitingRestart, changeList } from "../../changes.js";
 import { confirmed } from "../../kit/dialog.js";
 import { fill, h } from "../../kit/dom.js";
 import { amount, select } from "../../kit/fields.js";
-import { date, size } from "../../kit/format.js";
+import { count, date, size } from "../../kit/format.js";
 import { icon } from "../../kit/icons.js";
 import { filePicker, jobBar } from "../../kit/job.js";
 import { button, card, empty } from "../../kit/parts.js";
 import { loadSettings, settingsForm } from "../../settings.js";
 
 const RESTORING =
-  "The kiosk’s settings, documents and remembered visitors go back to how they were then. People erased since stay erased, and the password stays as it is.";
-const IMPORTING =
-  "Its personality replaces this kiosk’s, and its documents replace any with the same names.";
+  "The kiosk’s settings, documents, notices, unanswered questions and remembered visitors go back to how they were then. Its counts, past replies, alerts and password stay, and people erased since stay erased.";
 
 export function backupsPage() {
   const list = h("");
@@ -32,17 +31,14 @@ export function backupsPage() {
         ? h("ul.list", backups.map(row))
         : empty("disk", "No daily backup yet", "It makes one every day by itself."),
     );
-    await loadSettings();
+    return loadSettings();
   }
 
   async function run(job, path, file, done) {
     try {
       const result = await job.run(path, file);
-      await refresh();
-      const more = [
-        ...(result?.notes ?? []),
-        result?.restart?.length > 0 && "Some settings wait until the kiosk is restarted.",
-      ];
+      const { labels } = await refresh();
+      const more = [...result.notes, awaitingRestart(result.restart ?? [], labels)];
       job.say(
         "good",
         h("strong", done),
@@ -56,12 +52,18 @@ export function backupsPage() {
   const restore = async (title, path, file) =>
     (await confirmed(`Restore ${title}?`, RESTORING, "Restore")) &&
     run(restoring, path, file, "Restored.");
-  const bringIn = async ([file]) =>
-    (await confirmed(`Import ${file.name}?`, IMPORTING, "Import")) &&
-    run(importing, "/api/import", file, "Imported, and in force.");
+  async function bringIn([file]) {
+    try {
+      const coming = await importing.run(address("/api/import", { preview: true }), file);
+      if (await agreed(`Import ${file.name}?`, whatItReplaces(coming), "Import"))
+        await run(importing, "/api/import", file, "Imported, and in force.");
+    } catch (error) {
+      importing.say("bad", error.message);
+    }
+  }
 
   function row({ name, at, bytes, before_restore: isBeforeRestore }) {
-    const when = `${date(at)}${isBeforeRestore ? ", before a restore" : ""}`;
+    const when = `${date(at)}${isBeforeRestore ? ", before a change" : ""}`;
     return h(
       "li",
       h("span.disc", icon("disk")),
@@ -118,4 +120,13 @@ export function backupsPage() {
     settingsForm([drive, keep], [drive.node, keep.node]).node,
   );
   return { node: h(".split", backups, h(".stack", nextKiosk, daily)), enter: refresh };
+}
+
+function whatItReplaces({ documents, replaced, changes }) {
+  const replacing = replaced.length ? ` It replaces ${replaced.join(", ")}.` : "";
+  return [
+    h("p", `It brings ${count(documents.length, "document")}.${replacing}`),
+    h("p.quiet", "This kiosk’s own places, corrections and directions stay."),
+    changeList(changes),
+  ];
 }

@@ -1,8 +1,10 @@
 // Knowledge: the venue's documents.
 
-import { get, remove } from "../../api.js";
-import { confirmed } from "../../kit/dialog.js";
+import { get, put, remove } from "../../api.js";
+import { confirmed, dialog } from "../../kit/dialog.js";
 import { fill, h } from "../../kit/dom.js";
+import { text } from "../../kit/fields.js";
+import { form } from "../../kit/form.js";
 import { count, date } from "../../kit/format.js";
 import { icon } from "../../kit/icons.js";
 import { button, card, empty } from "../../kit/parts.js";
@@ -14,7 +16,7 @@ import { uploadCard } from "./upload.js";
 export function documentsPage() {
   const list = h("");
   const shelf = card("What it knows", {}, list);
-  const check = checkCard();
+  const check = checkCard(refresh);
 
   async function refresh() {
     const { documents } = await get("/api/documents");
@@ -51,6 +53,11 @@ export function documentsPage() {
       shelf.querySelector("h2").focus();
       toast(`Removed ${name}.`);
     };
+    const redate = async () => {
+      if (!(await daysDialog(name, version, [from, until]))) return;
+      await refresh();
+      shelf.querySelector("h2").focus();
+    };
     const review = () =>
       showUnderstood(name).then(async (isEdited) => {
         if (!isEdited) return;
@@ -64,10 +71,30 @@ export function documentsPage() {
       h(
         ".actions",
         button("Review", review, { name: `Review ${name}` }),
+        button("", redate, { picture: "clock", look: "bare", name: `Days of ${name}` }),
         button("", drop, { picture: "trash", look: "bare", name: `Remove ${name}` }),
       ),
     );
   }
   const node = h(".stack", h(".split.documents", uploadCard(refresh), shelf), check.node);
   return { node, enter: refresh };
+}
+
+function daysDialog(name, version, days) {
+  const fields = [
+    text("first_day", "In force from", { type: "date", hint: "Leave both empty for always." }),
+    text("last_day", "Until", { type: "date" }),
+  ];
+  fields.forEach((each, at) => each.set(days[at]));
+  return dialog(`When ${name} is used`, (close) => {
+    const send = async () =>
+      close(
+        await put("/api/document", {
+          name,
+          version,
+          days: fields.map((each) => each.get() || null),
+        }),
+      );
+    return form({ fields, submit: "Save the days", send });
+  });
 }

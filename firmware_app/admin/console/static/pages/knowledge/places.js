@@ -1,14 +1,12 @@
 // Knowledge: the places that it can direct visitors to.
 
-import { get, put, remove } from "../../api.js";
-import { confirmed, dialog } from "../../kit/dialog.js";
+import { get, remove } from "../../api.js";
+import { confirmed } from "../../kit/dialog.js";
 import { fill, h } from "../../kit/dom.js";
-import { text } from "../../kit/fields.js";
-import { form } from "../../kit/form.js";
 import { icon } from "../../kit/icons.js";
 import { button, card, empty, pager, searchBox } from "../../kit/parts.js";
 import { toast } from "../../kit/toast.js";
-import { keepingTyping } from "./versions.js";
+import { placeDialog, wayOf } from "./place-form.js";
 
 const LIMIT = 25;
 
@@ -21,6 +19,20 @@ export function placesPage() {
     wanted = words.toLowerCase();
     show(0);
   });
+
+  const proposals = h("ul.list");
+  const proposing = card(
+    "Your documents also mention",
+    { about: "Add one to give it a direction, a map and other names." },
+    proposals,
+  );
+
+  const proposal = (place) =>
+    h(
+      "li",
+      h(".words", h("strong", place.name), h("span", place.text), h("span.quiet", place.source)),
+      button("Add", () => edit(place), { picture: "plus", name: `Add ${place.name}` }),
+    );
 
   function show(from = offset) {
     const found = places.filter(({ name, aliases }) =>
@@ -36,8 +48,11 @@ export function placesPage() {
   }
 
   async function refresh() {
-    ({ places } = await get("/api/places"));
+    const found = await get("/api/places");
+    places = found.places;
     show();
+    fill(proposals, found.proposed.map(proposal));
+    proposing.hidden = !found.proposed.length;
   }
 
   async function edit(place) {
@@ -59,6 +74,7 @@ export function placesPage() {
     };
     const about = [
       aliases.length && `Also called ${aliases.join(", ")}`,
+      place.degrees !== null && wayOf(place.degrees),
       place.step_free_route && "Has a step-free route",
       place.has_picture && "Has a map",
     ];
@@ -78,47 +94,7 @@ export function placesPage() {
       ),
     );
   }
-  return {
-    node: card(
-      "Places",
-      { about: "Those found in your documents, and any that you add.", aside: add },
-      search,
-      list,
-      pages.node,
-    ),
-    enter: refresh,
-  };
-}
-
-function placeDialog(place) {
-  const fields = [
-    text("name", "Name"),
-    text("where", "Where it is", { hint: "Such as “on the first floor, past the shop”." }),
-    text("aliases", "Also called", { hint: "Other names that visitors use, with commas between." }),
-    text("kind", "What kind of place", { hint: "Such as café, toilet or gallery." }),
-    text("step_free_route", "Step-free route", { rows: 2 }),
-  ];
-  for (const each of fields) each.set([place[each.name] ?? ""].flat().join(", "));
-  const keyOf = ({ document, version, name, text: said }) => ({
-    document,
-    version,
-    was: name,
-    said,
-  });
-  const save = keepingTyping(keyOf(place), async () => {
-    const now = (await get("/api/places")).places.find(
-      (each) => each.document === place.document && each.name === place.name,
-    );
-    return now && keyOf(now);
-  });
-  return dialog(place.name ? `Edit ${place.name}` : "Add a place", (close) => {
-    const send = async (typed) => {
-      const aliases = typed.aliases
-        .split(",")
-        .map((each) => each.trim())
-        .filter(Boolean);
-      close(await save((key) => put("/api/places", { ...typed, aliases, ...key })));
-    };
-    return form({ fields, submit: "Save the place", send });
-  });
+  const about = "Those in your tables of places, and any that you add.";
+  const listing = card("Places", { about, aside: add }, search, list, pages.node);
+  return { node: h(".stack", listing, proposing), enter: refresh };
 }

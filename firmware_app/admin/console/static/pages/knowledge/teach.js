@@ -2,6 +2,7 @@
 
 import { get, put } from "../../api.js";
 import { dialog } from "../../kit/dialog.js";
+import { h } from "../../kit/dom.js";
 import { text } from "../../kit/fields.js";
 import { form } from "../../kit/form.js";
 import { toast } from "../../kit/toast.js";
@@ -10,10 +11,13 @@ import { keepingTyping } from "./versions.js";
 export const MOST_WORDINGS = 50;
 
 /** Resolves true if it was saved. With a `name` and `version`, that answer is replaced. */
-export function teach({ questions = [], answer = "", name, version }) {
+export function teach({ questions = [], answer = "", name, version, wrong }) {
   const wordings = text("questions", "When a visitor asks", {
     rows: 3,
-    hint: "One wording on each line. It also understands similar ones.",
+    hint:
+      wrong && !questions.length
+        ? "The visitor’s words were not kept, so type what they must have asked."
+        : "One wording on each line. It also understands similar ones.",
   });
   const reply = text("answer", "It answers", {
     rows: 3,
@@ -22,7 +26,7 @@ export function teach({ questions = [], answer = "", name, version }) {
   wordings.set(questions.join("\n"));
   reply.set(answer);
 
-  return dialog(name ? "Edit the answer" : "Teach an answer", (close) => {
+  return dialog(wrong ? "Correct it" : name ? "Edit the answer" : "Teach an answer", (close) => {
     const save = keepingTyping({ name, version, said: answer }, async () => {
       const now = (await get("/api/answers")).answers.find((each) => each.name === name);
       return now && { name, version: now.version, said: now.answer };
@@ -37,6 +41,18 @@ export function teach({ questions = [], answer = "", name, version }) {
     };
     const node = form({ fields: [wordings, reply], submit: "Save the answer", send });
     if (questions.length) queueMicrotask(reply.focus);
-    return node;
+    return [wrong && h("blockquote", h("p.quiet", "It said"), wrong), node];
   });
+}
+
+/** Edits the typed answer that has this question already, or else teaches a new one. */
+export async function correct(question, wrong) {
+  const plain = (words) =>
+    words
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join(" ");
+  const { answers } = await get("/api/answers");
+  const own = answers.find(({ questions }) => questions.some((q) => plain(q) === plain(question)));
+  return teach({ questions: question ? [question] : [], ...own, wrong });
 }

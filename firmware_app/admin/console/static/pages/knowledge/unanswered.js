@@ -8,7 +8,7 @@ import { form } from "../../kit/form.js";
 import { count, number } from "../../kit/format.js";
 import { button, card, empty, latest, pager } from "../../kit/parts.js";
 import { toast } from "../../kit/toast.js";
-import { MOST_WORDINGS } from "./teach.js";
+import { correct, MOST_WORDINGS } from "./teach.js";
 
 const LIMIT = 20;
 const REGROUP_MS = 1000;
@@ -22,6 +22,12 @@ export function unansweredPage() {
     "When a visitor asks something that your documents don’t cover, it appears here.",
   );
   const showRows = keyedRows(list, ({ questions }) => questions[0].question, row);
+  const working = h("p.quiet", "It is sorting these, and trying them on your documents again.");
+  const settledNow = h("");
+  const showAnswered = whenChanged(
+    settledNow,
+    (answered) => answered.length > 0 && nowAnswered(answered),
+  );
   const pages = pager((to) => {
     offset = to;
     return refresh().then(() => node.scrollIntoView());
@@ -37,17 +43,21 @@ export function unansweredPage() {
         "The most asked come first. Type an answer as you would say it, and it knows it from then on.",
       aside,
     },
+    working,
     list,
     blank,
     pages.node,
+    settledNow,
   );
 
   let isGrouping = false;
   const refresh = latest(
     () => get("/api/unanswered", { offset, limit: LIMIT }),
-    ({ total, groups, grouping }) => {
+    ({ total, groups, grouping, answered }) => {
       isGrouping = grouping;
       showRows(groups);
+      showAnswered(answered);
+      working.hidden = !grouping;
       blank.hidden = total > 0 || grouping;
       pages.show(offset, LIMIT, total);
     },
@@ -108,13 +118,41 @@ export function unansweredPage() {
     };
   }
 
+  function nowAnswered(answered) {
+    const clear = async () => {
+      await post("/api/unanswered/dismiss", {
+        questions: answered.map(({ question }) => question),
+      });
+      await refresh();
+      node.querySelector("h2").focus({ preventScroll: true });
+    };
+    const item = ({ question, reply }) =>
+      h(
+        "li",
+        h(".words", h("strong", question), h("span", reply)),
+        button("This was wrong", () => correct(question, reply).then(() => refresh()), {
+          look: "bare",
+          name: `This was wrong: ${question}`,
+        }),
+      );
+    return h(
+      "details",
+      h("summary", `It now answers ${count(answered.length, "earlier question")}`),
+      h("ul.list", answered.map(item)),
+      h(".actions", button("Clear these", clear)),
+    );
+  }
+
   async function enter(signal) {
     await refresh();
     followGrouping(signal).catch(() => {}); // the list is right without it, only less tidy
   }
 
   async function followGrouping(signal) {
-    while (isGrouping && !signal.aborted) await pause(REGROUP_MS).then(refresh);
+    while (await pause(REGROUP_MS).then(() => !signal.aborted)) {
+      const isTyping = [...list.querySelectorAll("form input")].some((box) => box.value);
+      if (isGrouping && !isTyping) await refresh(); // regrouping could take a row from under them
+    }
   }
   return { node, enter };
 }

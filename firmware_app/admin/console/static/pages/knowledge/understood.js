@@ -69,7 +69,12 @@ export async function showUnderstood(name) {
       (await reword(name, version, item)) && changed("Saved. It says that from now on.");
     return h(
       "li",
-      h(".words", h("span.quiet", item.question || item.heading), h("span", item.text)),
+      h(
+        ".words",
+        h("span.quiet", item.question || item.heading),
+        h("span", item.text),
+        item.corrected && h("span", badge("Corrected by you", "teal")),
+      ),
       h(
         ".actions",
         item.editable &&

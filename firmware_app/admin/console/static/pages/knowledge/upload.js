@@ -1,6 +1,7 @@
 // The card that takes documents, by a button or by dropping them on it.
 
-import { confirmed } from "../../kit/dialog.js";
+import { post } from "../../api.js";
+import { confirmed, dialog } from "../../kit/dialog.js";
 import { h } from "../../kit/dom.js";
 import { select, text } from "../../kit/fields.js";
 import { explain } from "../../kit/form.js";
@@ -63,23 +64,20 @@ export function uploadCard(onAdded) {
     if (replace) body.append("replace", "true");
     explain(options, null);
     try {
-      const { documents } = await job.run("/api/documents", body);
+      const { documents, copies } = await job.run("/api/documents", body);
       options.forEach((each) => each.set(""));
+      for (const [name, old] of Object.entries(copies)) await offerToReplace(old, name);
       const news = aboutNew(documents, await onAdded());
       const added = `Added ${documents.join(", ")}. Visitors can ask about it now.`;
       job.say(news ? "warn" : "good", h("p", added), news && h("p", news));
     } catch (error) {
       if (error.existing) {
-        const words = `The kiosk already has ${error.existing.join(", ")}. Replacing it also drops any corrections made to it here.`;
+        const words = `The kiosk already has ${error.existing.join(", ")}. Your corrections to it stay, and so do its days unless you gave new ones.`;
         return (await confirmed("Replace it?", words, "Replace")) && send(files, true);
       }
-      // The reader's advice is written for the command line.
-      const isAboutDates = error.message.includes("--dates");
+      const isAboutDates = error.message.includes("the month");
       more.open ||= isAboutDates || options.some(({ name }) => error.fields?.[name]);
-      const words = (explain(options, error) || error.message).replace(
-        /Add `?--dates.*/,
-        "Say below which it means, and try again.",
-      );
+      const words = explain(options, error) || error.message;
       job.say(
         "bad",
         h("p", words),
@@ -88,4 +86,17 @@ export function uploadCard(onAdded) {
     }
   }
   return card("Add documents", {}, zone, job.node, more);
+}
+
+async function offerToReplace(old, name) {
+  const words = `${name} looks like a new copy of ${old}. If you keep both, visitors may hear either. Replacing it keeps your corrections and its days.`;
+  const replaces = await dialog(`Replace ${old}?`, (close) => [
+    h("p", words),
+    h(
+      ".actions.end",
+      button("Keep both", () => close(false)),
+      button("Replace", () => close(true), { look: "primary", autofocus: true }),
+    ),
+  ]);
+  if (replaces) await post("/api/documents/replace", { old, new: name });
 }

@@ -2,7 +2,7 @@
 
 import { get, post, remove } from "../../api.js";
 import { fill, h } from "../../kit/dom.js";
-import { text } from "../../kit/fields.js";
+import { text, toggle } from "../../kit/fields.js";
 import { form } from "../../kit/form.js";
 import { day } from "../../kit/format.js";
 import { button, card } from "../../kit/parts.js";
@@ -23,10 +23,13 @@ export function noticesCard() {
     text("first_day", "First day", { type: "date" }),
     text("last_day", "Last day", { type: "date" }),
   ];
+  const everywhere = toggle("everywhere", "On every kiosk");
+  everywhere.set(true);
   let shown;
 
   async function refresh() {
-    const { notices, today } = await get("/api/notices");
+    const { notices, today, linked } = await get("/api/notices");
+    everywhere.node.hidden = !linked;
     // Drawing the same list again would take the focus from its buttons.
     if (shown === (shown = JSON.stringify([notices, today]))) return;
     const rows = notices.map((notice) => row(notice, today));
@@ -41,7 +44,11 @@ export function noticesCard() {
     };
     return h(
       "li",
-      h(".words", h("strong", notice.text), h("span.quiet", daysOf(notice, today))),
+      h(
+        ".words",
+        h("strong", notice.text),
+        h("span.quiet", daysOf(notice, today), notice.everywhere && " · On every kiosk"),
+      ),
       h(
         ".actions",
         button("", drop, { picture: "trash", look: "bare", name: `Remove: ${notice.text}` }),
@@ -51,7 +58,12 @@ export function noticesCard() {
 
   async function send(typed) {
     const [first, last] = days.map((each) => each.get() || null);
-    await post("/api/notices", { text: typed.text, first_day: first, last_day: last });
+    await post("/api/notices", {
+      text: typed.text,
+      first_day: first,
+      last_day: last,
+      everywhere: !everywhere.node.hidden && everywhere.get(),
+    });
     await refresh();
     toast("Posted. Visitors who ask about it will hear it.");
   }
@@ -66,6 +78,7 @@ export function noticesCard() {
         days.map((each) => each.node),
       ),
     ),
+    everywhere.node,
     h(".actions", go),
   ];
   const node = card(

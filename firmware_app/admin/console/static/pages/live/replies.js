@@ -7,7 +7,8 @@ import { text } from "../../kit/fields.js";
 import { form } from "../../kit/form.js";
 import { moment } from "../../kit/format.js";
 import { badge, button, card, empty, latest, soon } from "../../kit/parts.js";
-import { origin } from "../sources.js";
+import { correct } from "../knowledge/teach.js";
+import { isByStaff, origin } from "../sources.js";
 import { showTrace } from "./trace.js";
 
 const LISTED = 50;
@@ -75,19 +76,32 @@ export function repliesPage() {
   return { node, enter };
 }
 
-function row({ number, at, said, sources, interrupted }) {
+function row({ number, at, said, sources, interrupted, ...rest }) {
+  const isStaffs = isByStaff(rest);
+  async function mend() {
+    const [turn] = (await get("/api/trace", { number })).turns;
+    const asked = turn?.during_visit?.heard ?? "";
+    await correct(asked, said);
+  }
   const documents = [...new Set(sources.map(({ document }) => origin({ document })))];
   const about = h(
     ".actions",
     h("span.quiet", moment(at)),
     documents.map((name) => badge(name, "teal")),
+    isStaffs && badge("Your staff’s words", "teal"),
     interrupted && badge("Interrupted"),
   );
   return {
     node: h(
       "li",
       h(".words", h("span", said || "(Nothing was said.)"), about),
-      button("Why?", () => showTrace(number), { name: `Why? Reply ${number}` }),
+      h(
+        ".actions",
+        said &&
+          !isStaffs &&
+          button("This was wrong", mend, { look: "bare", name: `This was wrong: reply ${number}` }),
+        button("Why?", () => showTrace(number), { name: `Why? Reply ${number}` }),
+      ),
     ),
   };
 }

@@ -5,7 +5,7 @@ import { dialog } from "../../kit/dialog.js";
 import { h } from "../../kit/dom.js";
 import { moment, seconds, sentence } from "../../kit/format.js";
 import { facts } from "../../kit/parts.js";
-import { origin } from "../sources.js";
+import { isByStaff, origin } from "../sources.js";
 import { sectionList, sectionName } from "./mind.js";
 
 const CAUSES = {
@@ -14,6 +14,7 @@ const CAUSES = {
   opener: "It spoke first",
   repair: "It had not understood",
 };
+const NEWS = "It had news of a call for staff or of a request";
 
 export async function showTrace(number) {
   const [turn] = (await get("/api/trace", { number })).turns;
@@ -22,14 +23,12 @@ export async function showTrace(number) {
   const passages = turn.sources.map((each) =>
     h("blockquote", each.text, h("p.quiet", origin(each))),
   );
+  const whose = isByStaff(turn) ? "Your staff’s own words." : "Its own words, not your documents.";
   const summary = facts([
-    [
-      "Why it spoke",
-      `${CAUSES[turn.cause] ?? sentence(turn.cause)}, and its move was “${turn.move.replaceAll("_", " ")}”.`,
-    ],
+    ["Why it spoke", isByStaff(turn) ? "Your staff told it to." : `${CAUSES[turn.cause] ?? NEWS}.`],
     turn.perceived?.words > 0 && ["It heard", visit.heard ?? "Not kept past the visit."],
     ["It said", (visit.said ?? turn.said) || "Nothing."],
-    ["From", passages.length ? h(".stack.close", passages) : "Its own words, not your documents."],
+    ["From", passages.length ? h(".stack.close", passages) : whose],
     "speaking_ms" in timings && ["It began to speak after", seconds(timings.speaking_ms)],
     !visit.sections &&
       sections.length > 0 && ["Its prompt had", sections.map(sectionName).join(", ")],
