@@ -23,11 +23,14 @@ from scripts.bench import (
     growth,
     idle,
     kills,
+    linked_kiosks,
     pauses,
     replug,
     samples,
+    simulated_kiosks,
     soak,
     voiceprints,
+    wordings,
     year,
 )
 from scripts.bench.filmed import first_film_in
@@ -109,6 +112,10 @@ PARTS: dict[str, Callable[[Inputs], Figures]] = {
     "interruptions": _interruptions,
     "pauses": _pauses,
     "conduct": _conduct,
+    "corrections": lambda given: iter([wordings.corrections(given.arguments.wordings)]),
+    "grouping": lambda given: iter(
+        [wordings.grouping(given.arguments.wordings, load_text_models(given.paths, TEXT_THREADS))]
+    ),
     "personas": lambda given: character.personas(given.venue, given.now),
     "small-talk": lambda given: character.small_talk(given.venue, given.now, given.arguments.lines),
     "direction": _direction,
@@ -121,6 +128,8 @@ PARTS: dict[str, Callable[[Inputs], Figures]] = {
     "connections": lambda given: connections.watch_connections(
         given.venue, given.now, given.visitors
     ),
+    "three-kiosks": lambda given: linked_kiosks.three_kiosks(given.venue),
+    "many-kiosks": lambda given: simulated_kiosks.many_kiosks(),
     "soak": _soak,
     "growth": lambda given: growth.growth(),
 }
@@ -148,6 +157,7 @@ def parser() -> argparse.ArgumentParser:
     for flag, does in (
         ("--faces", "have the first of these clips come and go before the camera in soak"),
         ("--recordings", "give pauses this transcribed speech, in place of synthetic visitors"),
+        ("--wordings", "give corrections and grouping these venues' questions, in place of ours"),
         ("--speech", "give direction and voiceprints the real voices in voices/ and strangers/"),
     ):
         option(flag, type=_folder, metavar="DIR", help=does)

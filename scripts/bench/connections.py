@@ -23,6 +23,7 @@ PAGES = (
     *("/", "/healthz", "/api/settings", "/api/voices", "/api/face.jpg", "/api/look", "/api/trace"),
     *("/api/documents", "/api/unanswered", "/api/people", "/api/notice", "/api/health"),
     *("/api/usage.csv", "/api/metrics", "/api/clock", "/api/backups", "/api/export"),
+    *("/api/link", "/api/kiosks", "/api/notices", "/api/answers/checks"),
 )
 READING_S = 120
 

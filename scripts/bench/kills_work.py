@@ -75,7 +75,7 @@ def changes(state: State, seed: int) -> Iterator[Change]:
                 saved = state
             case "restore" if saved:
                 stay = {key: body for key, body in saved.visitors.items() if key in people}
-                state = replace(saved, visitors=stay)
+                state = replace(saved, visitors=stay, visits=state.visits, turns=state.turns)
             case "daily backup":
                 pass
             case _:

@@ -37,6 +37,9 @@ class Kiosk:
     def put_back(self):
         """Undo whatever a test has left, so that one failure does not become many."""
         self("POST", "/api/talk/end")
+        self.served.appliance.end_visit().result(120)
+        if self("GET", "/api/link")["on"]:
+            self("PATCH", "/api/link", on=False)
         self.command("autonomy", level="autonomous")
         for each in (
             self("GET", "/api/documents")["documents"] + self("GET", "/api/answers")["answers"]

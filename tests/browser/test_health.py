@@ -60,12 +60,16 @@ def test_a_backup_and_an_export_each_bring_back_what_was_changed(manager, kiosk,
     expect(manager.page.locator(".job .note.bad")).to_be_visible()
     manager.finds_it_usable()
 
-    for way, file, yes, news in [
-        ("Restore from a file", backup, "Restore", "Restored."),
-        ("Import", export, "Import", "Imported, and in force."),
+    for way, file, warning, yes, news in [
+        ("Restore from a file", backup, "counts, past replies", "Restore", "Restored."),
+        ("Import", export, re.compile("After.*Before"), "Import", "Imported, and in force."),
     ]:
         kiosk.change({"persona.name": "After"})
         manager.chooses_files(way, file)
+        manager.sees(warning)
         manager.presses(yes)
         manager.sees(news)
+        expect(manager.page.locator(".job .note.good").last).not_to_contain_text(
+            re.compile(r"/|\.0")
+        )
         assert kiosk.served.appliance.settings.persona.name == "Before"

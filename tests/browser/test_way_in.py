@@ -39,7 +39,22 @@ def test_a_first_visit_goes_from_the_code_to_a_sourced_answer(stranger, kiosk, t
         expect(manager.page.locator(".check", has_text=device)).to_contain_text(
             re.compile("Working|Not working")
         )
+    manager.presses("Try it")
+    manager.presses("Finish")
+    manager.sees("Plan for an emergency")
     manager.presses("Next")
+    manager.sees("Please choose one.")
+    manager.presses(re.compile("By a bell"), "radio")
+    manager.presses("Next")
+    manager.sees("No bell is set up")
+    assert not kiosk("GET", "/api/guide")["finished"]
+    manager.presses(re.compile("On this page"), "radio")
+    manager.types("In an emergency, it says", "Help is at the front desk.")
+    manager.finds_it_usable()
+    manager.presses("Next")
+    manager.sees("Sees and hears")
+    assert kiosk.setting("conduct.emergency_message") == "Help is at the front desk."
+    manager.presses("Guide", "link")
     manager.types("Your message", "Where is the lift?", "Enter")
     manager.unfolds(guide.name)
     expect(manager.page.locator(".source blockquote")).to_have_text("The lift is beside the shop.")

@@ -41,7 +41,8 @@ def data(request, tmp_path):
         restore(data, HERE / "backup.usher", ManualClock())
     else:
         (upload := tmp_path / "upload").write_bytes((HERE / "export.venue").read_bytes())
-        imported = package.take_in(data, upload, lambda step, share: None)
+        imported = package.examine(data, upload)
+        package.take_in(data, upload, lambda step, share: None)
         editor = Editor(data, ManualClock(), lambda settings: [])
         editor.change(editor.read().version, imported["settings"])
     return data

@@ -100,7 +100,7 @@ def test_a_database_from_a_newer_usher_is_not_taken_for_damaged(stopped):
 def test_damage_met_while_it_runs_is_mended_on_the_next_round(stopped):
     with stopped.opened() as kiosk:
         spoil(kiosk.data / "usher.db", "unanswered")
-        with pytest.raises(UsherError, match="malformed"):
+        with pytest.raises(UsherError, match="is damaged"):
             kiosk.ask("Any owls?")
         kiosk.round()
         kiosk.ask("Any maps?")

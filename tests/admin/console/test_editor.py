@@ -4,8 +4,9 @@ import tomllib
 import pytest
 
 from firmware_app.admin.console import changes, editor
-from firmware_app.admin.console.editor import Editor, edited
+from firmware_app.admin.console.editor import Editor
 from firmware_app.admin.console.refusals import Refused
+from firmware_app.admin.console.toml_edits import edited
 from firmware_app.contracts.errors import UsherError
 from firmware_app.settings.loading import load_settings
 
@@ -178,7 +179,7 @@ def test_a_preset_drops_the_last_characters_words_but_not_the_venues(desk, tmp_p
         "examples": [{"visitor": "a", "reply": "b"}],
     }
     save(desk, {"persona": own | {"staff": "the desk"}, "look.idle_line": "Ahoy!"})
-    save(desk, changes.of_preset("museum-guide"))
+    save(desk, changes.of_preset("museum-guide", desk.read().chosen))
     settings = load_settings(tmp_path)
     assert not any(getattr(settings.persona, key) == value for key, value in own.items())
     assert settings.persona.examples == []
@@ -187,7 +188,51 @@ def test_a_preset_drops_the_last_characters_words_but_not_the_venues(desk, tmp_p
 
 def test_a_preset_replaces_the_persona_and_a_childrens_one_remembers_nobody(desk, tmp_path):
     save(desk, {"persona.name": "Mine", "privacy.recognition": "always", "audio.volume": 0.5})
-    save(desk, changes.of_preset("childrens-host"))
+    save(desk, changes.of_preset("childrens-host", desk.read().chosen))
     settings = load_settings(tmp_path)
     assert (settings.persona.name, settings.privacy.recognition) == ("Bibble", "off")
     assert settings.audio.volume == 0.5
+
+
+def test_a_preset_keeps_the_venues_limits_and_says_first_what_it_replaces(desk, tmp_path):
+    own = {"conduct.banned_topics": ["politics"], "conduct.emergency_message": "Use the red phone."}
+    save(desk, own | {"privacy.recognition": "off", "persona.name": "Mine"})
+    for name in ("childrens-host", "desk-robot", "museum-guide"):
+        before, wanted = desk.read(), changes.of_preset(name, desk.read().chosen)
+        said = {each["name"]: each["to"] for each in desk.preview(wanted)}
+        assert desk.read() == before
+        save(desk, wanted)
+        after = desk.read()
+        assert said == {n: v for n, v in after.values.items() if v != before.values[n]}
+        assert {"politics", "alcohol"} <= set(after.settings.conduct.banned_topics)
+        assert after.settings.conduct.emergency_message == "Use the red phone."
+        assert after.settings.privacy.recognition == "off"
+
+
+def test_a_change_can_be_undone_after_a_restart(desk, tmp_path, clock):
+    for name in "AB":
+        save(desk, {"persona.name": name})
+    again = Editor(tmp_path, clock, lambda settings: [])
+    [change] = again.described()["undo"][0]["changes"]
+    assert (change["label"], change["from"], change["to"]) == ("Name", "A", "B")
+    again.undo(again.read().version)
+    assert load_settings(tmp_path).persona.name == "A"
+
+
+def test_two_peoples_changes_to_a_list_or_a_table_are_merged(desk, tmp_path):
+    topics, words = "conduct.banned_topics", "speaking.pronunciations"
+    opened = save(desk, {topics: ["a", "b"], words: {"x": "1", "y": "2"}})["version"]
+    save(desk, {topics: ["a", "b", "c"], words: {"x": "1", "y": "3"}}, opened)
+    save(desk, {topics: ["b", "d"], words: {"y": "2", "z": "4"}}, opened)
+    settings = load_settings(tmp_path)
+    assert settings.conduct.banned_topics == ["b", "c", "d"]
+    assert settings.speaking.pronunciations == {"y": "3", "z": "4"}
+    with pytest.raises(Refused, match="Someone else"):
+        save(desk, {words: {"x": "1", "y": "5"}}, opened)
+
+
+def test_a_provisional_change_goes_if_the_rest_fails(desk, tmp_path):
+    with pytest.raises(UsherError), desk.provisionally({"directions": {"Shop": 90}}):
+        assert load_settings(tmp_path).directions
+        raise UsherError("The place is refused.")
+    assert not load_settings(tmp_path).directions and not desk.described()["undo"]

@@ -5,16 +5,21 @@ import io
 import json
 import queue
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
 
 from firmware_app.admin.backups.making import back_up
+from firmware_app.admin.backups.restoring import restore
+from firmware_app.admin.client import send
 from firmware_app.admin.console import changes, job_process, limits, package
 from firmware_app.admin.knowledge import open_library, untold
 from firmware_app.app.data_folder import open_storage
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.errors import UsherError
+from firmware_app.contracts.requests import ReadTrace
+from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.troubles import TroubleList
 from tests.admin.console.conftest import until
 
@@ -56,7 +61,7 @@ def zipped(path, members):
 def test_an_upload_is_understood_at_once_and_goes_to_the_next_kiosk(api, usher, tmp_path):
     files = {"../Café list.csv": TABLE, "weir.png": png()}
     job = api.finish(upload(api, files, last_day="2099-01-01", first_day=""))
-    assert (job["error"], job["result"]) == (None, {"documents": ["Café list.csv"]})
+    assert (job["error"], job["result"]) == (None, {"documents": ["Café list.csv"], "copies": {}})
     assert "by the weir" in asked(usher, "Where is the boathouse?")
     assert upload(api, files).json()["existing"] == ["Café list.csv"]
     understood = api.ok("GET", "/api/document", params={"name": "Café list.csv"})
@@ -104,28 +109,30 @@ def test_an_upload_cannot_show_the_kiosks_own_files_or_unzip_without_end(tmp_pat
 
 
 def test_unanswered_questions_are_grouped_ranked_and_taught_together(api, usher):
-    dogs = ["Can I bring my dog?", "Are dogs allowed?", "Can we bring our dog inside?"]
+    drones = ["Can I fly my drone?", "Are drones allowed?", "Can we fly our drone here?"]
     store = usher.console.site.store(Module.CONTROL)
-    for question in [*dogs, "Is there wifi?", "Is there wifi?", "Do you sell stamps?"]:
+    for question in [*drones, "Is there a sauna?", "Is there a sauna?", "Do you sell stamps?"]:
         asyncio.run(store.log_unanswered(question))
 
     def groups():
         found = until(lambda: not (a := api.ok("GET", "/api/unanswered"))["grouping"] and a)
         return [(g["times"], {q["question"] for q in g["questions"]}) for g in found["groups"]]
 
-    assert groups()[:2] == [(3, set(dogs)), (2, {"Is there wifi?"})]
-    assert "Is there wifi?,2" in api.get("/api/unanswered.csv").text
-    taught = api.ok("PUT", "/api/answers", {"questions": dogs, "answer": "Dogs on leads only."})
-    assert all("on leads only" in asked(usher, question) for question in dogs[1:])
-    api.ok("POST", "/api/unanswered/dismiss", {"questions": ["Is there wifi?"]})
+    assert groups()[:2] == [(3, set(drones)), (2, {"Is there a sauna?"})]
+    assert "Is there a sauna?,2" in api.get("/api/unanswered.csv").text
+    taught = api.ok(
+        "PUT", "/api/answers", {"questions": drones, "answer": "Fly in the meadow only."}
+    )
+    assert all("meadow only" in asked(usher, question) for question in drones[1:])
+    api.ok("POST", "/api/unanswered/dismiss", {"questions": ["Is there a sauna?"]})
     assert groups() == [(1, {"Do you sell stamps?"})]
 
-    again = api.put("/api/answers", json={"questions": dogs[1:], "answer": "No."})
+    again = api.put("/api/answers", json={"questions": drones[1:], "answer": "No."})
     assert again.status_code == 409
-    edited = api.ok("PUT", "/api/answers", taught | {"answer": "Guide dogs only."})
+    edited = api.ok("PUT", "/api/answers", taught | {"answer": "Kites only."})
     assert api.put("/api/answers", json=taught).status_code == 409
     assert api.ok("GET", "/api/answers")["answers"] == [edited]
-    assert "Guide dogs only" in asked(usher, dogs[0])
+    assert "Kites only" in asked(usher, drones[0])
     assert list(api.put("/api/answers", json=edited | {"answer": "?"}).json()["fields"]) == [
         "answer"
     ]
@@ -163,7 +170,7 @@ def test_a_backup_is_downloaded_and_restored_while_it_runs(api, usher):
     assert api.change(audio__volume=0.3).is_success
     assert api.finish(api.post("/api/restore", content=backup))["error"] is None
     assert not place(api, "Loft") and usher.appliance.settings.audio.volume == 0.8
-    (undoing,) = api.ok("GET", "/api/backups")["backups"]
+    undoing, *_ = api.ok("GET", "/api/backups")["backups"]
     assert len(api.get(f"/api/backups/{undoing['name']}").content) == undoing["bytes"]
     assert api.get("/api/backups/token").status_code == 404
     assert not list(usher.data.glob("console/scratch/*"))
@@ -200,12 +207,52 @@ def contents(settings=None, **passage):
 )
 def test_a_bad_import_changes_nothing(tmp_path, members, words):
     with pytest.raises(UsherError, match=words):
-        package.take_in(tmp_path / "data", zipped(tmp_path / "file", members()), untold)
+        package.examine(tmp_path / "data", zipped(tmp_path / "file", members()))
     assert not (tmp_path / "data").exists()
 
 
 def test_an_import_sets_nothing_but_the_persona(tmp_path):
     settings = {"persona.name": "Bo", "models.talk": "x", "models.voice": "x", "audio.volume": 0}
     text = json.dumps({"format": 1, "settings": settings, "documents": []})
-    taken = package.take_in(tmp_path / "data", zipped(tmp_path / "f", {"usher.json": text}), untold)
+    taken = package.examine(tmp_path / "data", zipped(tmp_path / "f", {"usher.json": text}))
     assert taken["settings"] == {"persona.name": "Bo"} and taken["notes"]
+
+
+def test_an_import_that_is_refused_halfway_changes_nothing(api, usher, tmp_path):
+    """Its settings can be used, but a picture in it is no picture."""
+    place = {"name": "A", "picture": "pictures/ab.png"}
+    members = {"usher.json": contents({"look.eyes": "#654321"}, place=place), place["picture"]: "x"}
+    before = api.ok("GET", "/api/documents"), api.ok("GET", "/api/settings")
+    job = api.finish(api.post("/api/import", content=zipped(tmp_path / "f", members).read_bytes()))
+    assert "not a PNG" in job["error"]
+    assert (api.ok("GET", "/api/documents"), api.ok("GET", "/api/settings")) == before
+
+
+def test_overlapping_calls_to_talk_each_get_their_reply(api, usher):
+    api.ok("POST", "/api/talk/end")
+    with ThreadPoolExecutor() as pool:
+        replies = pool.map(
+            lambda _: api.ok("POST", "/api/talk", {"text": "What time is it?"}), "ab"
+        )
+        assert [(bool(each["text"]), each["interrupted"]) for each in replies] == [
+            (True, False)
+        ] * 2
+
+
+def test_a_downloaded_backup_has_the_latest_reply(api, usher, tmp_path):
+    usher.appliance.type("What day is it?").result(120)
+    (file := tmp_path / "new.usher").write_bytes(api.post("/api/backup").content)
+    restore(tmp_path / "other", file, SystemClock())
+    [theirs] = send(tmp_path / "other", ReadTrace({}))
+    assert theirs["number"] == api.ok("GET", "/api/trace?last=1")["turns"][0]["number"]
+
+
+def test_use_that_was_counted_in_a_later_time_zone_is_still_todays(api, usher):
+    store = usher.console.site.store(Module.CONTROL)
+    assert api.change(clock__zone="Pacific/Kiritimati").is_success
+    asyncio.run(store.count({"visits": 1000}))
+    assert api.change(clock__zone="Pacific/Pago_Pago").is_success
+    try:
+        assert api.ok("GET", "/api/usage?days=1")["total"]["visits"] >= 1000
+    finally:
+        assert api.change(clock__zone=None).is_success

@@ -211,7 +211,7 @@ def test_people_are_paged_found_exported_and_erased(api, usher):
     ],
 )
 def test_the_notice_follows_the_settings(tmp_path, chosen, says, does_not):
-    text = str(notice(settings_from(chosen, tmp_path)))
+    text = str(notice(settings_from(chosen, tmp_path), False, False))
     assert says in text and does_not not in text
 
 

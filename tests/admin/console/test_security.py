@@ -69,7 +69,7 @@ def test_no_change_is_taken_from_another_site_or_without_the_csrf_token(door):
             if path not in OPEN:
                 assert status_of(client, method, path, headers={"X-CSRF-Token": ""}) == 403
     client.ok("PUT", "/api/guide", {"done": ["try"]}, headers={"Origin": door.address})
-    assert client.ok("GET", "/api/guide") == {"done": ["try"], "finished": False}
+    assert client.ok("GET", "/api/guide")["done"] == ["try"]
 
 
 def test_the_docs_name_every_route_and_no_other():

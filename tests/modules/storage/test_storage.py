@@ -104,6 +104,6 @@ def test_a_database_from_a_later_version_is_refused(tmp_path):
 
 def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     (tmp_path / "usher.db").write_bytes(b"not a database" * 99)
-    with pytest.raises(UsherError, match=r"usher\.db: file is not a database\. Put back a copy"):
+    with pytest.raises(UsherError, match=r"usher\.db: it is damaged\. Put back a copy"):
         Database(tmp_path / "usher.db")
     assert (tmp_path / "usher.db").read_bytes() == b"not a database" * 99

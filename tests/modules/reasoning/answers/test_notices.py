@@ -69,6 +69,7 @@ def post(kiosk, text, first=None, last=None):
         ("The café has moved to the courtyard.", "Where is the café?", "round floor"),
         ("The organ recital is cancelled.", "When is the organ recital?", "3 pm"),
         ("The workshop is closed.", "Can I throw a pot?", None),
+        ("The cloakroom is being painted today.", "Can I leave a cello in the cloakroom?", None),
         ("No parking today.", "Is there any parking?", "£3"),
     ],
 )

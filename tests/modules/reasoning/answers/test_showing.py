@@ -86,10 +86,30 @@ def test_questions_are_of_each_kind_in_turn_and_follow_the_clock(mill):
         (suggested.how_much("Day pass"), "How much is a day pass?"),
         (suggested.how_much("Up to 20 minutes"), ""),
         (suggested.when_open("Quiet"), ""),
-        (suggested.where_from("Our restaurant is on Level 1."), "Where is the restaurant?"),
-        (suggested.where_from("Smoking is on no account allowed."), ""),
         (suggested.tell_me_about("Tickets", "Heading out for a bit?"), ""),
     ],
 )
 def test_a_question_is_good_english_or_is_not_made(made, wanted):
     assert made == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Our restaurant is on Level 1.", [("Restaurant", "on Level 1")]),
+        (
+            "The toilets are located beside the shop, and are free.",
+            [("Toilets", "beside the shop")],
+        ),
+        ("There is a baby changing room upstairs.", [("Baby changing room", "upstairs")]),
+        (
+            "Welcome. You'll find the Long Gallery in the east wing.",
+            [("Long Gallery", "in the east wing")],
+        ),
+        ("Smoking is on no account allowed.", []),
+        ("There is no lift in the tower.", []),
+        ("The shop is in demand.", []),
+    ],
+)
+def test_places_are_found_in_prose(text, found):
+    assert [(each.name, each.where) for each in suggested.places_in(text)] == found
