@@ -168,7 +168,7 @@ class Rig:
         self.speaker, self.face_state = Playout(RATE, 1.0), FaceState(seed=0)
         self.sentences, self.speaker_works, self.played = Sentences(), True, []
         self.subject, self.has_screen, self.meter = None, True, Meter()
-        self.panel = None
+        self.panel = self.other_recogniser = self.other_voices = None
         # Most tests script the reply, so common talk goes to the stand-in unless this is set.
         self.has_written_talk = False
 
@@ -192,8 +192,9 @@ class Rig:
     def parts(self, storage):
         self.opened = storage
         voice = OnWorker(self.voice, virtual.InlineWorker(0.1))
-        hearers = OnWorker(Hearers(self.recogniser, self.sentences), self.recognising)
-        sound = SoundEngines(LoudIsSpeech(), None, hearers, voice, self.meter)
+        models = Hearers(self.recogniser, self.sentences, others=self.other_recogniser)
+        hearers = OnWorker(models, self.recognising)
+        sound = SoundEngines(LoudIsSpeech(), None, hearers, voice, self.meter, self.other_voices)
         models = self.text_models if self.has_written_talk else all_talk_open(self.text_models)
         text = OnWorker(models, virtual.InlineWorker())
         engines = Engines(OnWorker(self.talker, self.thinking), text, sound)

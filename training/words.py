@@ -8,7 +8,7 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from firmware_app.language import en
+from firmware_app.language import en, phrasebooks
 from firmware_app.language.en.text import words
 
 HERE = Path(__file__).parent
@@ -21,7 +21,8 @@ def main() -> None:
         re.sub(r" \| .*", "", file.read_text("utf-8"))
         for file in HERE.glob("venues/*/questions.txt")
     ]
-    said = [f.read_text("utf-8") for f in HERE.glob("[ict]*/*.txt") if "foreign" not in f.name]
+    english = (f for f in HERE.glob("[ict]*/*.txt") if f.stem.rpartition("-")[2] not in phrasebooks)
+    said = [file.read_text("utf-8") for file in english]
     uses = Counter(word for text in (*asked, *said) for word in words(text))
     capitals = Counter(
         word for text in asked for word in set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]+\b", text))

@@ -22,6 +22,7 @@ from firmware_app.engines.loading import Engines
 from firmware_app.modules.alignment.alignment import Alignment
 from firmware_app.modules.capture.capture import Capture, Grounding, SpeechInput
 from firmware_app.modules.capture.ear import Ear
+from firmware_app.modules.capture.languages import Readers
 from firmware_app.modules.capture.senses import Senses
 from firmware_app.modules.capture.sight.sight import SightCue
 from firmware_app.modules.capture.space.gate import AddresseeGate
@@ -234,7 +235,8 @@ def _build_speech_input(parts: Parts, gate: AddresseeGate) -> SpeechInput | None
 def _build_player(parts: Parts, tracer: Tracer, stack: AsyncExitStack) -> ReplyPlayer | None:
     if not ((sound := parts.engines.sound) and parts.speaker and parts.speech_cache):
         return None
-    output = SpeechOutput(sound.voice.engine, sound.voice.worker, parts.speaker, parts.speech_cache)
+    voice, others = sound.voice, sound.other_voices
+    output = SpeechOutput(voice.engine, voice.worker, parts.speaker, parts.speech_cache, others)
     player = ReplyPlayer(output, parts.face_state, parts.settings.speaking, parts.clock, tracer)
     stack.callback(player.speech_cache.close)
     return player
@@ -247,7 +249,8 @@ def _build_capture(
     settings, text = parts.settings, parts.engines.text
     query = LayoutQuery(domain.catalogue, settings.directions, settings.camera.near_m, parts.clock)
     grounding = Grounding(senses, query.layout, parts.storage.seen_by(Module.CAPTURE))
-    return Capture(speech_input, domain.expected, text.engine.concerns, text.worker, grounding)
+    readers = Readers(text.engine.concerns, text.engine.languages)
+    return Capture(speech_input, domain.expected, readers, text.worker, grounding)
 
 
 def _build_reasoning(

@@ -1,5 +1,6 @@
 """What in a visitor's words needs a settled response, and the model that reads it."""
 
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Protocol
 
@@ -27,3 +28,19 @@ EMERGENCIES = frozenset(
 
 class ConcernModel(Protocol):
     def read(self, words: str) -> Concern | None: ...
+
+
+@dataclass(frozen=True)
+class Need:
+    """All that is understood of words in another language."""
+
+    emergency: Concern | None = None
+    wants_staff: bool = False
+    is_sure: bool = True  # or the emergency needs a second opinion
+
+
+class OtherLanguages(Protocol):
+    def language_of(self, words: str) -> str:
+        """Its code."""
+
+    def need_in(self, words: str) -> Need: ...

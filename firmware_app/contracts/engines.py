@@ -34,6 +34,7 @@ class Transcript:
     # If a second model has heard it: that one's mean, and the share of the words that it disputed.
     second_confidence: float | None = None
     disputed: float = 0.0
+    language: str = ""  # its code, if it is not the one that Usher thinks in
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,15 @@ class SecondRecogniser(Protocol):
         """None if it was cancelled."""
 
 
+class OtherRecogniser(Protocol):
+    def languages(self, samples: Samples) -> dict[str, float]:
+        """The chance of each, by its code."""
+
+    def transcribe_in(
+        self, code: str, samples: Samples, cancelled: Callable[[], bool]
+    ) -> Transcript: ...
+
+
 class RoomFilter(Protocol):
     def dried(self, samples: Samples) -> Samples:
         """With less of the room's ringing."""
@@ -82,6 +92,7 @@ class Hearers:
     sentences: SentenceModel
     second: SecondRecogniser | None = None
     room: RoomFilter | None = None
+    others: OtherRecogniser | None = None
 
 
 class Talker(Protocol):
@@ -110,3 +121,7 @@ class Voice(Protocol):
 
     def stream(self, text: str, pace: float) -> Iterator[Speech]:
         """The same speech again and again, each time with more of its sound, until it is whole."""
+
+
+class OtherVoices(Protocol):
+    def speak(self, text: str, code: str, pace: float) -> Speech: ...

@@ -51,6 +51,8 @@ class Understand(Goal[Percept], instruction=Instruction.GLA, module=Module.CAPTU
     voiced_s: float = 0.0
     span: scene.Utterance | None = None  # when it was spoken, to align it with the faces
     only_emergency: bool = False  # any other words count as none
+    language: str = ""  # that of the visitor's last words, if it was another
+    is_overheard: bool = False
 
 
 class OpenDialogue(Goal[Dialogue], instruction=Instruction.PKQ, module=Module.PROMPTING):
@@ -129,6 +131,13 @@ class Answer(Goal[Decision], instruction=Instruction.GII, module=Module.REASONIN
 
 class AnswerEmergency(Goal[Decision], instruction=Instruction.CME, module=Module.REASONING):
     kind: Concern | None
+    response: FinalResponse
+
+
+class AnswerInTheirLanguage(Goal[Decision], instruction=Instruction.CME, module=Module.REASONING):
+    """Say which language Usher speaks, and offer the staff."""
+
+    percept: Percept
     response: FinalResponse
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_app.contracts.blocks import LeftOut
-from firmware_app.contracts.conduct import ConcernModel
+from firmware_app.contracts.conduct import ConcernModel, OtherLanguages
 from firmware_app.contracts.documents import Correction, Kind, Passage, Relation
 from firmware_app.contracts.intents import IntentModel
 
@@ -206,3 +206,4 @@ class TextModels:
     judge: Scorer  # slower than the ranker, and right more often
     concerns: ConcernModel
     sorter: Sorter  # tells what is worth remembering
+    languages: OtherLanguages | None = None

@@ -61,6 +61,8 @@ class Percept:
     concern: Concern | None = None
     finished: float = 1.0  # the chance that the visitor has said all that they meant to
     scene: Surroundings = Surroundings()  # noqa: RUF009 (frozen)
+    language: str = ""  # its code, if it is not the one that Usher thinks in
+    wants_staff: bool = False  # read only in such a language
 
     @property
     def abusive(self) -> bool:

@@ -176,10 +176,11 @@ class Reply:
     subject: str | None
     interrupted: bool = False
     alert: Matter | None = None  # what this turn raised for the staff
+    language: str = "en"
 
     def described(self) -> dict[str, object]:
         said = {"text": self.text, "spoken": self.spoken, "alert": self.alert}
-        return said | self.decision.described()
+        return said | {"language": self.language} | self.decision.described()
 
 
 class FinalResponse:
@@ -196,6 +197,8 @@ class FinalResponse:
         self._is_closed = False
         self.trust = Trust.NONE  # in who spoke; it is known once the response is committed
         self.added: list[tuple[str, Origin]] = []
+        self.language = ""  # the visitor's, if it is not Usher's own
+        self.foreign: dict[str, str] = {}  # the lines in another language, each with its code
         self.showing = Showing()  # set before the first clause is added
         self.adjustment: Adjustment | None = None  # likewise
         self.may_show_place = False  # that is an action, which control must first permit
@@ -229,6 +232,14 @@ class FinalResponse:
     async def __aiter__(self) -> AsyncIterator[str]:
         while (clause := await self._waiting.get()) is not None:
             yield clause
+
+    def language_of(self, clause: str) -> str:
+        """Its code, or "" for Usher's own."""
+        return next((code for line, code in self.foreign.items() if clause in line), "")
+
+    @property
+    def first_language(self) -> str:
+        return self.language_of(self.played[0].text) if self.played else ""
 
     @property
     def text(self) -> str:

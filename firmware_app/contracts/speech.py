@@ -55,3 +55,9 @@ def loudness(samples: Samples, rate: int) -> float:
     block = rate // 50
     power = np.square(samples[: len(samples) // block * block]).reshape(-1, block).mean(axis=1)
     return float(np.sqrt(power[power >= power.max() / 100].mean())) if power.size else 0.0
+
+
+def usual_gain(samples: Samples, rate: int) -> float:
+    """To a voice's usual loudness, as far as that does not clip."""
+    peak = float(np.abs(samples).max(initial=0))
+    return min(VOICE_LOUDNESS / loudness(samples, rate), 1 / peak) if peak > AUDIBLE else 1.0

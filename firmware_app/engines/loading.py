@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar
 from firmware_app.contracts.engines import (
     EchoCanceller,
     Hearers,
+    OtherVoices,
     Recogniser,
     Talker,
     Voice,
@@ -23,6 +24,7 @@ from firmware_app.contracts.knowledge import Embedder, TextModels
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Settings
 from firmware_app.engines import heap
+from firmware_app.engines.espeak import EspeakVoices
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.engines.reloading import TALKER, ReloadingEngine, ReloadingTalker
 from firmware_app.runtime.supervisor import Supervisor
@@ -56,6 +58,7 @@ class SoundEngines:
     hearers: OnWorker[Hearers]
     voice: OnWorker[Voice]
     meter: VoiceMeter | None = None  # it shares the hearers' worker
+    other_voices: OtherVoices | None = None  # and these the voice's
     # To be called on the voice's worker. If it raises, the voice is as it was.
     change_voice: Callable[[Path], None] | None = None
     # Gives a fresh pair for a second source of sound, since both remember what they have heard.
@@ -79,6 +82,7 @@ def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
     from firmware_app.engines.sorter import ExampleSorter, fitted_path
     from firmware_app.engines.text import models
     from firmware_app.engines.text.concerns import ConcernReader
+    from firmware_app.engines.text.languages import LanguageReader
 
     few = min(threads, TEXT_THREADS)
     embedder = models.TextEmbedder(paths.embed, few)
@@ -91,6 +95,7 @@ def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
         judge=judge,
         concerns=ConcernReader(paths.concern, judge, few),
         sorter=ExampleSorter(embedder, fitted_path(paths.embed)),
+        languages=LanguageReader(paths.languages, few),
     )
 
 
@@ -99,10 +104,12 @@ def load_hearers(paths: ModelPaths, threads: int) -> Hearers:
     from firmware_app.engines.reverberation import Dereverberator
     from firmware_app.engines.text.models import EndingReader
     from firmware_app.engines.weights import load_8_bit
+    from firmware_app.engines.whisper import OtherLanguagesRecogniser
 
     second = load_8_bit(ParakeetRecogniser, paths.rehear, threads) if paths.rehear else None
     first, endings = open_recogniser(paths.hear, threads), EndingReader(paths.end, 1)
-    return Hearers(first, endings, second, Dereverberator())
+    others = OtherLanguagesRecogniser(paths.hear_others, threads)
+    return Hearers(first, endings, second, Dereverberator(), others)
 
 
 def load_canceller(settings: Settings) -> EchoCanceller | None:
@@ -212,6 +219,7 @@ def load_engines(
             hearers=OnWorker(_by_field(hearers), hearing_worker),
             voice=OnWorker(_whole(voice), voice_worker),
             meter=_whole(meter),
+            other_voices=EspeakVoices(),
             change_voice=lambda path: voice.change(partial(loaders.voice, path)),
             load_listening=lambda: (loaders.detector(), loaders.canceller()),
         )

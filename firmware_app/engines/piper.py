@@ -20,14 +20,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.patch_voice_with_alignment import add_alignment_output
 
 from firmware_app.contracts.errors import UsherError
-from firmware_app.contracts.speech import (
-    AUDIBLE,
-    VOICE_LOUDNESS,
-    Phoneme,
-    Samples,
-    Speech,
-    loudness,
-)
+from firmware_app.contracts.speech import Phoneme, Samples, Speech, usual_gain
 from firmware_app.engines.onnx_options import session_from, session_options
 from firmware_app.engines.preparation.manifest import sha256_of
 
@@ -64,7 +57,7 @@ class PiperSpeaker:
         for stretch, more in stretches:
             # It plays before its loudness is known, so the gain glides to suit what there is.
             raw = np.concatenate([raw, stretch])
-            before, gain = gain, _gain(raw, rate)
+            before, gain = gain, usual_gain(raw, rate)
             glide = np.linspace(before or gain, gain, len(stretch), dtype=np.float32)
             samples = np.concatenate([samples, (stretch * glide).clip(-1, 1)])
             if more and phonemes:
@@ -83,12 +76,6 @@ class PiperSpeaker:
                 phonemes.append(Phoneme(timed.phoneme, start_s, end_s))
                 start_s = end_s
         return tuple(phonemes)
-
-
-def _gain(samples: Samples, rate: int) -> float:
-    """To the usual loudness, as far as that does not clip."""
-    peak = float(np.abs(samples).max(initial=0))
-    return min(VOICE_LOUDNESS / loudness(samples, rate), 1 / peak) if peak > AUDIBLE else 1.0
 
 
 def _halves(path: Path) -> list[bytes]:

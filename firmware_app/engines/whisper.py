@@ -4,6 +4,8 @@ import atexit
 import math
 import statistics
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import _pywhispercpp
@@ -42,6 +44,7 @@ class WhisperRecogniser:
             single_segment=True,
             temperature_inc=0.0,  # retries at higher temperatures take seconds and invent words
         )
+        self._threads = threads
         self._context = self._model._ctx  # type: ignore[attr-defined]
         if self._context is None:
             raise UsherError(f"{path} is not a Whisper model that loads. Replace the file.")
@@ -50,14 +53,30 @@ class WhisperRecogniser:
     def transcribe(
         self, samples: Samples, names: Sequence[str], cancelled: Callable[[], bool]
     ) -> Transcript:
+        return self._heard(samples, language.code, names, cancelled)
+
+    def transcribe_in(
+        self, code: str, samples: Samples, cancelled: Callable[[], bool]
+    ) -> Transcript:
+        return replace(self._heard(samples, code, (), cancelled), language=code)
+
+    def languages(self, samples: Samples) -> dict[str, float]:
+        """Their chances, by the first seconds. It encodes as many positions as the last run."""
+        first = _padded(samples[: MIN_POSITIONS * HEARING_RATE // POSITIONS_PER_S])
+        _, chances = self._model.auto_detect_language(first, n_threads=self._threads)
+        return {code: float(chance) for code, chance in chances.items()}
+
+    def _heard(
+        self, samples: Samples, code: str, names: Sequence[str], cancelled: Callable[[], bool]
+    ) -> Transcript:
         if cancelled():
             return Transcript("", 0.0)
-        # whisper.cpp skips anything shorter than a second.
-        samples = np.pad(samples, (0, max(0, int(1.2 * HEARING_RATE) - len(samples))))
+        samples = _padded(samples)
         seconds = len(samples) / HEARING_RATE
         needed = math.ceil((seconds * POSITIONS_PER_S + SPARE_POSITIONS) / 32) * 32
         segments = self._model.transcribe(
             samples,
+            language=code,
             audio_ctx=min(MAX_POSITIONS, max(MIN_POSITIONS, needed)),
             max_tokens=math.ceil(seconds * MAX_TOKENS_PER_S) + 4,
             abort_callback=cancelled,
@@ -78,3 +97,27 @@ class WhisperRecogniser:
             if whisper.whisper_full_get_token_id(context, segment, token)
             < whisper.whisper_token_eot(context)
         ]
+
+
+class OtherLanguagesRecogniser:
+    """It loads the model when speech is first in doubt."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        self._path, self._threads = path, threads
+
+    def languages(self, samples: Samples) -> dict[str, float]:
+        return self._whisper.languages(samples)
+
+    def transcribe_in(
+        self, code: str, samples: Samples, cancelled: Callable[[], bool]
+    ) -> Transcript:
+        return self._whisper.transcribe_in(code, samples, cancelled)
+
+    @cached_property
+    def _whisper(self) -> WhisperRecogniser:
+        return WhisperRecogniser(self._path, self._threads)
+
+
+def _padded(samples: Samples) -> Samples:
+    """whisper.cpp skips anything shorter than a second."""
+    return np.pad(samples, (0, max(0, int(1.2 * HEARING_RATE) - len(samples))))

@@ -11,6 +11,7 @@ from firmware_app.bench.inputs import Figures, Inputs, print_figures
 from firmware_app.cli import run_command
 from firmware_app.cli.arguments import Parser, add_bench_inputs
 from firmware_app.engines.loading import TEXT_THREADS, load_text_models
+from firmware_app.modules.capture.languages import Readers
 from firmware_app.settings.loading import profile_name
 from scripts.bench import (
     character,
@@ -23,6 +24,7 @@ from scripts.bench import (
     growth,
     idle,
     kills,
+    languages,
     linked_kiosks,
     pauses,
     replug,
@@ -81,6 +83,15 @@ def _conduct(given: Inputs) -> Figures:
     yield {"given": "spoken", **conduct.measure_conduct(model, samples.CONDUCT_CHECK, heard)}
 
 
+def _languages(given: Inputs) -> Figures:
+    models = load_text_models(given.paths, TEXT_THREADS)
+    readers = Readers(models.concerns, models.languages)
+    yield from languages.typed(readers, samples.LANGUAGES_CHECK)
+    yield languages.typed_english(readers, given.arguments.wordings)
+    if folder := given.arguments.recordings:
+        yield languages.spoken(hearing.Listener(given.paths, given.settings), readers, folder)
+
+
 def _direction(given: Inputs) -> Figures:
     if not (speech := given.arguments.speech):
         return iter([NO_SPEECH])
@@ -112,6 +123,7 @@ PARTS: dict[str, Callable[[Inputs], Figures]] = {
     "interruptions": _interruptions,
     "pauses": _pauses,
     "conduct": _conduct,
+    "languages": _languages,
     "corrections": lambda given: iter([wordings.corrections(given.arguments.wordings)]),
     "grouping": lambda given: iter(
         [wordings.grouping(given.arguments.wordings, load_text_models(given.paths, TEXT_THREADS))]
@@ -156,8 +168,8 @@ def parser() -> argparse.ArgumentParser:
     study.set_defaults(venue=UNTOUCHED)
     for flag, does in (
         ("--faces", "have the first of these clips come and go before the camera in soak"),
-        ("--recordings", "give pauses this transcribed speech, in place of synthetic visitors"),
-        ("--wordings", "give corrections and grouping these venues' questions, in place of ours"),
+        ("--recordings", "give pauses and languages this transcribed speech"),
+        ("--wordings", "give corrections, grouping and languages these venues' questions"),
         ("--speech", "give direction and voiceprints the real voices in voices/ and strangers/"),
     ):
         option(flag, type=_folder, metavar="DIR", help=does)

@@ -1,5 +1,6 @@
 """Text models that work out each answer once, for the study of a year and for the tests."""
 
+from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -28,4 +29,4 @@ def with_memory(models: TextModels) -> TextModels:
         SimpleNamespace(read=cache(models.concerns.read)),
         SimpleNamespace(scores=cache(models.sorter.scores)),
     ]
-    return TextModels(*quick)
+    return replace(TextModels(*quick), languages=models.languages)

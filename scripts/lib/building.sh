@@ -6,7 +6,7 @@
 uv_version=0.13.15
 build_packages=(build-essential cmake pkg-config python3 python3-dev python3-venv ca-certificates
     portaudio19-dev libcairo2-dev)
-face_packages=(fonts-lato libegl1 libgles2 libgbm1)
+face_packages=(libespeak-ng1 fonts-lato libegl1 libgles2 libgbm1)
 no_amx="-mno-amx-tile -mno-amx-int8 -mno-amx-bf16"
 PATH=$PATH:/usr/local/cuda/bin
 

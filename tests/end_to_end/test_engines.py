@@ -5,19 +5,24 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import pytest
+import soxr
 
 from firmware_app.admin.demo import Visitors
 from firmware_app.bench.hearing import POCKETSPHINX, Listener, word_errors
+from firmware_app.contracts.engines import Transcript
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.speech import VOICE_LOUDNESS, loudness
 from firmware_app.devices.replayed.scene import read_sound
+from firmware_app.engines.espeak import EspeakVoices
 from firmware_app.engines.llama import TURN_OPENING_TOKENS, LlamaTalker
 from firmware_app.engines.moonshine import MoonshineRecogniser
 from firmware_app.engines.piper import STRETCH, PiperSpeaker, VoiceSession
 from firmware_app.engines.text.models import EndingReader
 from firmware_app.engines.whisper import WhisperRecogniser
+from firmware_app.language import phrasebooks
 from firmware_app.language.en.hearing import spoken_words
+from firmware_app.modules.capture.languages import in_its_language
 from scripts.bench.samples import utterances
 
 SYSTEM = Message("system", "You are a friendly host. Answer in one short sentence.")
@@ -73,6 +78,18 @@ def test_phonemes_tile_the_sound_and_pace_shortens_it(paths):
     assert slow.phonemes[-1].end_s == pytest.approx(slow.duration_s, abs=0.001)
     assert loudness(slow.samples, slow.rate) == pytest.approx(VOICE_LOUDNESS, rel=0.25)
     assert fast.duration_s < 0.8 * slow.duration_s
+
+
+def test_another_language_is_spoken_with_timed_phonemes_and_is_named_when_heard(listener):
+    line = " ".join(map(phrasebooks["es"].line, ("only_english", "offer")))
+    speech = EspeakVoices().speak(line, "es", 1.0)
+    assert speech.phonemes[-1].end_s == pytest.approx(speech.duration_s, abs=0.001)
+    assert all(a.start_s <= a.end_s == b.start_s for a, b in itertools.pairwise(speech.phonemes))
+    assert len(speech.word_starts_s) == pytest.approx(len(line.split()), abs=3)
+    assert loudness(speech.samples, speech.rate) == pytest.approx(VOICE_LOUDNESS, rel=0.25)
+    sound = soxr.resample(speech.samples, speech.rate, 16_000)
+    heard = in_its_language(listener.hearers.others, sound, Transcript("Low", 0.5), "", never)
+    assert heard.language == "es" and "siento" in heard.text
 
 
 def test_a_clause_can_be_played_before_it_is_whole(paths):

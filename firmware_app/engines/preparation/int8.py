@@ -17,6 +17,7 @@ SCALES = ".scales"
 MATRIX_STEPS = 63
 TABLE_STEPS = 127
 ADAPTER = "adapter"  # the entry that tells one fitting from another
+PIECES = "sentencepiece.bpe.model"
 _TABLES = ("word_embeddings.weight", "shared.weight")
 _UNUSED = ("decoder.", "lm_head.", "encoder.embed_tokens.", "classifier.", "bert.pooler.")
 
@@ -41,7 +42,7 @@ def write_int8(sources: Path, target: Path, adapter: Path | None = None) -> None
             keep(key, values)
         if adapter:
             keep(ADAPTER, np.array(sha256_of(adapter)[:12]))
-    for name in ("config.json", "tokenizer.json"):
+    for name in ("config.json", PIECES if (sources / PIECES).exists() else "tokenizer.json"):
         shutil.copyfile(sources / name, target.with_name(name))
 
 

@@ -42,6 +42,8 @@ class ModelPaths:
     rank: Path
     judge: Path
     end: Path
+    languages: Path  # names the language of typed words, and reads an emergency in any
+    hear_others: Path  # names the language of speech, and hears those that `hear` cannot
     faces: Path  # the detector; the landmark model lies beside it
     voiceprint: Path
     gpu: bool

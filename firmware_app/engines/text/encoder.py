@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, Truncation
 
 from firmware_app.engines.graph import MICROSOFT, Graph
 from firmware_app.engines.preparation.int8 import ADAPTER
-from firmware_app.engines.weights import Weights
+from firmware_app.engines.weights import Table, Weights
 
 MAX_TOKENS = 160
 
@@ -28,29 +28,42 @@ def _tokenizer(described: bytes) -> Any:
     return tokenizer.compile()
 
 
-class Encoder:
+def embedding_table(weights: Weights) -> Table:
+    return weights.table(_table_name(weights))
+
+
+def _table_name(weights: Weights) -> str:
+    return next(str(name) for name in weights.names if name.endswith("word_embeddings.weight"))
+
+
+class Layers:
     """Texts go through singly: padding would be wasted work, and would change the rounding."""
 
     def __init__(self, path: Path, weights: Weights, threads: int) -> None:
         config = json.loads(path.with_name("config.json").read_bytes())
-        self._tokenizer = open_tokenizer(path)
-        self.adapter, self.labels = weights.words(ADAPTER), weights.words("labels")
-        table = next(name for name in weights.names if name.endswith("word_embeddings.weight"))
-        self._table = weights.table(table)
+        table, self._table = _table_name(weights), embedding_table(weights)
         self._positions = weights.whole(table.replace("word", "position"))[:MAX_TOKENS].copy()
         self._types = weights.whole(table.replace("word", "token_type"))
         graph, root = Graph(weights), table.removesuffix("embeddings.word_embeddings.weight")
         output = _head(graph, _layers(graph, config, root))
         self._session = graph.start(("x", "where"), output, threads)
 
+    def run(self, ids: list[int], types: list[int]) -> NDArray[np.float32]:
+        where = self._positions[: len(ids)] + self._types[types]
+        feed = {"x": self._table.rows(ids)[None], "where": where[None]}
+        return np.asarray(self._session.run(None, feed)[0][0], np.float32)
+
+
+class Encoder:
+    def __init__(self, path: Path, weights: Weights, threads: int) -> None:
+        self._tokenizer, self._layers = open_tokenizer(path), Layers(path, weights, threads)
+        self.adapter, self.labels = weights.words(ADAPTER), weights.words("labels")
+
     def run(self, *texts: str) -> NDArray[np.float32]:
         encoding = self._tokenizer.encode(
             texts if len(texts) > 1 else texts[0], encode_special_tokens=True
         )
-        ids = list(encoding.ids)
-        where = self._positions[: len(ids)] + self._types[list(encoding.type_ids)]
-        feed = {"x": self._table.rows(ids)[None], "where": where[None]}
-        return np.asarray(self._session.run(None, feed)[0][0], np.float32)
+        return self._layers.run(list(encoding.ids), list(encoding.type_ids))
 
 
 def _layers(graph: Graph, config: dict[str, Any], root: str) -> str:

@@ -7,28 +7,35 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.conduct import Concern, ConcernModel
+from firmware_app.contracts.conduct import Need
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.engines import Expected, Hearers, Transcript
+from firmware_app.contracts.language.phrases import OTHER
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.scene import Utterance, Why
 from firmware_app.contracts.speech import Samples
+from firmware_app.contracts.state import UserState
 from firmware_app.contracts.storage import Category, Store
 from firmware_app.contracts.surroundings import Layout
 from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
+from firmware_app.modules.capture.languages import Readers, in_its_language, need_in, typed_in
 from firmware_app.modules.capture.recognition import is_garbled, recognise
 from firmware_app.modules.capture.senses import Senses, as_seen
 from firmware_app.modules.capture.turn_end import chance_finished
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 MAX_CHARACTERS = 1000
 CONCERN_WAIT_S = 4.0
+UNKNOWN_WORDS = "…"  # for speech in a language that it cannot write down
 UNCLEAR_BELOW = 0.5  # the mean of the tokens' probabilities, over Usher's own voice
 # An unclear voice over a reply is ignored up to this long. The canceller lets that much echo
 # through while it learns the room.
@@ -56,14 +63,14 @@ class Capture:
         self,
         speech_input: SpeechInput | None,
         expected: Callable[[], Awaitable[Expected]],
-        concerns: ConcernModel,
+        readers: Readers,
         text_worker: Worker,
         grounding: Grounding,
     ) -> None:
         """Without speech input, it takes typing only."""
         self._speech_input = speech_input
         self._expected = expected
-        self._concerns = concerns
+        self._readers = readers
         self._text_worker = text_worker
         self._grounding = grounding
 
@@ -85,7 +92,7 @@ class Capture:
                 grounding.store.note(Category.SCENES, scene)
                 grounding.store.keep_newest(Category.SCENES, 1)
             case goals.Understand(str(typed)):
-                return await self._in_its_scene(await self._percept(typed), None)
+                return await self._in_its_scene(await self._typed(typed, goal), None)
             case goals.Understand(samples) if not isinstance(samples, str):
                 return await self._in_its_scene(await self._heard(samples, goal), goal.span)
             case _:
@@ -109,12 +116,12 @@ class Capture:
     async def _heard(self, samples: Samples, goal: goals.Understand) -> Percept:
         if goal.over is not None and goal.voiced_s < SHORTEST_WORD_S:
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
-        transcript, finished = await self._recognise(samples)
+        transcript, finished = await self._recognise(samples, goal.language)
         words = language.hearing.spoken_words(transcript.text)
-        is_mumble = is_garbled(transcript)
+        is_mumble = not transcript.language and is_garbled(transcript)
         if goal.over is not None and _may_be_its_own(transcript, goal.over, goal.voiced_s):
             raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
-        percept = replace(await self._percept(words), finished=finished)
+        percept = replace(await self._in_any_language(transcript, goal), finished=finished)
         if percept.is_emergency and not (is_mumble and goal.over is not None):
             return percept
         is_idle = goal.over is not None and not language.hearing.interrupts(words, goal.over)
@@ -124,44 +131,83 @@ class Capture:
             raise GoalFailed(Reason.AMBIGUITY_UNRESOLVED)
         return percept
 
-    async def _recognise(self, samples: Samples) -> tuple[Transcript, float]:
+    async def _recognise(self, samples: Samples, so_far: str) -> tuple[Transcript, float]:
         """The words, and the chance that the visitor has finished."""
         if not (speech_input := self._speech_input):
             raise GoalFailed(Reason.PARTNER_UNAVAILABLE)
-        expected, dropped = Expected(), threading.Event()
-        try:
-            expected = await self._expected()
-        except Exception:  # the words may be an emergency, so they are heard all the same
-            log.exception("The venue's names could not be read")
+        expected, dropped = await self._venues_words(), threading.Event()
 
         def job() -> tuple[Transcript, float]:
             hearers = speech_input.hearers
-            transcript = recognise(hearers, samples, expected, dropped.is_set)
-            return transcript, chance_finished(transcript, samples, hearers.sentences)
+            heard = recognise(hearers, samples, expected, dropped.is_set)
+            if hearers.others and language.hearing.spoken_words(heard.text):
+                heard = in_its_language(hearers.others, samples, heard, so_far, dropped.is_set)
+            if heard.language:  # the signs of an end are English, so it waits its longest
+                return heard, 0.0
+            return heard, chance_finished(heard, samples, hearers.sentences)
 
         try:
             return await speech_input.worker.run(job)
         finally:
             dropped.set()
 
-    async def _percept(self, text: str) -> Percept:
-        printable = "".join(each if each.isprintable() else " " for each in text[:MAX_CHARACTERS])
-        if not (words := " ".join(printable.split())):
-            raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
+    async def _venues_words(self) -> Expected:
+        try:
+            return await self._expected()
+        except Exception:  # the words may be an emergency, so they are taken all the same
+            log.exception("The venue's names could not be read")
+            return Expected()
+
+    async def _typed(self, text: str, goal: goals.Understand) -> Percept:
+        words, expected = _printable(text), await self._venues_words()
+        code = await self._read(lambda: typed_in(self._readers, words, expected, goal.language), "")
+        return await (self._foreign(words, code, goal) if code else self._percept(words))
+
+    async def _in_any_language(self, heard: Transcript, goal: goals.Understand) -> Percept:
+        """An accent must not hide an emergency, so the English reading is always checked."""
+        own = heard.rivals[0] if heard.language else heard
+        percept = await self._percept(_printable(language.hearing.spoken_words(own.text)))
+        if not heard.language:
+            return percept
+        theirs = Percept(UNKNOWN_WORDS, UserState(), language=heard.language)
+        if heard.language != OTHER and (words := language.hearing.spoken_words(heard.text)):
+            theirs = await self._foreign(_printable(words), heard.language, goal)
+        return percept if percept.is_emergency and not theirs.is_emergency else theirs
+
+    async def _percept(self, words: str) -> Percept:
+        plainest = language.safety.emergency_named(words)
+        concern = await self._read(lambda: self._readers.concerns.read(words), plainest)
         return Percept(
             language.safety.masked(words),
             language.hearing.read_feeling(words),
-            await self._concern(words),
+            language.safety.with_abuse(concern, words),
         )
 
-    async def _concern(self, words: str) -> Concern | None:
+    async def _foreign(self, words: str, code: str, goal: goals.Understand) -> Percept:
+        reading = partial(need_in, self._readers, words, code, goal.language, goal.is_overheard)
+        need = await self._read(reading, Need(language.safety.emergency_named(words)))
+        return Percept(
+            language.safety.masked(words),
+            UserState(),
+            need.emergency,
+            language=code,
+            wants_staff=need.wants_staff,
+        )
+
+    async def _read(self, reading: Callable[[], T], otherwise: T) -> T:
         try:
             async with asyncio.timeout(CONCERN_WAIT_S):
-                concern = await self._text_worker.run(lambda: self._concerns.read(words))
+                return await self._text_worker.run(reading)
         except Exception:
-            log.exception("The concern model failed, so only the plainest emergencies are noticed")
-            concern = language.safety.emergency_named(words)
-        return language.safety.with_abuse(concern, words)
+            log.exception("A text model failed, so only the plainest emergencies are noticed")
+            return otherwise
+
+
+def _printable(text: str) -> str:
+    printable = "".join(each if each.isprintable() else " " for each in text[:MAX_CHARACTERS])
+    if not (words := " ".join(printable.split())):
+        raise GoalFailed(Reason.INSUFFICIENT_CONTEXT)
+    return words
 
 
 @contextmanager

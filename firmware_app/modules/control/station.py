@@ -71,6 +71,7 @@ class Station:
 
     async def understand(self, goal: goals.Understand) -> Status[Percept]:
         self.understood_at = self.clock.monotonic()
+        goal = replace(goal, language=self.visit.language)
         return await self.dispatcher.direct(goal, UNDERSTAND_DEADLINE_S)
 
     async def attend(self, track: int | None) -> None:

@@ -69,7 +69,8 @@ class Formation:
                 await response.committed.wait()
                 async for text in response:
                     self._face_state.set_state(self._face_state.coming_state)
-                    response.played.append(Clause(text, self._pronouncer.spoken(text)))
+                    spoken = text if response.language_of(text) else self._pronouncer.spoken(text)
+                    response.played.append(Clause(text, spoken))
             case goals.Speak(response), ReplyPlayer() as player:
                 try:
                     with _accompanying(response, self._panel):

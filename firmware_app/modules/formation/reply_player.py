@@ -5,11 +5,12 @@ import itertools
 import logging
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from firmware_app.contracts.engines import Voice
+from firmware_app.contracts.engines import OtherVoices, Voice
 from firmware_app.contracts.language.speech import Pronouncer
 from firmware_app.contracts.panel import Delivery
 from firmware_app.contracts.response import Clause, FinalResponse
@@ -40,17 +41,24 @@ FILLERS_FOR_THE_MODEL = 2  # with the last of these, a written line takes the mo
 class Synthesis:
     """Has the voice make a clause's sound, a stretch at a time, with the pause that follows it."""
 
-    def __init__(self, voice: Voice, worker: Worker, pronouncer: Pronouncer) -> None:
+    def __init__(
+        self,
+        voice: Voice,
+        worker: Worker,
+        pronouncer: Pronouncer,
+        others: OtherVoices | None = None,
+    ) -> None:
+        self._others = others
         self._voice = voice
         self._worker = worker
         self._pronouncer = pronouncer
         self.failures = 0
 
-    async def growing(self, text: str, pace: float) -> AsyncIterator[Speech]:
+    async def growing(self, text: str, pace: float, code: str = "") -> AsyncIterator[Speech]:
         """Ever more of the sound, until it is whole. What the voice fails to make is silence."""
         speech = Speech(np.zeros(0, "f"), HEARING_RATE, (), len(text) * READING_S_PER_LETTER)
         try:
-            async for speech in self._made(text, pace):
+            async for speech in self._made(text, pace, code):
                 yield speech
         except Exception:
             log.exception("The voice failed, so a clause is only captioned")
@@ -63,8 +71,12 @@ class Synthesis:
     async def whole(self, text: str, pace: float) -> Speech:
         return [speech async for speech in self._made(text, pace) if not speech.to_come_s][0]  # noqa: RUF015
 
-    async def _made(self, text: str, pace: float) -> AsyncIterator[Speech]:
+    async def _made(self, text: str, pace: float, code: str = "") -> AsyncIterator[Speech]:
         pause_s = CLAUSE_PAUSE_S if text.endswith(",") else SENTENCE_PAUSE_S
+        if code and self._others:
+            speaking = partial(self._others.speak, text, code, pace)
+            yield _ended(await self._worker.run(speaking), pause_s)
+            return
         stream = self._voice.stream(self._pronouncer.spoken(text), pace)
         while (speech := await self._worker.run(lambda: next(stream))).to_come_s:
             yield replace(speech, to_come_s=speech.to_come_s + pause_s)
@@ -82,6 +94,7 @@ class SpeechOutput:
     worker: Worker
     speaker: Speaker
     cache: Path
+    others: OtherVoices | None = None  # they share the worker
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +122,9 @@ class ReplyPlayer:
         self._sounding: _Queued | None = None
         self._stopped_at: float | None = None
         self._has_reply = False
-        self._synthesis = Synthesis(speech_output.voice, speech_output.worker, self._pronouncer)
+        self._synthesis = Synthesis(
+            speech_output.voice, speech_output.worker, self._pronouncer, speech_output.others
+        )
         self.speech_cache = SpeechCache(
             speech_output.cache,
             self._synthesis.identify,
@@ -183,8 +198,9 @@ class ReplyPlayer:
             caption = f"{caption} {text}".lstrip()
             delivery = self.delivery.adjusted(response.adjustment if opens else None)
             pace = self._pace * self._face_state.coming_state.pace * delivery.pace
-            cached = self.speech_cache.get(text, pace)
-            stretches = self._synthesis.growing(text, pace)
+            code = response.language_of(text)
+            cached = None if code else self.speech_cache.get(text, pace)
+            stretches = self._synthesis.growing(text, pace, code)
             speech = cached or await anext(stretches)
             trimmed = Speech.without_lead_in if opens else lambda speech: speech
             if opens:
@@ -194,7 +210,7 @@ class ReplyPlayer:
                     self.deliver(delivery)
                 self._face_state.set_state(self._face_state.coming_state)
             playback = self._speech_output.speaker.play(speech := trimmed(speech))
-            clause = Clause(text, self._pronouncer.spoken(text))
+            clause = Clause(text, text if code else self._pronouncer.spoken(text))
             lips = LipTrack(speech.phonemes)
             self._face_state.add_line(Line(caption, lips, playback, spoken=clause.spoken))
             queued.put_nowait(_Queued(clause, playback, speech))
@@ -210,7 +226,7 @@ class ReplyPlayer:
     ) -> str | None:
         """While it is long in coming, Usher says that it is thinking."""
         quiet_since = response.awaited_since
-        if quiet_since is None or response.held:
+        if quiet_since is None or response.held or response.language:
             return await anext(clauses, None)
         first = asyncio.ensure_future(anext(clauses, None))
         fillers = enumerate(itertools.cycle(language.lines("talk.fillers")), 1)

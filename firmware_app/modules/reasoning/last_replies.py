@@ -60,6 +60,7 @@ class LastReplies:
                 needs_proof or asking.trust is not Trust.LIKELY
             ):
                 return Scripted(language.line("talk.not_to_repeat"), Move.REPEAT, off_record=True)
+        asking.foreign = response.foreign
         return replace(
             Scripted(response.text, Move.REPEAT, scripted.sources, off_record=True),
             offers=scripted.offers,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from firmware_app.contracts.escalation import Announcement, News
 from firmware_app.contracts.response import FinalResponse, Origin
 from firmware_app.language import language
+from firmware_app.modules.reasoning.answers import other_languages
 
 
 def say(text: str, response: FinalResponse, origin: Origin = Origin.PUBLIC) -> None:
@@ -20,9 +21,13 @@ def end_sentence(response: FinalResponse) -> None:
 
 
 def announce(
-    announcement: Announcement, response: FinalResponse, in_character: Callable[[str], str]
+    announcement: Announcement,
+    response: FinalResponse,
+    in_character: Callable[[str], str],
+    emergency_message: str,
 ) -> None:
-    say(in_character(_lead_in(announcement)), response)
+    theirs = other_languages.lead_in(announcement, response, announcement.text == emergency_message)
+    say(theirs or in_character(_lead_in(announcement)), response)
     is_to_them = announcement.news in (News.REPLY, News.ANSWER)
     say(announcement.text, response, Origin.FREE if is_to_them else Origin.PUBLIC)
 

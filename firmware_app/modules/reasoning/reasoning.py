@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from firmware_app.contracts import goals
-from firmware_app.contracts.conduct import Concern
 from firmware_app.contracts.control import Differently, Goal, GoalFailed, Reason
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
@@ -26,7 +25,7 @@ from firmware_app.contracts.social import ReplyStyle, Weight
 from firmware_app.contracts.state import AUserState, Feeling, UserState
 from firmware_app.contracts.storage import Noted, ShortTermStore
 from firmware_app.language import language
-from firmware_app.modules.reasoning.answers import memory
+from firmware_app.modules.reasoning.answers import memory, other_languages
 from firmware_app.modules.reasoning.answers.asides import Asides
 from firmware_app.modules.reasoning.answers.backstory import Backstory
 from firmware_app.modules.reasoning.answers.character import CharacterAnswers
@@ -78,6 +77,7 @@ class Reasoning:
         self._partners = partners
         self._llm = llm
         self._safety = safety
+        self._settings = settings
         self._read_intent = read_intent
         self._replies = replies = LastReplies(store)
         self._lines = lines = WrittenLines(settings.persona, replies)
@@ -109,7 +109,13 @@ class Reasoning:
             case goals.SpeakFirst():
                 return await self._speak_first(goal)
             case goals.AnswerEmergency(kind, response):
-                return await self._answer_emergency(kind, response)
+                theirs = other_languages.emergency_advice(kind, response)
+                return await self._say(self._safety.emergency_reply(kind, theirs), response)
+            case goals.AnswerInTheirLanguage(percept, response):
+                has_staff = bool(self._settings.persona.staff)
+                return await self._say(
+                    other_languages.reply_to(percept, response, has_staff), response
+                )
             case goals.Answer():
                 return await self._answer(goal)
             case goals.AnswerPlainly(percept, response):
@@ -118,7 +124,8 @@ class Reasoning:
                 if not response.begun:
                     await self._align("", Move.INFORM)
                     self._replies.note(response, Scripted("", Move.INFORM))
-                announce(announcement, response, self._lines.in_character)
+                advice = self._settings.conduct.emergency_message
+                announce(announcement, response, self._lines.in_character, advice)
                 return None
             case goals.SayFixedLine(Move.REPEAT, response):
                 await self._align("", Move.REPEAT)
@@ -153,9 +160,8 @@ class Reasoning:
         await self._asides.note_opener(found, response)
         return Decision(False, found.sources, {}, move=Move.GREET)
 
-    async def _answer_emergency(self, kind: Concern | None, response: FinalResponse) -> Decision:
+    async def _say(self, decided: Scripted, response: FinalResponse) -> Decision:
         """It needs no model, and no partner that could fail it."""
-        decided = self._safety.emergency_reply(kind)
         await self._align("", decided.move)
         self._begin(decided, response)
         say(decided.text, response)

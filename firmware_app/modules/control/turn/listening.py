@@ -103,6 +103,7 @@ class Listening:
         over = self._floor.said if is_over_reply else None
         voiced_s = span.end - span.start
         goal = goals.Understand(talk.samples, over, voiced_s, span, sought is Sought.EMERGENCY)
+        goal = replace(goal, is_overheard=True)
         hearing = asyncio.create_task(self._understand_in_spare_time(goal))
         wanted = asyncio.create_task(self._cues.until_waiting())
         try:

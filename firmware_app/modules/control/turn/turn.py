@@ -103,6 +103,8 @@ class Turns:
             began_at=self._station.understood_at if is_heard else self._clock.monotonic(),
             in_haste=in_haste,
         )
+        theirs = cause.language if isinstance(cause, Percept) else self._station.visit.language
+        turn.response.language = "" if speaker_check.reply else theirs  # it may be their name
         turn.response.awaited_since = turn.began_at if is_heard else None
         autonomy = self._station.operator_state.orders.standing.autonomy
         turn.response.held = autonomy is Autonomy.APPROVE_REPLIES and not turn.concerns_staff
@@ -127,6 +129,7 @@ class Turns:
         if station.is_running or turn.concerns_staff:
             turn = await self._for_its_speaker(turn)
         if isinstance(turn.cause, Percept):
+            station.visit.language = turn.response.language
             self._tracer.heard(turn.words, turn.cause.scene.verdict, turn.subject, addressed=True)
         # Thinking looks away, which is no way to meet someone.
         activity = Activity.IDLE if turn.response.initiated else Activity.THINKING
@@ -206,6 +209,9 @@ class Turns:
                 alarm = goals.AnswerEmergency(cause.concern, response)
                 unsaid = Decision(False, (), {}, off_record=True, move=Move.ALERT)
                 return (await self._direct(alarm, SHORTER_DEADLINE_S)).result or unsaid
+            case Percept() if response.language:
+                theirs = goals.AnswerInTheirLanguage(cause, response)
+                return (await self._direct(theirs, SHORTER_DEADLINE_S)).result or UNDECIDED
             case Percept():
                 decision = await self._answer(cause, turn)
                 if decision or response.begun:
@@ -249,6 +255,7 @@ class Turns:
             turn.subject,
             interrupted=turn.replying.cancelled(),
             alert=turn.alert,
+            language=response.first_language or language.code,
         )
         if not isinstance(turn.cause, Move):
             station.visit.last_played = reply.text

@@ -165,6 +165,7 @@ class Visit:
     showing: Showing = field(default_factory=Showing)  # what the latest finished reply showed
     last_played: str = ""  # "Sorry, say that again?" leaves the earlier question open
     answered: Answered | None = None
+    language: str = ""  # of the visitor's last words, if it was not Usher's own
     failures: int = 0  # turns running
     calls: list[Call] = field(default_factory=list)
     cards: BackgroundTasks = field(default_factory=BackgroundTasks)  # that wait for approval
@@ -214,7 +215,7 @@ class Visit:
 
     def allows(self, opener: Aside, now: float) -> bool:
         """A first touch is still greeted. What Usher raises may be personal, so doubt stops it."""
-        if self.identity.claim and self.identity.claim.is_in_doubt:
+        if self.language or (self.identity.claim and self.identity.claim.is_in_doubt):
             return False
         return opener.motive is Motive.GREETING or now >= self.absorbed_until
 

@@ -25,9 +25,10 @@ class SafetyAnswers:
         if settings.banned_topics:  # embedded now, so that the first visitor does not wait for them
             worker.start(lambda: self._topics)
 
-    def emergency_reply(self, kind: Concern | None) -> Scripted:
+    def emergency_reply(self, kind: Concern | None, in_their_language: str) -> Scripted:
         kindness = language.lines("talk.self_harm") if kind is Concern.SELF_HARM else ()
-        return Scripted(" ".join([*kindness, self._settings.emergency_message]), Move.ALERT)
+        first = [in_their_language] if in_their_language else kindness
+        return Scripted(" ".join([*first, self._settings.emergency_message]), Move.ALERT)
 
     async def respond(self, percept: Percept, lines: WrittenLines) -> Scripted | None:
         """The settled response that these words need, if they need one."""

@@ -1,0 +1,89 @@
+"""Notices words in another language, which the first recogniser would turn into English."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from firmware_app.contracts.conduct import EMERGENCIES, ConcernModel, Need, OtherLanguages
+from firmware_app.contracts.engines import Expected, OtherRecogniser, Transcript
+from firmware_app.contracts.language.phrases import OTHER
+from firmware_app.contracts.speech import Samples
+from firmware_app.language import language, phrasebooks
+
+# Speech is checked only if the first recogniser's mean chance is below this, and any second one
+# disputes this share of its words. So most English waits no longer.
+UNSURE_BELOW, DISPUTED_FROM = 0.7, 0.3
+# Whisper takes accented English for the speaker's own tongue, but seldom for one with a phrasebook.
+LEAST_CHANCE, TIMES_LIKELIER = 0.1, 3.0
+NO_ENGLISH_BELOW = 0.02  # for any other language
+STRANGE_SHARE = 1 / 3  # of typed words, from which they are checked
+
+
+@dataclass(frozen=True)
+class Readers:
+    """They share one worker thread."""
+
+    concerns: ConcernModel
+    others: OtherLanguages | None = None
+
+
+def in_its_language(
+    others: OtherRecogniser,
+    samples: Samples,
+    heard: Transcript,
+    so_far: str,
+    cancelled: Callable[[], bool],
+) -> Transcript:
+    """If it is in another, `heard` is kept as its rival. `so_far` is the visitor's last."""
+    is_confirmed = heard.second_confidence is not None and heard.disputed < DISPUTED_FROM
+    is_sure = heard.confidence >= UNSURE_BELOW or is_confirmed
+    if (is_sure and so_far not in phrasebooks) or cancelled():
+        return heard
+    code = named(others.languages(samples), so_far)
+    if code == OTHER:
+        return replace(heard, language=OTHER, rivals=(heard,))
+    if code:
+        return replace(others.transcribe_in(code, samples, cancelled), rivals=(heard,))
+    if so_far in phrasebooks and len(heard.text.split()) == 1:  # too short to name by its sound
+        theirs = others.transcribe_in(so_far, samples, cancelled)
+        if phrasebooks[so_far].agrees(theirs.text):
+            return replace(theirs, rivals=(heard,))
+    return heard
+
+
+def named(chances: Mapping[str, float], so_far: str = "") -> str:
+    """The language's code, or "" for Usher's own."""
+    own = chances[language.code]
+    best = max(phrasebooks, key=lambda code: chances[code] * TIMES_LIKELIER ** (code == so_far))
+    if chances[best] >= max(LEAST_CHANCE, own * TIMES_LIKELIER):
+        return best
+    return OTHER if own < NO_ENGLISH_BELOW else ""
+
+
+def typed_in(readers: Readers, words: str, expected: Expected, so_far: str) -> str:
+    """Likewise. One word may be a name or a slip, so it counts only as a yes or a cry for help."""
+    if so_far in phrasebooks and phrasebooks[so_far].agrees(words):
+        return so_far
+    own = language.text.everyday_words() | expected.words
+    said = [word for word in words.split() if any(map(str.isalpha, word))]
+    strange = sum(not own.issuperset(language.text.words(word) or [word]) for word in said)
+    if not (readers.others and said) or strange < STRANGE_SHARE * len(said):
+        return ""
+    if (code := readers.others.language_of(words)) == language.code:
+        return ""
+    is_a_word = len(said) == 1 and (code in phrasebooks or words.isascii())  # or it has no spaces
+    return "" if is_a_word and not need_in(readers, words, code).emergency else code
+
+
+def need_in(
+    readers: Readers, words: str, code: str, so_far: str = "", is_overheard: bool = False
+) -> Need:
+    """The English model takes too much foreign talk for an emergency, so it can only second one:
+    one that is in doubt, or that was not said to Usher."""
+    if so_far in phrasebooks and phrasebooks[so_far].agrees(words):
+        return Need(wants_staff=True)
+    need = readers.others.need_in(words) if readers.others else Need()
+    if not need.emergency or (need.is_sure and not is_overheard):
+        return need
+    is_seconded = code in phrasebooks and readers.concerns.read(words) in EMERGENCIES
+    stands = is_seconded and (need.is_sure or not is_overheard)
+    return need if stands else replace(need, emergency=None)
