@@ -27,7 +27,7 @@ class Talk(JsonRequest):
 @router.post("/api/talk")
 async def talk(site: At, request: Request) -> Json:
     """Takes `text`, up to 1,000 characters, as a turn in Try it's own visit. Once the reply has
-    been said, gives its `text`, `spoken`, `declined`, `alert`, `offered`, `sources` and
+    been said, gives its `text`, `spoken`, `declined`, `alert`, `language`, `offered`, `sources` and
     `interrupted`. It waits for earlier calls, unless `cut_in` is true.
     """
     given = await body_of(request, Talk)
