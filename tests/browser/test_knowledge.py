@@ -118,7 +118,7 @@ def test_a_place_is_added_edited_and_removed(manager, kiosk):
 
     manager.presses("Edit Kiln Café")
     manager.types("Where it is", "in the courtyard", "Enter")
-    expect(manager.page.locator("main .list")).to_contain_text("in the courtyard")
+    expect(manager.page.locator("main .list").first).to_contain_text("in the courtyard")
     [place] = kiosk("GET", "/api/places")["places"]
     assert (place["where"], place["aliases"]) == ("in the courtyard", ["coffee shop", "tea room"])
 

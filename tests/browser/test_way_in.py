@@ -39,7 +39,7 @@ def test_a_first_visit_goes_from_the_code_to_a_sourced_answer(stranger, kiosk, t
         expect(manager.page.locator(".check", has_text=device)).to_contain_text(
             re.compile("Working|Not working")
         )
-    manager.presses("Try it")
+    manager.presses(re.compile("Try it"))
     manager.presses("Finish")
     manager.sees("Plan for an emergency")
     manager.presses("Next")
@@ -55,6 +55,8 @@ def test_a_first_visit_goes_from_the_code_to_a_sourced_answer(stranger, kiosk, t
     manager.sees("Sees and hears")
     assert kiosk.setting("conduct.emergency_message") == "Help is at the front desk."
     manager.presses("Guide", "link")
+    manager.sees("Check that it can hear")  # the first step that was skipped
+    manager.presses(re.compile("Try it"))
     manager.types("Your message", "Where is the lift?", "Enter")
     manager.unfolds(guide.name)
     expect(manager.page.locator(".source blockquote")).to_have_text("The lift is beside the shop.")

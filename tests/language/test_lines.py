@@ -15,7 +15,11 @@ from firmware_app.language.lines import Lines
 
 PACKAGE = Path(firmware_app.__file__).parent
 FILES = {file.stem: file for file in (PACKAGE / "language/en/lines").glob("*.toml")}
-SOURCES = {file: ast.parse(file.read_text("utf-8")) for file in PACKAGE.rglob("*.py")}
+SOURCES = {
+    file: ast.parse(file.read_text("utf-8"))
+    for file in PACKAGE.rglob("*.py")
+    if file != PACKAGE / "language/phrasebook.py"  # it reads other languages' lines
+}
 
 
 def leaves(key, entry):
