@@ -66,8 +66,8 @@ class SecondRecogniser(Protocol):
 
 
 class OtherRecogniser(Protocol):
-    def languages(self, samples: Samples) -> dict[str, float]:
-        """The chance of each, by its code."""
+    def language_of(self, samples: Samples) -> str:
+        """Its code."""
 
     def transcribe_in(
         self, code: str, samples: Samples, cancelled: Callable[[], bool]

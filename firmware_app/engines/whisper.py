@@ -44,7 +44,6 @@ class WhisperRecogniser:
             single_segment=True,
             temperature_inc=0.0,  # retries at higher temperatures take seconds and invent words
         )
-        self._threads = threads
         self._context = self._model._ctx  # type: ignore[attr-defined]
         if self._context is None:
             raise UsherError(f"{path} is not a Whisper model that loads. Replace the file.")
@@ -60,11 +59,13 @@ class WhisperRecogniser:
     ) -> Transcript:
         return replace(self._heard(samples, code, (), cancelled), language=code)
 
-    def languages(self, samples: Samples) -> dict[str, float]:
-        """Their chances, by the first seconds. It encodes as many positions as the last run."""
+    def language_of(self, samples: Samples) -> str:
+        """By its first seconds. The library's call that gives every language's chance would hold
+        the interpreter lock, and so freeze the face and the sound."""
         first = _padded(samples[: MIN_POSITIONS * HEARING_RATE // POSITIONS_PER_S])
-        _, chances = self._model.auto_detect_language(first, n_threads=self._threads)
-        return {code: float(chance) for code, chance in chances.items()}
+        self._model.transcribe(first, detect_language=True, abort_callback=lambda: False)
+        number = _pywhispercpp.whisper_full_lang_id(self._context)
+        return str(_pywhispercpp.whisper_lang_str(number))
 
     def _heard(
         self, samples: Samples, code: str, names: Sequence[str], cancelled: Callable[[], bool]
@@ -77,6 +78,7 @@ class WhisperRecogniser:
         segments = self._model.transcribe(
             samples,
             language=code,
+            detect_language=False,
             audio_ctx=min(MAX_POSITIONS, max(MIN_POSITIONS, needed)),
             max_tokens=math.ceil(seconds * MAX_TOKENS_PER_S) + 4,
             abort_callback=cancelled,
@@ -105,8 +107,8 @@ class OtherLanguagesRecogniser:
     def __init__(self, path: Path, threads: int) -> None:
         self._path, self._threads = path, threads
 
-    def languages(self, samples: Samples) -> dict[str, float]:
-        return self._whisper.languages(samples)
+    def language_of(self, samples: Samples) -> str:
+        return self._whisper.language_of(samples)
 
     def transcribe_in(
         self, code: str, samples: Samples, cancelled: Callable[[], bool]

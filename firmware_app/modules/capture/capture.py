@@ -14,7 +14,6 @@ from firmware_app.contracts import goals
 from firmware_app.contracts.conduct import Need
 from firmware_app.contracts.control import Goal, GoalFailed, Reason
 from firmware_app.contracts.engines import Expected, Hearers, Transcript
-from firmware_app.contracts.language.phrases import OTHER
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.scene import Utterance, Why
@@ -35,7 +34,7 @@ T = TypeVar("T")
 
 MAX_CHARACTERS = 1000
 CONCERN_WAIT_S = 4.0
-UNKNOWN_WORDS = "…"  # for speech in a language that it cannot write down
+UNKNOWN_WORDS = "…"  # for speech whose language was named, and nothing more
 UNCLEAR_BELOW = 0.5  # the mean of the tokens' probabilities, over Usher's own voice
 # An unclear voice over a reply is ignored up to this long. The canceller lets that much echo
 # through while it learns the room.
@@ -169,9 +168,8 @@ class Capture:
         percept = await self._percept(_printable(language.hearing.spoken_words(own.text)))
         if not heard.language:
             return percept
-        theirs = Percept(UNKNOWN_WORDS, UserState(), language=heard.language)
-        if heard.language != OTHER and (words := language.hearing.spoken_words(heard.text)):
-            theirs = await self._foreign(_printable(words), heard.language, goal)
+        words = language.hearing.spoken_words(heard.text) or UNKNOWN_WORDS
+        theirs = await self._foreign(_printable(words), heard.language, goal)
         return percept if percept.is_emergency and not theirs.is_emergency else theirs
 
     async def _percept(self, words: str) -> Percept:

@@ -1,20 +1,16 @@
 """Notices words in another language, which the first recogniser would turn into English."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from firmware_app.contracts.conduct import EMERGENCIES, ConcernModel, Need, OtherLanguages
 from firmware_app.contracts.engines import Expected, OtherRecogniser, Transcript
-from firmware_app.contracts.language.phrases import OTHER
 from firmware_app.contracts.speech import Samples
 from firmware_app.language import language, phrasebooks
 
 # Speech is checked only if the first recogniser's mean chance is below this, and any second one
 # disputes this share of its words. So most English waits no longer.
 UNSURE_BELOW, DISPUTED_FROM = 0.7, 0.3
-# Whisper takes accented English for the speaker's own tongue, but seldom for one with a phrasebook.
-LEAST_CHANCE, TIMES_LIKELIER = 0.1, 3.0
-NO_ENGLISH_BELOW = 0.02  # for any other language
 STRANGE_SHARE = 1 / 3  # of typed words, from which they are checked
 
 
@@ -33,15 +29,15 @@ def in_its_language(
     so_far: str,
     cancelled: Callable[[], bool],
 ) -> Transcript:
-    """If it is in another, `heard` is kept as its rival. `so_far` is the visitor's last."""
+    """In one with a phrasebook, `heard` is kept as its rival. `so_far` is the visitor's last."""
     is_confirmed = heard.second_confidence is not None and heard.disputed < DISPUTED_FROM
     is_sure = heard.confidence >= UNSURE_BELOW or is_confirmed
     if (is_sure and so_far not in phrasebooks) or cancelled():
         return heard
-    code = named(others.languages(samples), so_far)
-    if code == OTHER:
-        return replace(heard, language=OTHER, rivals=(heard,))
-    if code:
+    code = others.language_of(samples)
+    if code != language.code and code not in phrasebooks:
+        code = so_far  # Whisper takes much accented English for the speaker's own tongue
+    if code in phrasebooks:
         return replace(others.transcribe_in(code, samples, cancelled), rivals=(heard,))
     if so_far in phrasebooks and len(heard.text.split()) == 1:  # too short to name by its sound
         theirs = others.transcribe_in(so_far, samples, cancelled)
@@ -50,17 +46,8 @@ def in_its_language(
     return heard
 
 
-def named(chances: Mapping[str, float], so_far: str = "") -> str:
-    """The language's code, or "" for Usher's own."""
-    own = chances[language.code]
-    best = max(phrasebooks, key=lambda code: chances[code] * TIMES_LIKELIER ** (code == so_far))
-    if chances[best] >= max(LEAST_CHANCE, own * TIMES_LIKELIER):
-        return best
-    return OTHER if own < NO_ENGLISH_BELOW else ""
-
-
 def typed_in(readers: Readers, words: str, expected: Expected, so_far: str) -> str:
-    """Likewise. One word may be a name or a slip, so it counts only as a yes or a cry for help."""
+    """The code, or "". One word may be a name, so it counts only as a yes or a cry for help."""
     if so_far in phrasebooks and phrasebooks[so_far].agrees(words):
         return so_far
     own = language.text.everyday_words() | expected.words

@@ -19,6 +19,7 @@ from firmware_app.language.en.written.grammar import (
     PREPOSITIONS,
     head_noun,
     inline,
+    is_plural,
     last_word,
     sentence,
     singulars,
@@ -112,6 +113,8 @@ def _is_name(text: str) -> bool:
     """Whether it could be what something is called, and is not the remains of a sentence."""
     found = tokens(text)
     if not 0 < len(found) <= _NAME_WORDS or is_sentence(text) or re.search(AMOUNT, text):
+        return False
+    if found[-1] in PLAIN and any(map(is_plural, found[:-1])):  # "Children under 5 pay"
         return False
     is_broken = found[-1] in DANGLING | PREPOSITIONS | THIRD_PERSON and text[-1].islower()
     return not is_broken and found[0] not in PREPOSITIONS - {"under", "over", "up"} | {"s", "only"}

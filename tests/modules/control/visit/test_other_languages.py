@@ -9,7 +9,6 @@ import pytest
 from firmware_app.contracts.commands import AnswerEscalation
 from firmware_app.contracts.engines import Expected, Transcript
 from firmware_app.contracts.escalation import Matter
-from firmware_app.contracts.language.phrases import OTHER
 from firmware_app.contracts.requests import GiveCommand
 from firmware_app.language import phrasebooks
 from firmware_app.modules.capture.languages import Readers, in_its_language, need_in, typed_in
@@ -31,11 +30,10 @@ def readers(text_models):
     return Readers(text_models.concerns, text_models.languages)
 
 
-def hearing(text="", **chances):
+def hearing(text, code):
     """A stand-in for Whisper."""
-    chances = dict.fromkeys(["en", *phrasebooks], 0.0) | chances
     return SimpleNamespace(
-        languages=lambda samples: chances,
+        language_of=lambda samples: code,
         transcribe_in=lambda code, samples, cancelled: Transcript(text, 0.4, language=code),
     )
 
@@ -107,27 +105,26 @@ def test_an_emergency_is_answered_and_followed_up_in_their_language_until_the_vi
 def test_speech_is_never_answered_as_invented_english_and_no_accent_hides_an_emergency(
     rig, first_hearing, in_spanish, alerts, begins
 ):
-    with_sound(rig, hearing(in_spanish, es=0.9, en=0.05))
+    with_sound(rig, hearing(in_spanish, "es"))
     rig.play(lambda: rig.say(first_hearing, confidence=0.6, then_wait_s=25))
     assert rig.all("said")[0].startswith(begins)
     assert rig.all("escalation", "matter") == alerts
 
 
 @pytest.mark.parametrize(
-    ("heard", "chances", "so_far", "code"),
+    ("heard", "named", "so_far", "code"),
     [
-        (Transcript("See the shop", 0.9), {"es": 1.0}, "", ""),
-        (Transcript("See the shop", 0.5, second_confidence=0.9), {"es": 1.0}, "", ""),
-        (Transcript("See the shop", 0.5), {"zh": 0.7, "en": 0.2, "es": 0.1}, "", ""),
-        (Transcript("See the shop", 0.5), {"zh": 0.99, "en": 0.01}, "", OTHER),
-        (Transcript("See the shop", 0.5), {"it": 0.4, "es": 0.3, "en": 0.05}, "", "it"),
-        (Transcript("See the shop", 0.9), {"it": 0.4, "es": 0.3, "en": 0.05}, "es", "es"),
-        (Transcript("See the shop", 0.9), {"en": 0.9}, "es", ""),
-        (Transcript("See.", 0.9), {"en": 0.9}, "es", "es"),
+        (Transcript("See the shop", 0.9), "es", "", ""),
+        (Transcript("See the shop", 0.5, second_confidence=0.9), "es", "", ""),
+        (Transcript("See the shop", 0.6), "zh", "", ""),
+        (Transcript("See the shop", 0.6), "it", "", "it"),
+        (Transcript("See the shop", 0.9), "la", "es", "es"),
+        (Transcript("See the shop", 0.9), "en", "es", ""),
+        (Transcript("See.", 0.9), "en", "es", "es"),
     ],
 )
-def test_which_language_speech_is_taken_for(heard, chances, so_far, code):
-    others = hearing("Sí.", **chances)
+def test_which_language_speech_is_taken_for(heard, named, so_far, code):
+    others = hearing("Sí.", named)
     assert in_its_language(others, np.zeros(1), heard, so_far, lambda: False).language == code
 
 

@@ -263,3 +263,11 @@ def test_prices_that_could_belong_to_either_name_are_left_out(read, blocks):
 def test_a_row_keeps_the_words_above_it_that_limit_it(read, above, said):
     (passage,) = read.passages(f"{above}\n\n|Event|Day|\n|-|-|\n|Quiz|Friday|")
     assert (passage.text, passage.when) == (said, ())
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Children aged 5 to 11 pay £4.", "Members over 60 save £2", "Students with a card pay £3.50."],
+)
+def test_a_sentence_that_ends_in_a_price_is_left_as_it_is(read, line):
+    assert read.texts(f"## Tickets\n{line}") == [line.rstrip(".") + "."]
