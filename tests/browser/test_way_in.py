@@ -56,6 +56,8 @@ def test_a_first_visit_goes_from_the_code_to_a_sourced_answer(stranger, kiosk, t
     assert kiosk.setting("conduct.emergency_message") == "Help is at the front desk."
     manager.presses("Guide", "link")
     manager.sees("Check that it can hear")  # the first step that was skipped
+    manager.presses("Next")
+    manager.sees("Plan for an emergency")
     manager.presses(re.compile("Try it"))
     manager.types("Your message", "Where is the lift?", "Enter")
     manager.unfolds(guide.name)
@@ -63,6 +65,7 @@ def test_a_first_visit_goes_from_the_code_to_a_sourced_answer(stranger, kiosk, t
     manager.presses("Finish")
     manager.sees("Sees and hears")
     assert kiosk("GET", "/api/guide")["finished"]
+    assert len(kiosk("GET", "/api/guide")["done"]) == 5
 
 
 def test_a_changed_password_is_the_only_way_back_in(manager, kiosk):

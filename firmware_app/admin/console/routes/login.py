@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, get_args
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
@@ -43,10 +43,11 @@ class NewPassword(JsonRequest):
     password: Chosen
 
 
+GuideStep = Literal["persona", "documents", "devices", "alerts", "try"]
+
+
 class Guide(JsonRequest):
-    done: list[Literal["persona", "documents", "devices", "alerts", "try"]] = Field(
-        [], max_length=4
-    )
+    done: list[GuideStep] = Field([], max_length=len(get_args(GuideStep)))
     finished: bool = False
     emergencies: Literal["console", "bell", "link", "nobody"] | None = None
 
