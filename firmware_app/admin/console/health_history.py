@@ -39,7 +39,7 @@ class HealthHistory:
             "profile": profile_name(),
             "uptime_s": round(self._clock.monotonic() - self._began_at),
             "devices": devices_in(health),
-            "troubles": {part: for_the_page(said) for part, said in health["troubles"].items()},
+            "troubles": _troubles_in(health),
             "memory": {
                 "usher_mb": _own_mb(),
                 "available_mb": memory.available // MB,
@@ -62,9 +62,12 @@ class HealthHistory:
         self.history.append(dict(zip(COLUMNS, row, strict=True)))
 
 
+def _troubles_in(health: Mapping[str, Any]) -> dict[str, str]:
+    return {part: for_the_page(said) for part, said in health["troubles"].items()}
+
+
 def devices_in(health: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    devices = health["devices"].items()
-    troubles = {part: for_the_page(said) for part, said in health["troubles"].items()}
+    devices, troubles = health["devices"].items(), _troubles_in(health)
     return {name: {"ok": is_ok, "trouble": troubles.get(name)} for name, is_ok in devices}
 
 
