@@ -102,6 +102,7 @@ class _Queued:
     clause: Clause
     playback: Playback
     speech: Speech
+    given_at: float  # to the loudspeaker, whose block may be dated a moment earlier
 
 
 class ReplyPlayer:
@@ -209,11 +210,12 @@ class ReplyPlayer:
                 if response.adjustment:
                     self.deliver(delivery)
                 self._face_state.set_state(self._face_state.coming_state)
+            given_at = self._clock.monotonic()
             playback = self._speech_output.speaker.play(speech := trimmed(speech))
             clause = Clause(text, text if code else self._pronouncer.spoken(text))
             lips = LipTrack(speech.phonemes)
             self._face_state.add_line(Line(caption, lips, playback, spoken=clause.spoken))
-            queued.put_nowait(_Queued(clause, playback, speech))
+            queued.put_nowait(_Queued(clause, playback, speech, given_at))
             if not cached:
                 async for speech in stretches:
                     self._speech_output.speaker.extend(playback, trimmed(speech))
@@ -262,7 +264,7 @@ class ReplyPlayer:
         while item := await queued.get():
             started_at = await self._reach(item.playback, 0.0)
             if not response.played:
-                self._events("speaking", started_at)
+                self._events("speaking", max(started_at, item.given_at))
             response.played.append(item.clause)
             self._sounding = item
             await self._reach(item.playback, item.speech.duration_s)
