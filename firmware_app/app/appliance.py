@@ -1,7 +1,7 @@
 """The running appliance, as its commands and its console hold it. Any thread may use it."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field
@@ -13,6 +13,7 @@ from firmware_app.app.events import EventBus, no_events
 from firmware_app.app.live_settings import LiveSettings
 from firmware_app.app.peripherals import Peripherals, PowerState, SleepPolicy
 from firmware_app.app.reindexing import Reindexer
+from firmware_app.app.shared_models import SharedEmbedder, SharedJudge, SharedTranslator
 from firmware_app.app.try_it import TryIt
 from firmware_app.app.wiring import Modules
 from firmware_app.contracts.actions import NoOutputs, Outputs
@@ -22,9 +23,9 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.escalation import Escalation, Matter
 from firmware_app.contracts.face import Frame
 from firmware_app.contracts.goals import Rehearse, Rehearsed
-from firmware_app.contracts.knowledge import Embedder, Scorer, Vectors
+from firmware_app.contracts.knowledge import Embedder, Scorer
 from firmware_app.contracts.response import Reply, Showing
-from firmware_app.contracts.runtime import Clock, Events, Worker
+from firmware_app.contracts.runtime import Clock, Events
 from firmware_app.contracts.screen import Screen
 from firmware_app.contracts.servos import Connect
 from firmware_app.contracts.settings import Settings
@@ -44,6 +45,7 @@ T = TypeVar("T")
 DEVICES = ("microphone", "speaker", "camera", "screen")
 PERSONA_WAIT_S = 20.0
 REHEARSING_S = 30.0
+QUIET_S = 15.0
 INDEXING_WAIT_S = 3.0  # before it listens; most venues take less
 
 
@@ -86,8 +88,10 @@ class Appliance:
         self._live_settings = LiveSettings(dialogue, peripherals, engines.sound, stack)
         self.thread = DialogueThread(dialogue, supervisor, stack)
         models, worker = engines.text.engine, engines.text.worker
-        self.judge: Scorer = _SharedJudge(models.judge, worker, self.thread)
-        self.retriever: Embedder = _SharedEmbedder(models.retriever, worker, self.thread)
+        self.judge: Scorer = SharedJudge(models.judge, worker, self.thread)
+        self.retriever: Embedder = SharedEmbedder(models.retriever, worker, self.thread)
+        self.embedder: Embedder = SharedEmbedder(models.embedder, worker, self.thread)
+        self.translator = engines.translator and SharedTranslator(engines.translator, self.thread)
         self._reindexer = Reindexer(setup.data, setup.clock, self.retriever, stack)
         self._reindexer.start()
         self._reindexer.wait(INDEXING_WAIT_S)
@@ -183,6 +187,16 @@ class Appliance:
     def is_busy(self) -> bool:
         return bool((modules := self.dialogue.modules) and modules.control.station.is_busy())
 
+    @property
+    def is_alone(self) -> bool:
+        """Nobody is there, and nobody has said or typed anything for a while."""
+        running = (self.dialogue.modules, self.dialogue.try_it and self.dialogue.try_it.modules)
+        now = self.setup.clock.monotonic()
+        return not any(
+            station.is_in_visit or station.is_busy() or now < station.understood_at + QUIET_S
+            for station in (modules.control.station for modules in running if modules)
+        )
+
     def look(self) -> Future[dict[str, Any]]:
         """What it senses, feels and wants."""
 
@@ -250,29 +264,3 @@ class Appliance:
     def _wake_for_emergency(self, event: str, at: float, **fields: object) -> None:
         if event == "escalation" and fields["matter"] is Matter.EMERGENCY:
             self.wake_up()
-
-
-class _SharedEmbedder:
-    """The running one, for other threads than the dialogue's. Each call waits for its turn."""
-
-    def __init__(self, model: Embedder, worker: Worker, thread: DialogueThread) -> None:
-        self._model, self._worker, self._thread = model, worker, thread
-
-    @property
-    def name(self) -> str:
-        return self._model.name
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        job = self._worker.run(lambda: self._model.embed(texts))
-        return self._thread.submit(job).result()
-
-
-class _SharedJudge:
-    """Likewise."""
-
-    def __init__(self, model: Scorer, worker: Worker, thread: DialogueThread) -> None:
-        self._model, self._worker, self._thread = model, worker, thread
-
-    def score(self, question: str, text: str) -> float:
-        job = self._worker.run(lambda: self._model.score(question, text))
-        return self._thread.submit(job).result()

@@ -13,6 +13,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from firmware_app.app.appliance import Appliance
+from firmware_app.app.idle_translating import IdleTranslating
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Heartbeat
 from firmware_app.language import language
@@ -21,7 +22,7 @@ from firmware_app.runtime.supervisor import Supervisor, ThreadSpec
 from firmware_app.runtime.temperature import temperature_c
 from firmware_app.runtime.user_files import read_text
 
-WATCH_EVERY_S, CHORES_EVERY_S = 1.0, 60.0
+WATCH_EVERY_S, TRANSLATE_EVERY_S, CHORES_EVERY_S = 1.0, 3.0, 60.0
 CHORES_HANG_S = 900.0  # a slow stick may take minutes
 CHORES_NICENESS = 15
 HOT_BACKUP_S = 3600.0  # heat puts the chores off, but a kiosk in the sun needs its backups too
@@ -120,7 +121,12 @@ class Housekeeping:
         chores = ThreadSpec(
             "chores", do_chores, stop.set, hang_s=CHORES_HANG_S, niceness=CHORES_NICENESS
         )
-        with supervisor.running(watch), supervisor.running(chores):
+        step = partial(IdleTranslating(self._appliance).step, stop.is_set)
+        translate = partial(repeat, step, TRANSLATE_EVERY_S)
+        translating = ThreadSpec(
+            "translating", translate, stop.set, hang_s=CHORES_HANG_S, niceness=CHORES_NICENESS
+        )
+        with supervisor.running(watch), supervisor.running(chores), supervisor.running(translating):
             yield
 
 

@@ -6,7 +6,15 @@ from dataclasses import replace
 from firmware_app.contracts.panel import SLOW_PACE
 from firmware_app.contracts.runtime import Clock
 from firmware_app.language import language
-from firmware_app.modules.control.cues import CallStaff, Cue, Cues, Repeat, Touched, Typed
+from firmware_app.modules.control.cues import (
+    CallStaff,
+    ChoseLanguage,
+    Cue,
+    Cues,
+    Repeat,
+    Touched,
+    Typed,
+)
 from firmware_app.modules.formation.reply_player import ReplyPlayer
 
 TOUCH_EVERY_S = 2.0  # each one has the social mind think again, and a typist makes several a second
@@ -27,8 +35,14 @@ class TouchInput:
     def type(self, text: str) -> None:
         self._cut_in(Typed(text, on_screen=True))
 
+    def choose(self, label: str, meaning: str) -> None:
+        self._cut_in(Typed(label, on_screen=True, meaning=meaning))
+
+    def set_language(self, code: str) -> None:
+        self._cut_in(ChoseLanguage(code))
+
     def enter_code(self, code: str) -> None:
-        self.type(language.identity.as_words(code))
+        self.choose(words := language.identity.as_words(code), words)
 
     def repeat(self) -> None:
         self._cut_in(Repeat())

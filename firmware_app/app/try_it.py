@@ -46,6 +46,10 @@ class TryIt:
         self._on_sound: Sound | None = None
         self._connecting = threading.Lock()
 
+    @property
+    def modules(self) -> Modules | None:
+        return self._modules
+
     def frame(self) -> Frame:
         """For one thread, which need not be the dialogue's."""
         now, modules = self._parts.clock.monotonic(), self._modules

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,13 +15,14 @@ from firmware_app.contracts.identity import Recognition
 from firmware_app.contracts.intents import Reading
 from firmware_app.contracts.percepts import SpeechBegan, SpeechPaused
 from firmware_app.contracts.runtime import Clock, Events, Partner
-from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.settings import Languages, Settings
 from firmware_app.contracts.social import NoSocialMind, Social
 from firmware_app.contracts.sound import Speaker
 from firmware_app.engines.loading import Engines
 from firmware_app.modules.alignment.alignment import Alignment
 from firmware_app.modules.capture.capture import Capture, Grounding, SpeechInput
 from firmware_app.modules.capture.ear import Ear
+from firmware_app.modules.capture.interpreting import Interpreting
 from firmware_app.modules.capture.languages import Readers
 from firmware_app.modules.capture.senses import Senses
 from firmware_app.modules.capture.sight.sight import SightCue
@@ -108,6 +109,7 @@ async def wire_modules(parts: Parts, shared: OperatorState | None = None) -> Asy
     """Only Try it gives `shared`, the kiosk's own state. It then leaves the model's cache and the
     upkeep to the kiosk, and recognises nobody.
     """
+    parts = _with_its_languages(parts)
     settings, clock, storage, text = parts.settings, parts.clock, parts.storage, parts.engines.text
     is_kiosk = shared is None
     async with AsyncExitStack() as stack:
@@ -139,6 +141,7 @@ async def wire_modules(parts: Parts, shared: OperatorState | None = None) -> Asy
             settings.links,
             lambda: settings.answers.country or local_country(),
             parts.events,
+            settings.languages.also,
         )
         refinement = Refinement(storage.seen_by(Module.USER_STATE), clock)
         known_visitors = _build_known_visitors(parts, station, safety, recognises=is_kiosk)
@@ -211,6 +214,19 @@ class _McpLinks:
         return await self._stack.enter_async_context(linking)
 
 
+def _with_its_languages(parts: Parts) -> Parts:
+    """The translator is in memory only while a language is on, and none is on without it."""
+    settings, translator = parts.settings, parts.engines.translator
+    if settings.languages.also and not (translator and translator.engine.is_installed()):
+        settings = settings.model_copy(update={"languages": Languages(also=[])})
+    if translator:
+        engine = translator.engine
+        translator.worker.start(engine.load if settings.languages.also else engine.unload)
+    if parts.panel:
+        parts.panel.offer_languages(settings.languages.also)
+    return replace(parts, settings=settings)
+
+
 def _build_station(parts: Parts, shared: OperatorState | None) -> Station:
     settings, clock, store = parts.settings, parts.clock, parts.storage.seen_by(Module.CONTROL)
     turn_log = shared.turn_log if shared else TurnLog()
@@ -250,7 +266,9 @@ def _build_capture(
     query = LayoutQuery(domain.catalogue, settings.directions, settings.camera.near_m, parts.clock)
     grounding = Grounding(senses, query.layout, parts.storage.seen_by(Module.CAPTURE))
     readers = Readers(text.engine.concerns, text.engine.languages)
-    return Capture(speech_input, domain.expected, readers, text.worker, grounding)
+    also, translator = tuple(settings.languages.also), parts.engines.translator
+    interpreting = Interpreting(also, translator.engine, translator.worker) if translator else None
+    return Capture(speech_input, domain.expected, readers, text.worker, grounding, interpreting)
 
 
 def _build_reasoning(

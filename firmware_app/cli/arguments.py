@@ -173,6 +173,7 @@ def _add_knowledge(knowledge: argparse.ArgumentParser) -> None:
     option("question", metavar="QUESTION", help="the question, in up to 60 words")
     option("answer", metavar="ANSWER", help="what Usher is to say, in up to 60 words")
     action("unanswered", help="list the questions that Usher could not answer, most asked first")
+    action("translate", help="translate the documents into the other languages now, and wait")
     remove = action("remove", help="remove a document or a typed answer")
     remove.add_argument("name", metavar="NAME", help="the file name, or the answer's question")
 
@@ -285,6 +286,9 @@ def _add_maintenance(command: _AddCommand) -> None:
     models = command("models", help="download, verify and convert the profile's models")
     models.add_argument(
         "--quick", action="store_true", help="fetch what is missing, without hashing what is there"
+    )
+    models.add_argument(
+        "--languages", action="store_true", help="also fetch what all the other languages need"
     )
 
 

@@ -4,12 +4,17 @@ import os
 import shlex
 from argparse import Namespace
 from collections.abc import Iterable
+from pathlib import Path
 
+from firmware_app.admin import translations
 from firmware_app.admin.knowledge import ALWAYS, one_line, open_library
 from firmware_app.admin.knowledge_check import Clash, Findings, Omission, briefly, source_of
 from firmware_app.contracts.documents import Correction
 from firmware_app.contracts.knowledge import Document, Validity
-from firmware_app.runtime.folders import data_folder
+from firmware_app.engines.preparation.languages import prepare_languages
+from firmware_app.runtime.clock import SystemClock
+from firmware_app.runtime.folders import data_folder, models_folder
+from firmware_app.settings.loading import load_settings
 
 NICENESS = 19  # an appliance that is talking on the same machine comes first
 BRIEFLY = 5  # reasons for a document, parts for a reason, and disagreements, that `add` prints
@@ -55,9 +60,25 @@ def main(arguments: Namespace) -> None:
             case "answer":
                 library.answer(arguments.question, arguments.answer)
                 print("Saved the answer")
+            case "translate":
+                _translate(library.data)
             case "unanswered":
                 for question, times in library.unanswered():
                     print(f"{times:>5}  {question}")
+
+
+def _translate(data: Path) -> None:
+    settings, clock = load_settings(data), SystemClock()
+    if not (also := settings.languages.also):
+        print('No other language is turned on. Set `also = ["es"]` under [languages], for one.')
+        return
+    prepare_languages(models_folder(), also, quick=True)
+    translations.translate_now(data, settings, clock)
+    for code in also:
+        lines = translations.listed(data, settings, clock, code)
+        used = sum(not each.fault for each in lines)
+        print(f"{code}: {used:,} of {len(lines):,} lines have a translation that may be used.")
+    print("The others are said in English. The console's Knowledge page lists and corrects them.")
 
 
 def _print_added(added: list[Document], found: Findings) -> None:

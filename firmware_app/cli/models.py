@@ -6,10 +6,12 @@ from pathlib import Path
 
 from firmware_app.engines import sorter
 from firmware_app.engines.preparation import disk
+from firmware_app.engines.preparation.languages import prepare_languages
 from firmware_app.engines.preparation.locate import ModelPaths, locate
 from firmware_app.engines.preparation.prepare import LOCK, prepare
 from firmware_app.engines.preparation.progress import say
 from firmware_app.host import voices
+from firmware_app.language import phrasebooks
 from firmware_app.runtime.folders import data_folder, models_folder
 from firmware_app.settings.loading import load_settings, profile_name
 
@@ -17,13 +19,17 @@ FITTING_THREADS = 2  # the examples are short, so more would gain nothing
 
 
 def main(arguments: Namespace) -> None:
-    own = load_settings(data_folder()).models
+    settings = load_settings(data_folder())
+    own, also = settings.models, settings.languages.also
     folder, profile = models_folder(), profile_name()
     is_first = not any(folder.glob("*/"))
     prepare(folder, profile, own, quick=arguments.quick)
     prepare_sorter(locate(folder, profile, own))
     if is_first or not arguments.quick:  # a start must not wait on the network for these
         voices.fetch(folder, profile)
+    if also or arguments.languages:
+        codes = list(phrasebooks) if arguments.languages else also
+        prepare_languages(folder, codes, quick=arguments.quick)
 
 
 def prepare_sorter(paths: ModelPaths) -> None:

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 
 class Concern(StrEnum):
     """Each has its examples in training/concerns, in the files that begin with its name."""
@@ -44,3 +47,6 @@ class OtherLanguages(Protocol):
         """Its code."""
 
     def need_in(self, words: str) -> Need: ...
+
+    def meaning_of(self, words: str) -> NDArray[np.float32]:
+        """Of length 1, and near that of the same words in any other language."""

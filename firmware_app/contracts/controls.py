@@ -10,6 +10,12 @@ class Controls(Protocol):
     def type(self, text: str) -> object:
         """As if they had said it."""
 
+    def choose(self, label: str, meaning: str) -> None:
+        """A button in another language, whose words in Usher's own are known."""
+
+    def set_language(self, code: str) -> None:
+        """For this visit. "" is Usher's own."""
+
     def enter_code(self, code: str) -> None: ...
 
     def repeat(self) -> None: ...

@@ -1,7 +1,7 @@
 """Every goal that control can set, by receiver."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from firmware_app.contracts import scene
 from firmware_app.contracts.actions import Action, Asker, Obstacle
@@ -53,6 +53,7 @@ class Understand(Goal[Percept], instruction=Instruction.GLA, module=Module.CAPTU
     only_emergency: bool = False  # any other words count as none
     language: str = ""  # that of the visitor's last words, if it was another
     is_overheard: bool = False
+    meaning: str = ""  # in Usher's own language, if that is known, as it is of a button
 
 
 class OpenDialogue(Goal[Dialogue], instruction=Instruction.PKQ, module=Module.PROMPTING):
@@ -199,6 +200,8 @@ class SayFixedLine(Goal[Decision], instruction=Instruction.CME, module=Module.RE
 @dataclass(frozen=True)
 class Offers(Suggested):
     events: tuple[Passage, ...] = ()  # those that Usher would name if asked what is on today
+    # By language, the questions that have a translation.
+    translated: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
 class FindSuggestions(Goal[Offers], instruction=Instruction.PKQ, module=Module.REASONING):
@@ -234,6 +237,11 @@ class Speak(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
 class ShowSuggestions(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
     questions: tuple[str, ...]
     events: tuple[Passage, ...] = ()
+    translated: Mapping[str, Mapping[str, str]] | None = None
+
+
+class ShowLanguage(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):
+    code: str  # of the screen's words until the visit ends; "" is Usher's own
 
 
 class ClearScreen(Goal[None], instruction=Instruction.AFR, module=Module.FORMATION):

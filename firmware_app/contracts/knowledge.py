@@ -12,6 +12,7 @@ from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.conduct import ConcernModel, OtherLanguages
 from firmware_app.contracts.documents import Correction, Kind, Passage, Relation
 from firmware_app.contracts.intents import IntentModel
+from firmware_app.contracts.language.stated import Stated
 
 Vectors: TypeAlias = NDArray[np.float32]  # one row for each text, each of length 1
 NOTICE = "notice: "  # with a number, the name of a notice. A file's name has an ending
@@ -27,6 +28,7 @@ class Fact:
     place: str = ""  # the place that the visitor would go to
     about: str = ""  # a place that it tells of, such as by its hours, whether or not they would go
     label: str = ""  # a few words to offer it by
+    stated: tuple[Stated, ...] = ()  # those of its sentences that Usher has worked out
 
     @property
     def is_likely(self) -> bool:
@@ -170,6 +172,9 @@ class KnowledgeReader(Protocol):
 
     def frequency(self, term: str, at_most: int) -> int:
         """How many passages hold the term."""
+
+    def translated(self, language: str, originals: Collection[str]) -> dict[str, str]:
+        """Those that have a translation which may be used."""
 
 
 class Embedder(Protocol):

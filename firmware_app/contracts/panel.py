@@ -114,3 +114,6 @@ class PanelView:
     draft: Draft = Draft()
     pressed: str = ""  # the control that was tapped a moment ago
     slide: Slide | None = None  # only while nobody is there
+    language: str = ""  # of its words, if it is not Usher's own
+    languages: tuple[tuple[str, str], ...] = ()  # the code and the name of each that is on offer
+    original: str = ""  # the words that the reply translates

@@ -63,6 +63,7 @@ class Percept:
     scene: Surroundings = Surroundings()  # noqa: RUF009 (frozen)
     language: str = ""  # its code, if it is not the one that Usher thinks in
     wants_staff: bool = False  # read only in such a language
+    original: str = ""  # their own words, if `text` is a translation
 
     @property
     def abusive(self) -> bool:

@@ -60,6 +60,7 @@ class Question:
     earlier: str = ""  # and the question that it follows
     intent: Intent | None = None  # domain reads it if it is not given
     told: tuple[str, ...] = ()  # passages that are not to be given again
+    language: str = ""  # the visitor's, if the words have been translated
 
     @property
     def words(self) -> str:

@@ -9,6 +9,7 @@ from firmware_app.contracts.actions import Action
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.extras import Extra, Quiz
+from firmware_app.contracts.language.stated import Stated
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.talk import TalkKind
 
@@ -104,6 +105,8 @@ class Showing:
     keyboard: bool = False  # a typed answer is wanted
     choices: tuple[str, ...] = ()  # the labels of what is offered
     to_copy: tuple[str, ...] = ()  # the passwords, telephone numbers and addresses in the reply
+    named: tuple[tuple[str, str], ...] = ()  # the place and each choice, and its translation
+    original: str = ""  # the words that the reply translates, marked as such
 
     @property
     def occupies(self) -> bool:
@@ -137,6 +140,7 @@ class Scripted:
     adjustment: Adjustment | None = None
     talk: TalkKind = TalkKind.OPEN  # the kind of small talk that it is a written reply to
     solution: str = ""  # of the riddle that it asks
+    stated: tuple[Stated, ...] = ()  # those of its sentences that rest on typed values
 
 
 @dataclass(frozen=True)
@@ -177,10 +181,12 @@ class Reply:
     interrupted: bool = False
     alert: Matter | None = None  # what this turn raised for the staff
     language: str = "en"
+    original: str = ""  # as the screen shows it, if any of the reply is a translation
 
     def described(self) -> dict[str, object]:
         said = {"text": self.text, "spoken": self.spoken, "alert": self.alert}
-        return said | {"language": self.language} | self.decision.described()
+        said |= {"language": self.language} | ({"original": self.original} if self.original else {})
+        return said | self.decision.described()
 
 
 class FinalResponse:
@@ -199,6 +205,11 @@ class FinalResponse:
         self.added: list[tuple[str, Origin]] = []
         self.language = ""  # the visitor's, if it is not Usher's own
         self.foreign: dict[str, str] = {}  # the lines in another language, each with its code
+        # In a language that is turned on, words are drafted in Usher's own and then put into it.
+        self.is_interpreted = False
+        self.drafted: list[tuple[str, Origin]] = []
+        self.stated: tuple[Stated, ...] = ()
+        self._meanings: list[tuple[int, str]] = []  # each ends with so many clauses added
         self.showing = Showing()  # set before the first clause is added
         self.adjustment: Adjustment | None = None  # likewise
         self.may_show_place = False  # that is an action, which control must first permit
@@ -215,9 +226,13 @@ class FinalResponse:
                 self.opened.set()
                 self._waiting.put_nowait(clause)
 
+    def note_meaning(self, text: str) -> None:
+        """In Usher's own language, of the clauses added since the last."""
+        self._meanings.append((len(self.added), text))
+
     def discard(self) -> None:
         """While it is held."""
-        self.added, self.showing = [], Showing()
+        self.added, self._meanings, self.showing = [], [], Showing()
 
     def release(self) -> None:
         if self.held:
@@ -244,6 +259,20 @@ class FinalResponse:
     @property
     def text(self) -> str:
         return " ".join(clause for clause, _ in self.added)
+
+    @property
+    def meaning(self) -> str:
+        """Its text in Usher's own language."""
+        return " ".join(text for _, text in self._meanings) if self._meanings else self.text
+
+    @property
+    def played_meaning(self) -> str:
+        """Likewise, of what was played. Half a sentence has none."""
+        if not self._meanings:
+            return self.played_text
+        pairs = zip(self.played, self.added, strict=False)
+        whole = sum(played.text == added for played, (added, _) in pairs)
+        return " ".join(text for count, text in self._meanings if count <= whole)
 
     @property
     def begun(self) -> bool:

@@ -156,6 +156,13 @@ class Answers(Table):
     ]
 
 
+LanguageCode: TypeAlias = Literal["es", "fr", "de", "it", "pt"]
+
+
+class Languages(Table):
+    also: Annotated[list[LanguageCode], AfterValidator(lambda codes: list(dict.fromkeys(codes)))]
+
+
 class Conduct(Table):
     emergency_message: Annotated[str, Field(max_length=500, pattern=r"\w")]
     banned_topics: Annotated[list[Line], Field(max_length=200)]
@@ -187,6 +194,7 @@ class Settings(Table):
     speaking: Annotated[Speaking, Mark.EDITABLE]
     talk: Talk
     answers: Annotated[Answers, Mark.EDITABLE]
+    languages: Annotated[Languages, Mark.EDITABLE]
     directions: Annotated[dict[Line, Degrees], Field(max_length=500), Mark.EDITABLE]
     links: Annotated[dict[Line, Link], Field(max_length=500), Mark.EDITABLE]
     conduct: Annotated[Conduct, Mark.EDITABLE]

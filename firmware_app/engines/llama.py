@@ -241,13 +241,13 @@ class LlamaTalker:
 
 
 def load_context(
-    path: Path, tokens: int, threads: int, gpu: bool
+    path: Path, tokens: int, threads: int, gpu: bool, sequences: int = 1
 ) -> tuple[LlamaModel, LlamaContext]:
     logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
     llama_cpp.llama_backend_init()
     try:
         model = _load_model(path, gpu)
-        return model, _new_context(model, tokens, threads, gpu)
+        return model, _new_context(model, tokens, threads, gpu, sequences)
     except ValueError as error:
         raise UsherError(
             f"{path} does not load: it is damaged, or too big for this memory. Replace it."
@@ -264,9 +264,12 @@ def _load_model(path: Path, gpu: bool) -> LlamaModel:
     return LlamaModel(path_model=str(path), params=params)
 
 
-def _new_context(model: LlamaModel, tokens: int, threads: int, gpu: bool) -> LlamaContext:
+def _new_context(
+    model: LlamaModel, tokens: int, threads: int, gpu: bool, sequences: int
+) -> LlamaContext:
     params = llama_cpp.llama_context_default_params()
-    params.n_ctx = tokens
+    params.n_ctx, params.n_seq_max = tokens, sequences
+    params.kv_unified = sequences > 1  # so that they can share how they begin
     params.n_batch = params.n_ubatch = BATCH_TOKENS
     params.n_threads = params.n_threads_batch = threads
     params.swa_full = True  # or sliding-window models could not rewind

@@ -23,10 +23,14 @@ from firmware_app.contracts.identity import VoiceMeter
 from firmware_app.contracts.knowledge import Embedder, TextModels
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Settings
+from firmware_app.contracts.translations import LoadableTranslator
 from firmware_app.engines import heap
-from firmware_app.engines.espeak import EspeakVoices
+from firmware_app.engines.other_voices import PiperOrEspeak
+from firmware_app.engines.preparation.languages import find_translator, find_voice
 from firmware_app.engines.preparation.locate import ModelPaths
 from firmware_app.engines.reloading import TALKER, ReloadingEngine, ReloadingTalker
+from firmware_app.engines.translator import LlamaTranslator
+from firmware_app.runtime.folders import models_folder
 from firmware_app.runtime.supervisor import Supervisor
 from firmware_app.runtime.worker import ThreadWorker
 
@@ -70,12 +74,23 @@ class Engines:
     talker: OnWorker[Talker]
     text: OnWorker[TextModels]
     sound: SoundEngines | None
+    translator: OnWorker[LoadableTranslator] | None = None
 
 
 def load_retriever(paths: ModelPaths, threads: int) -> Embedder:
     from firmware_app.engines.text.models import TextEmbedder
 
     return TextEmbedder(paths.retrieve, threads)
+
+
+def load_embedder(paths: ModelPaths, threads: int) -> Embedder:
+    from firmware_app.engines.text.models import TextEmbedder
+
+    return TextEmbedder(paths.embed, threads)
+
+
+def open_translator(threads: int, gpu: bool) -> LoadableTranslator:
+    return LlamaTranslator(partial(find_translator, models_folder()), threads, gpu)
 
 
 def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
@@ -85,7 +100,7 @@ def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
     from firmware_app.engines.text.languages import LanguageReader
 
     few = min(threads, TEXT_THREADS)
-    embedder = models.TextEmbedder(paths.embed, few)
+    embedder = load_embedder(paths, few)
     judge = models.load_judge(paths.judge, threads)
     return TextModels(
         embedder=embedder,
@@ -184,6 +199,7 @@ def load_engines(
     Given `locate_again`, it starts without the language model if it has to, and looks for that
     anew at each try, so `usher models` cures a running appliance."""
     loaders = Loaders(paths, settings, cache)
+    threads = engine_threads(settings)
     workers: dict[str, ThreadWorker] = {}
     engines: list[ReloadingEngine[Any]] = []
 
@@ -219,7 +235,7 @@ def load_engines(
             hearers=OnWorker(_by_field(hearers), hearing_worker),
             voice=OnWorker(_whole(voice), voice_worker),
             meter=_whole(meter),
-            other_voices=EspeakVoices(),
+            other_voices=PiperOrEspeak(partial(find_voice, models_folder()), threads),
             change_voice=lambda path: voice.change(partial(loaders.voice, path)),
             load_listening=lambda: (loaders.detector(), loaders.canceller()),
         )
@@ -232,7 +248,13 @@ def load_engines(
     is_own_choice = not sound and bool(settings.models.talk)
     talker.wait_for_first_load(must_work=is_own_choice or not locate_again)
     stack.enter_context(supervisor.checking(TALKER, talker.check))
-    return Engines(OnWorker(talker, talk_worker), OnWorker(_by_field(text), text_worker), for_sound)
+    translator = open_translator(threads, paths.gpu)
+    return Engines(
+        talker=OnWorker(talker, talk_worker),
+        text=OnWorker(_by_field(text), text_worker),
+        sound=for_sound,
+        translator=OnWorker(translator, open_worker("translation", DELIBERATION_NICENESS, stack)),
+    )
 
 
 def _whole(reloading: ReloadingEngine[T]) -> T:

@@ -6,7 +6,14 @@ from pathlib import Path
 
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.settings import Models
-from firmware_app.engines.preparation.manifest import Condition, examine, read_profile, read_voices
+from firmware_app.engines.preparation.manifest import (
+    Condition,
+    examine,
+    read_other_voices,
+    read_profile,
+    read_translator,
+    read_voices,
+)
 from firmware_app.engines.preparation.prepare import prepare
 
 
@@ -20,7 +27,8 @@ def fetch(folder: Path, profile: str) -> None:
 
 def copy_models(folder: Path, profile: str, target: Path) -> None:
     """The folder may hold those of other profiles too."""
-    for model in {*read_profile(profile).roles.values(), *read_voices().values()}:
+    for_languages = read_translator(), *read_other_voices().values()
+    for model in {*read_profile(profile).roles.values(), *read_voices().values(), *for_languages}:
         if examine(folder, model, rehash=True) is Condition.READY:
             shutil.copytree(folder / model.name, target / model.name)
     for fitted in folder.glob("*.npz"):

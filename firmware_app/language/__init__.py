@@ -10,8 +10,8 @@ from firmware_app.language.phrasebook import FolderPhrasebook
 # The one that the venue's documents are in, and that Usher thinks in.
 language: Language = English()
 
-# By code, those in which it can only say that it does not speak them, and help in an emergency.
+# By code, those in which it always helps in an emergency, and which the operator may turn on.
 phrasebooks: dict[str, Phrasebook] = {
-    path.parts[-3]: FolderPhrasebook(path.parents[1])
+    path.parts[-3]: FolderPhrasebook(path.parents[1], language)
     for path in sorted(Path(__file__).parent.glob("*/lines/phrases.toml"))
 }

@@ -40,6 +40,10 @@ class Lines(string.Formatter):
             entry = entry.get(part, []) if isinstance(entry, dict) else []
         return tuple(_flattened(entry))
 
+    def keys(self, file: str, /) -> list[str]:
+        """Of every line or list in it, without the file's own name."""
+        return list(_keys(_read(self._folder / f"{file}.toml"), ""))
+
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" in format_spec:
             singular, plural = format_spec.split("|")
@@ -52,6 +56,14 @@ class Lines(string.Formatter):
 @cache
 def _read(file: Path) -> _Entry:
     return tomllib.loads(file.read_text("utf-8"))
+
+
+def _keys(entry: _Entry, path: str) -> Iterator[str]:
+    if not isinstance(entry, dict):
+        yield path.lstrip(".")
+        return
+    for key, each in entry.items():
+        yield from _keys(each, f"{path}.{key}")
 
 
 def _flattened(entry: _Entry) -> Iterator[str]:

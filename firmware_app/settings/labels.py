@@ -13,6 +13,7 @@ _LABELS = {
     "persona.lines": "Its lines",
     "persona.examples": "Example turns",
     "persona.traits": "Character",
+    "languages.also": "Other languages",
     "look": "Look",
     "look.character": "Face",
     "audio.microphone": "Microphone",

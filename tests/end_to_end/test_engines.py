@@ -81,7 +81,7 @@ def test_phonemes_tile_the_sound_and_pace_shortens_it(paths):
 
 
 def test_another_language_is_spoken_with_timed_phonemes_and_is_named_when_heard(listener):
-    line = " ".join(map(phrasebooks["es"].line, ("only_english", "offer")))
+    line = " ".join(map(phrasebooks["es"].line, ("in_english", "offer")))
     speech = EspeakVoices().speak(line, "es", 1.0)
     assert speech.phonemes[-1].end_s == pytest.approx(speech.duration_s, abs=0.001)
     assert all(a.start_s <= a.end_s == b.start_s for a, b in itertools.pairwise(speech.phonemes))

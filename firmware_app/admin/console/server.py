@@ -42,6 +42,7 @@ from firmware_app.admin.console.routes import (
     settings,
     sockets,
     transfer,
+    translations,
 )
 from firmware_app.admin.console.site import Site
 from firmware_app.admin.console.wording import for_the_page
@@ -60,6 +61,7 @@ _FILES = (
     knowledge,
     places,
     notices,
+    translations,
     transfer,
     people,
     health,

@@ -24,3 +24,6 @@ class Character(Protocol):
 
     def without_staff(self, text: str) -> str:
         """With each fixed line that speaks of the staff put in other words."""
+
+    def speaks(self, others: Sequence[str]) -> str:
+        """Which languages it speaks, given the codes of those that are turned on."""

@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # a light command reads a line or the code, and should not wa
     from firmware_app.contracts.language.safety import Safety
     from firmware_app.contracts.language.speech import Speech
     from firmware_app.contracts.language.text import Text
+    from firmware_app.contracts.language.translating import Translating
     from firmware_app.contracts.language.venue import Venue
 
 
@@ -59,5 +60,7 @@ class Language(Protocol):
     def safety(self) -> Safety: ...
     @property
     def model_text(self) -> ModelText: ...
+    @property
+    def translating(self) -> Translating: ...
     @property
     def documents(self) -> Documents: ...

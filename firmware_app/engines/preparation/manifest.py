@@ -29,11 +29,22 @@ ALWAYS_HASH_BYTES = 8_000_000
 class SourceFile:
     path: str
     size_bytes: int
-    sha256: str
+    sha256: str = ""
+    md5: str = ""  # where that is all that its publisher states
 
     @property
     def name(self) -> str:
         return PurePosixPath(self.path).name
+
+    @property
+    def digest(self) -> tuple[str, str]:
+        return ("sha256", self.sha256) if self.sha256 else ("md5", self.md5)
+
+    def is_at(self, path: Path) -> bool:
+        if not (path.is_file() and path.stat().st_size == self.size_bytes):
+            return False
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, self.digest[0]).hexdigest() == self.digest[1]
 
 
 @dataclass(frozen=True)
@@ -50,7 +61,7 @@ class Published:
         return sum(file.size_bytes for file in self.files)
 
     def identity(self) -> list[str]:
-        return [f"{file.name} sha256 {file.sha256}" for file in self.files]
+        return [" ".join([file.name, *file.digest]) for file in self.files]
 
 
 @dataclass(frozen=True)
@@ -110,6 +121,18 @@ def read_voices() -> dict[str, Model]:
     manifest = _manifest()
     voices = manifest["languages"][language.code]["voices"]
     return {name: _model(name, manifest["models"][name]) for name in voices}
+
+
+def read_translator() -> Model:
+    manifest = _manifest()
+    return _model(name := manifest["also"]["translator"], manifest["models"][name])
+
+
+def read_other_voices() -> dict[str, Model]:
+    """By the code of the language."""
+    manifest = _manifest()
+    named = manifest["also"]["voices"].items()
+    return {code: _model(name, manifest["models"][name]) for code, name in named}
 
 
 def read_profiles() -> dict[str, Profile]:

@@ -44,10 +44,17 @@ def prepare(folder: Path, profile: str, own: "Models", *, quick: bool = False) -
     file is hashed again and every model is listed.
     """
     selection = select(profile, own)
+    prepare_each(folder, selection.managed.values(), quick=quick)
+    if not quick:
+        with disk.explained(folder):
+            _report(folder, selection)
+
+
+def prepare_each(folder: Path, models: Iterable[Model], *, quick: bool) -> None:
     with disk.explained(folder):
         wanted = [
             model
-            for model in dict.fromkeys(selection.managed.values())  # roles may share one
+            for model in dict.fromkeys(models)  # roles may share one
             if examine(folder, model, rehash=not quick) is not Condition.READY
         ]
         if wanted:
@@ -56,8 +63,6 @@ def prepare(folder: Path, profile: str, own: "Models", *, quick: bool = False) -
                 _build_all(folder, wanted)
         elif (folder / SCRATCH).exists() or (folder / DOWNLOADS).exists():
             _sweep_if_free(folder)
-        if not quick:
-            _report(folder, selection)
 
 
 @contextlib.contextmanager

@@ -72,6 +72,10 @@ class LanguageReader:
             is_sure=urgency >= EMERGENCY_FROM,
         )
 
+    def meaning_of(self, words: str) -> NDArray[np.float32]:
+        vector = self._encoder.meaning(words)
+        return np.asarray(vector / np.linalg.norm(vector), np.float32)
+
     @cached_property
     def _encoder(self) -> MultilingualEncoder:
         return load_8_bit(MultilingualEncoder, self._path, self._threads)

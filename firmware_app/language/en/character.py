@@ -12,6 +12,7 @@ from firmware_app.language.en import first_person
 from firmware_app.language.en.fixed import LINES
 from firmware_app.language.en.stemming import stem
 from firmware_app.language.en.text import key_words
+from firmware_app.language.templates import languages_named
 
 _FOLDER = Path(__file__).with_name("lines") / "manners"
 _USUAL = "warm"
@@ -46,6 +47,12 @@ def examples(persona: Persona) -> Sequence[Example]:
 
 def own_facts(persona: Persona) -> Sequence[str]:
     return first_person.facts(persona.backstory, persona.name)
+
+
+def speaks(others: Sequence[str]) -> str:
+    if not others:
+        return LINES.line("character.languages")
+    return LINES.line("character.speaks", languages=languages_named(["en", *others], "en"))
 
 
 def without_staff(text: str) -> str:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from firmware_app.contracts.language.safety import Safety
     from firmware_app.contracts.language.speech import Speech
     from firmware_app.contracts.language.text import Text
+    from firmware_app.contracts.language.translating import Translating
     from firmware_app.contracts.language.venue import Venue
     from firmware_app.language.lines import Lines
 
@@ -116,6 +117,12 @@ class English:
         from firmware_app.language.en import model_text
 
         return model_text
+
+    @cached_property
+    def translating(self) -> Translating:
+        from firmware_app.language.en import translating
+
+        return translating
 
     @cached_property
     def documents(self) -> Documents:

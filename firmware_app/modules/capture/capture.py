@@ -23,6 +23,7 @@ from firmware_app.contracts.storage import Category, Store
 from firmware_app.contracts.surroundings import Layout
 from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
+from firmware_app.modules.capture.interpreting import Interpreting
 from firmware_app.modules.capture.languages import Readers, in_its_language, need_in, typed_in
 from firmware_app.modules.capture.recognition import is_garbled, recognise
 from firmware_app.modules.capture.senses import Senses, as_seen
@@ -65,8 +66,10 @@ class Capture:
         readers: Readers,
         text_worker: Worker,
         grounding: Grounding,
+        interpreting: Interpreting | None = None,
     ) -> None:
         """Without speech input, it takes typing only."""
+        self._interpreting, self._spoken = interpreting, interpreting.spoken if interpreting else ()
         self._speech_input = speech_input
         self._expected = expected
         self._readers = readers
@@ -137,10 +140,11 @@ class Capture:
         expected, dropped = await self._venues_words(), threading.Event()
 
         def job() -> tuple[Transcript, float]:
-            hearers = speech_input.hearers
+            hearers, keeps = speech_input.hearers, so_far in self._spoken
+            hearers = replace(hearers, second=None) if keeps else hearers  # it has only English
             heard = recognise(hearers, samples, expected, dropped.is_set)
-            if hearers.others and language.hearing.spoken_words(heard.text):
-                heard = in_its_language(hearers.others, samples, heard, so_far, dropped.is_set)
+            if (others := hearers.others) and language.hearing.spoken_words(heard.text):
+                heard = in_its_language(others, samples, heard, so_far, dropped.is_set, keeps)
             if heard.language:  # the signs of an end are English, so it waits its longest
                 return heard, 0.0
             return heard, chance_finished(heard, samples, hearers.sentences)
@@ -159,7 +163,11 @@ class Capture:
 
     async def _typed(self, text: str, goal: goals.Understand) -> Percept:
         words, expected = _printable(text), await self._venues_words()
-        code = await self._read(lambda: typed_in(self._readers, words, expected, goal.language), "")
+        so_far, keeps = goal.language, goal.language in self._spoken
+        if goal.meaning and keeps:
+            return await self._interpreted(words, goal.meaning, so_far)
+        naming = partial(typed_in, self._readers, words, expected, so_far, keeps)
+        code = await self._read(naming, "")
         return await (self._foreign(words, code, goal) if code else self._percept(words))
 
     async def _in_any_language(self, heard: Transcript, goal: goals.Understand) -> Percept:
@@ -182,6 +190,11 @@ class Capture:
         )
 
     async def _foreign(self, words: str, code: str, goal: goals.Understand) -> Percept:
+        interpreting, is_for_it = self._interpreting, not (goal.is_overheard or goal.only_emergency)
+        if interpreting and is_for_it and code in self._spoken and words != UNKNOWN_WORDS:
+            meant = await interpreting.meaning(words, code)
+            if meant.strip():
+                return await self._interpreted(words, meant, code)
         reading = partial(need_in, self._readers, words, code, goal.language, goal.is_overheard)
         need = await self._read(reading, Need(language.safety.emergency_named(words)))
         return Percept(
@@ -191,6 +204,12 @@ class Capture:
             language=code,
             wants_staff=need.wants_staff,
         )
+
+    async def _interpreted(self, words: str, meant: str, code: str) -> Percept:
+        """Only the translation can be read for swearing, so then none of theirs is shown."""
+        percept = await self._percept(meant := _printable(meant))
+        is_clean = percept.text == meant and not percept.abusive
+        return replace(percept, language=code, original=words if is_clean else UNKNOWN_WORDS)
 
     async def _read(self, reading: Callable[[], T], otherwise: T) -> T:
         try:

@@ -11,6 +11,8 @@ from firmware_app.language import language, phrasebooks
 # Speech is checked only if the first recogniser's mean chance is below this, and any second one
 # disputes this share of its words. So most English waits no longer.
 UNSURE_BELOW, DISPUTED_FROM = 0.7, 0.3
+BRIEF_WORDS = 2
+CLEAR_FROM = 0.3  # Whisper's mean chance, for one word to change the language
 STRANGE_SHARE = 1 / 3  # of typed words, from which they are checked
 
 
@@ -28,8 +30,13 @@ def in_its_language(
     heard: Transcript,
     so_far: str,
     cancelled: Callable[[], bool],
+    keeps: bool = False,
 ) -> Transcript:
-    """In one with a phrasebook, `heard` is kept as its rival. `so_far` is the visitor's last."""
+    """In one with a phrasebook, `heard` is kept as its rival. `so_far` is the visitor's last, and
+    it `keeps` to that through a word or two if it is turned on."""
+    is_brief = len(heard.text.split()) <= BRIEF_WORDS
+    if keeps and is_brief:
+        return replace(others.transcribe_in(so_far, samples, cancelled), rivals=(heard,))
     is_confirmed = heard.second_confidence is not None and heard.disputed < DISPUTED_FROM
     is_sure = heard.confidence >= UNSURE_BELOW or is_confirmed
     if (is_sure and so_far not in phrasebooks) or cancelled():
@@ -38,7 +45,9 @@ def in_its_language(
     if code != language.code and code not in phrasebooks:
         code = so_far  # Whisper takes much accented English for the speaker's own tongue
     if code in phrasebooks:
-        return replace(others.transcribe_in(code, samples, cancelled), rivals=(heard,))
+        theirs = others.transcribe_in(code, samples, cancelled)
+        is_unclear = len(theirs.text.split()) == 1 and theirs.confidence < CLEAR_FROM
+        return heard if is_unclear and code != so_far else replace(theirs, rivals=(heard,))
     if so_far in phrasebooks and len(heard.text.split()) == 1:  # too short to name by its sound
         theirs = others.transcribe_in(so_far, samples, cancelled)
         if phrasebooks[so_far].agrees(theirs.text):
@@ -46,12 +55,17 @@ def in_its_language(
     return heard
 
 
-def typed_in(readers: Readers, words: str, expected: Expected, so_far: str) -> str:
+def typed_in(
+    readers: Readers, words: str, expected: Expected, so_far: str, keeps: bool = False
+) -> str:
     """The code, or "". One word may be a name, so it counts only as a yes or a cry for help."""
     if so_far in phrasebooks and phrasebooks[so_far].agrees(words):
         return so_far
     own = language.text.everyday_words() | expected.words
     said = [word for word in words.split() if any(map(str.isalpha, word))]
+    is_own = language.text.everyday_words().issuperset(language.text.words(words))
+    if keeps and len(said) <= (1 if is_own else BRIEF_WORDS):
+        return so_far
     strange = sum(not own.issuperset(language.text.words(word) or [word]) for word in said)
     if not (readers.others and said) or strange < STRANGE_SHARE * len(said):
         return ""

@@ -153,6 +153,10 @@ class Control:
                 await self._turns.take(Move.REPEAT)
             case cues.CallStaff():
                 await self._turns.take(Move.CALL_STAFF)
+            case cues.ChoseLanguage(code) if station.is_running:
+                await self._floor.interrupt()
+                await station.speak_in(code)
+                await self._turns.take(Move.GREET)
             case cues.Touched(on_control):
                 self._visits.touched(on_control)
             case cues.Wake():
@@ -180,7 +184,9 @@ class Control:
     async def _type(self, typed: cues.Typed) -> None:
         """The words are read first, since an emergency is taken even where others are not."""
         station, visit = self.station, self.station.visit
-        percept = (await station.understand(goals.Understand(typed.text))).result
+        percept = (
+            await station.understand(goals.Understand(typed.text, meaning=typed.meaning))
+        ).result
         is_emergency = percept and percept.is_emergency
         is_a_persons = (station.is_in_visit or visit.identity.subject) and not visit.is_agents
         if not (is_emergency or station.is_running):
@@ -234,5 +240,7 @@ async def keep_suggesting(dispatcher: Dispatcher, is_busy: Callable[[], bool]) -
             continue  # a list that grew on the screen would move under a finger
         if found and (found != offered or found.events):  # the day may be new, or the clock set
             offered = found
-            await dispatcher.direct(goals.ShowSuggestions(found.questions, found.events))
+            await dispatcher.direct(
+                goals.ShowSuggestions(found.questions, found.events, found.translated)
+            )
         await asyncio.sleep(SUGGEST_AGAIN_S)

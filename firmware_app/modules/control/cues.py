@@ -27,6 +27,7 @@ class Typed:
     reply: Future[Reply] = field(default_factory=Future)
     on_screen: bool = False  # then, like speech, it never waits for the model's thread
     by_agent: bool = False  # which may not join a person's visit
+    meaning: str = ""  # of a button in another language
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,17 @@ class CallStaff:
 
 
 @dataclass(frozen=True)
+class ChoseLanguage:
+    code: str
+
+
+@dataclass(frozen=True)
 class Wake:
     """Control has something new to consider: a reply has ended, an opener, or a sighting."""
 
 
-Cue: TypeAlias = Heard | Typed | Touched | Repeat | CallStaff | Identified | EndVisit | Wake
+_Pressed: TypeAlias = Repeat | CallStaff | ChoseLanguage
+Cue: TypeAlias = Heard | Typed | Touched | _Pressed | Identified | EndVisit | Wake
 
 
 class Cues:

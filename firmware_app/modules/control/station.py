@@ -74,6 +74,12 @@ class Station:
         goal = replace(goal, language=self.visit.language)
         return await self.dispatcher.direct(goal, UNDERSTAND_DEADLINE_S)
 
+    async def speak_in(self, code: str) -> None:
+        """The screen follows only a language that is turned on."""
+        before, self.visit.language = self.visit.language, code
+        if code != before and (also := self.settings.languages.also):
+            await self.dispatcher.direct(goals.ShowLanguage(code if code in also else ""))
+
     async def attend(self, track: int | None) -> None:
         self.attended = track
         await self.dispatcher.insist(goals.SetAttention(self.is_running and track is None, track))

@@ -8,6 +8,7 @@ from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.knowledge import Fact, Facts
 from firmware_app.contracts.language.questions import Form
+from firmware_app.contracts.language.stated import Saying, Stated
 from firmware_app.language import language
 from firmware_app.modules.domain import events, hours, schedule
 from firmware_app.modules.domain.search import choosing, typed_answers
@@ -24,9 +25,9 @@ def facts(query: Query, catalogue: Catalogue, now: datetime) -> Facts | None:
         case _ if query.told:
             return None
         case Intent.TIME:
-            return Facts((Fact(language.line("answers.time_of_day", now=now), (), 1.0),))
+            return _by_the_clock("answers.time_of_day", Saying.TIME, now)
         case Intent.DATE:
-            return Facts((Fact(language.line("answers.date_today", now=now), (), 1.0),))
+            return _by_the_clock("answers.date_today", Saying.DATE, now)
         case Intent.HOURS if subjects := hours.subjects_asked(query, catalogue):
             return opening_hours(subjects, query, catalogue, now)
         case Intent.WHATS_ON if listed:
@@ -45,6 +46,11 @@ def facts(query: Query, catalogue: Catalogue, now: datetime) -> Facts | None:
             if len(named) == 1:  # the question holds the place's name, and nothing else
                 return Facts((choosing.fact_of(named[0], query, 1.0, catalogue, now),))
     return None
+
+
+def _by_the_clock(key: str, saying: Saying, now: datetime) -> Facts:
+    text = language.line(key, now=now)
+    return Facts((Fact(text, (), 1.0, stated=(Stated(text, saying, at=now),)),))
 
 
 def _called_off(query: Query, listed: Sequence[Passage], now: datetime) -> Passage | None:

@@ -30,6 +30,7 @@ from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.social import Occasion, Weight
 from firmware_app.contracts.storage import Noted, Store
+from firmware_app.contracts.translations import Translated
 from firmware_app.language import language
 from firmware_app.modules.domain import (
     direct_answers,
@@ -45,6 +46,7 @@ from firmware_app.modules.domain import (
 from firmware_app.modules.domain.curiosities import Curiosities, is_told
 from firmware_app.modules.domain.hardship import Hardship
 from firmware_app.modules.domain.hours import ONLY_OFFERED
+from firmware_app.modules.domain.own_words import OwnWords
 from firmware_app.modules.domain.search import choosing, indexing, typed_answers
 from firmware_app.modules.domain.search.catalogue import Catalogue, refreshed
 from firmware_app.modules.domain.search.query import Query, understand
@@ -68,7 +70,10 @@ class Domain:
         links: Mapping[str, str] | None = None,
         region: Callable[[], str] = str,
         events: Events | None = None,
+        also: Sequence[str] = (),
     ) -> None:
+        self._also = also
+        self._own_words = OwnWords(models, worker)
         self._store = store
         self._clock = clock
         self._models = models
@@ -85,7 +90,7 @@ class Domain:
         self.tools = (
             *(self.look_up, self.more, self.place, self.affordances, self.rules),
             *(self.vocabulary, self.leaning, self.unanswered, self.questions),
-            *(self.taught, self.in_documents),
+            *(self.taught, self.in_documents, self.translated),
             *(self.liked, self.highlights, self.starting_soon, self.quiz, self.hardship),
         )
 
@@ -95,6 +100,9 @@ class Domain:
         catalogue = await self.catalogue()
         await self._curiosities.found(catalogue)  # while nobody is waiting for them
         await self._hardship.examples.embedded()
+        self._own_words.keep_only([p for each in catalogue.in_their_words.values() for p in each])
+        for passages in list(catalogue.in_their_words.values()):
+            await self._own_words.prepare(passages)
         return await self._store.read_knowledge(
             lambda reader: likely_openings.likely(catalogue, reader)
         )
@@ -111,7 +119,16 @@ class Domain:
             facts = await notices.governed(facts, query, posted, catalogue.day, judge)
         known = self._directions, self._links
         placed = (places.placed(fact, query, catalogue, *known) for fact in facts.best_first)
-        return replace(facts, best_first=tuple(placed))
+        facts = replace(facts, best_first=tuple(placed))
+        if any(each.is_about(query.whole) for each in posted):
+            return facts
+        theirs = catalogue.in_their_words.get(question.language, [])
+        return await self._own_words.preferred(facts, query, theirs)
+
+    async def translated(self, dialogue_id: str, language: str, texts: list[str]) -> Translated:
+        """Give those of the venue's sentences and names that have a checked translation."""
+        job = self._store.read_knowledge(lambda reader: reader.translated(language, texts))
+        return Translated(await job)
 
     async def in_documents(self, dialogue_id: str, question: Question) -> Facts:
         """Give the fact that would answer if the operator had typed no answer and no notice."""
@@ -281,6 +298,6 @@ class Domain:
         day, model = self._clock.local().date(), indexing.vector_name(self._models.retriever)
         region = self._region()
         catalogue = self._catalogue = await self._store.read_knowledge(
-            lambda reader: refreshed(self._catalogue, reader, day, model, region)
+            lambda reader: refreshed(self._catalogue, reader, day, model, region, self._also)
         )
         return catalogue

@@ -8,6 +8,7 @@ from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Fact, Facts
 from firmware_app.contracts.language.answers import MAX_WORDS
 from firmware_app.contracts.language.questions import Period
+from firmware_app.contracts.language.stated import Saying, Stated
 from firmware_app.language import language
 from firmware_app.modules.domain import schedule
 from firmware_app.modules.domain.search.catalogue import texts
@@ -33,10 +34,11 @@ def whats_on(events: Sequence[Passage], period: Period | None, now: datetime) ->
     sources = [event for _, event in listed]
     lead = "" if on else language.line("answers.nothing_more_today")
     said = " ".join([lead, *texts(sources)]).strip()
-    if len(said.split()) > MAX_WORDS:
+    if is_long := len(said.split()) > MAX_WORDS:
         said = _in_brief(listed, now)
     kept = tuple(event for event in sources if event.subject.lower() in said.lower())
-    return Facts((Fact(said, kept, 1.0, Kind.EVENT),))
+    stated = (Stated(said, Saying.NOTHING, then=tuple(texts(kept))),) * is_long
+    return Facts((Fact(said, kept, 1.0, Kind.EVENT, stated=stated),))
 
 
 def start_within(event: Passage, period: Period, now: datetime) -> datetime | None:
@@ -62,7 +64,8 @@ def next_up(events: Sequence[Passage], now: datetime) -> Fact | None:
     if not coming:
         return None
     start, event = min(coming, key=lambda each: each[0])
-    return Fact(f"{event.text} {_how_soon(event, start, now)}", (event,), 1.0, Kind.EVENT)
+    soon = _how_soon(event, start, now)
+    return Fact(f"{event.text} {soon.text}", (event,), 1.0, Kind.EVENT, stated=(soon,))
 
 
 def _start_after(event: Passage, now: datetime) -> datetime | None:
@@ -72,24 +75,35 @@ def _start_after(event: Passage, now: datetime) -> datetime | None:
     return min((start for start in starts if start and start > now), default=None)
 
 
-def _how_soon(event: Passage, start: datetime, now: datetime) -> str:
+def _how_soon(event: Passage, start: datetime, now: datetime) -> Stated:
     if start.date() == now.date():
-        return language.line("answers.starts_in", wait=start - now)
-    repeats = any(when.weekdays for when in event.when if not when.closed)
-    return language.answers.next_on(start.date(), now.date(), repeats)
+        text = language.line("answers.starts_in", wait=start - now)
+        return Stated(text, Saying.STARTS_IN, wait_s=(start - now).total_seconds())
+    return _next_on(event, start, now)
 
 
-def with_its_time(event: Passage, now: datetime, counts_down: bool = False) -> str:
+def _next_on(event: Passage, start: datetime, now: datetime) -> Stated:
+    text = language.answers.next_on(start.date(), now.date(), _repeats(event))
+    return Stated(text, Saying.ON_NOW if start.date() < now.date() else Saying.NEXT_ON, at=start)
+
+
+def _repeats(event: Passage) -> bool:
+    return any(when.weekdays for when in event.when if not when.closed)
+
+
+def with_its_time(fact: Fact, event: Passage, now: datetime, counts_down: bool) -> Fact:
     """The event's sentence, with what the clock adds to it."""
-    start = schedule.next_start(event, now)
+    fact, start = replace(fact, sources=(event,)), schedule.next_start(event, now)
     if schedule.is_over(event, now):
-        return language.answers.over(event.text)
+        over = Stated(language.answers.over(event.text), Saying.OVER, then=(event.text,))
+        return replace(fact, text=over.text, stated=(over,))
     if counts_down and (coming := _start_after(event, now)):
-        return f"{event.text} {_how_soon(event, coming, now)}"
-    repeats = any(when.weekdays for when in event.when if not when.closed)
-    if start and (repeats or (start.date() - now.date()).days < 2):
-        return f"{event.text} {language.answers.next_on(start.date(), now.date(), repeats)}"
-    return event.text
+        added = _how_soon(event, coming, now)
+    elif start and (_repeats(event) or (start.date() - now.date()).days < 2):
+        added = _next_on(event, start, now)
+    else:
+        return replace(fact, text=event.text)
+    return replace(fact, text=f"{event.text} {added.text}", stated=(added,))
 
 
 def _in_brief(listed: Sequence[tuple[datetime, Passage]], now: datetime) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
-from firmware_app.contracts.documents import PUBLIC_HOLIDAY, Kind, Passage
+from firmware_app.contracts.documents import PUBLIC_HOLIDAY, Kind, Passage, When
 from firmware_app.contracts.knowledge import Fact
 from firmware_app.contracts.language.answers import within_limit
 from firmware_app.contracts.language.questions import HoursAsked, Period
+from firmware_app.contracts.language.stated import Saying, Stated
 from firmware_app.language import language
 from firmware_app.modules.domain import opening, places, schedule
 from firmware_app.modules.domain.opening import Day, Entry, Layers, State
@@ -46,7 +47,7 @@ def tell(subject: str, query: Query, catalogue: Catalogue, now: datetime) -> Fac
         return _for_unknown_days(subject, period.holiday, own, layers, today)
     days = [opening.on_day(layers, day) for day in wanted]
     hours, doubts = _bearing(layers, wanted, days), [each for day in days for each in day.doubts]
-    lead = language.answers.day_named(wanted[0], today) if asked.is_relative else ""
+    lead = _day_named(wanted[0], today) if asked.is_relative else None
     if moment := _moment_asked(asked, period, now):
         state, grounds = opening.state_at(layers, moment)
         lead = _verdict(subject, state, asked, layers, now) or lead
@@ -59,14 +60,22 @@ def tell(subject: str, query: Query, catalogue: Catalogue, now: datetime) -> Fac
         sources = _in_force(own, days[0], today, asked.which_days_closed)
     elif len(wanted) == 1 and not asked.closing:
         sources += _usual(layers[0], days[0], wanted[0])
-    told = {p: p.text if doubts else _for_the_day(p, hours, wanted) for p in sources}
+    cut = {p: None if doubts else _for_the_day(p, hours, wanted) for p in sources}
+    told = {p: each.text if each else p.text for p, each in cut.items()}
+    opening_words = lead.text if lead else ""
     # A doubt is the last thing to be cut for length.
     quoted = {passage: passage.text for passage, _ in doubts[:MAX_DOUBTS]}
-    said = within_limit(list(dict.fromkeys([*quoted.values(), lead, *told.values()])))
+    said = within_limit(list(dict.fromkeys([*quoted.values(), opening_words, *told.values()])))
     told = told | quoted if is_general else quoted | told
     kept = {passage: text for passage, text in told.items() if text in said}
-    sentences = dict.fromkeys([lead if lead in said else "", *kept.values()])
-    return Fact(" ".join(filter(None, sentences)), tuple(kept), 1.0, Kind.HOURS, subject)
+    sentences = dict.fromkeys([opening_words if opening_words in said else "", *kept.values()])
+    text, stated = " ".join(filter(None, sentences)), tuple(filter(None, (lead, *cut.values())))
+    return Fact(text, tuple(kept), 1.0, Kind.HOURS, subject, stated=stated)
+
+
+def _day_named(day: date, today: date) -> Stated | None:
+    text, at = language.answers.day_named(day, today), datetime.combine(day, time.min)
+    return Stated(text, Saying.TODAY if day == today else Saying.TOMORROW, at=at) if text else None
 
 
 def _bearing(layers: Layers, wanted: Sequence[date], days: Sequence[Day]) -> list[Entry]:
@@ -107,13 +116,19 @@ def _moment_asked(asked: HoursAsked, period: Period | None, now: datetime) -> da
     return now if is_now or (asked.how_soon and is_today) else None
 
 
-def _verdict(subject: str, state: State, asked: HoursAsked, layers: Layers, now: datetime) -> str:
+def _verdict(
+    subject: str, state: State, asked: HoursAsked, layers: Layers, now: datetime
+) -> Stated | None:
     """What the clock adds to the hours: whether it is open then, or how long until that changes."""
     if state not in (State.OPEN, State.CLOSED):
-        return ""
+        return None
     is_open = state is State.OPEN
     if asked.at:
-        return language.answers.open_at(subject, asked.at, is_open, asked.if_closed)
+        text = language.answers.open_at(subject, asked.at, is_open, asked.if_closed)
+        saying = Saying.OPEN_AT if is_open else Saying.CLOSED_AT
+        return Stated(
+            text, Saying.NOTHING if asked.at.is_up_to else saying, subject, asked.at.moment
+        )
     if asked.how_soon and is_open == asked.closing:
         days = [
             (day, opening.day_of(layer, day))
@@ -129,12 +144,15 @@ def _verdict(subject: str, state: State, asked: HoursAsked, layers: Layers, now:
             if (then := opening.state_at(layers, moment).state) is state:
                 continue
             if then is not State.UNSURE and moment.time() != time.max:
-                return language.answers.turns_in(subject, not is_open, moment - now)
+                text = language.answers.turns_in(subject, not is_open, wait := moment - now)
+                saying = Saying.CLOSES_IN if is_open else Saying.OPENS_IN
+                return Stated(text, saying, subject, wait_s=wait.total_seconds())
             break
-    return language.answers.open_now(subject, is_open)
+    saying = Saying.OPEN_NOW if is_open else Saying.CLOSED_NOW
+    return Stated(language.answers.open_now(subject, is_open), saying, subject)
 
 
-def _for_the_day(passage: Passage, hours: Sequence[Entry], wanted: Sequence[date]) -> str:
+def _for_the_day(passage: Passage, hours: Sequence[Entry], wanted: Sequence[date]) -> Stated | None:
     """A sentence that gives different hours for different days is cut down to the day's."""
     own = list(dict.fromkeys(when for each, when in hours if each is passage))
     spans = [(when.start, when.end) for when in own if when.start and when.end and not when.closed]
@@ -145,11 +163,13 @@ def _for_the_day(passage: Passage, hours: Sequence[Entry], wanted: Sequence[date
         or len(spans) < len(own)
         or not all(a and b for a, b in others)
     ):
-        return passage.text
+        return None
     is_its_day = all(schedule.falls_on(when, wanted[0]) for when in own)
     if not (others and is_its_day):
-        return passage.text
-    return language.answers.open_on(passage.subject, wanted[0], spans, passage.text)
+        return None
+    text = language.answers.open_on(passage.subject, wanted[0], spans, passage.text)
+    whens = tuple(When((wanted[0].weekday(),), start=start, end=end) for start, end in spans)
+    return Stated(text, Saying.HOURS, passage.subject, whens=whens)
 
 
 def _usual(entries: Sequence[Entry], hours: Day, day: date) -> list[Passage]:

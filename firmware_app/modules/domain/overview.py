@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.knowledge import Fact, Facts, KnowledgeReader
+from firmware_app.contracts.language.stated import Saying, Stated
 from firmware_app.language import language
 from firmware_app.modules.domain.search.catalogue import Catalogue
 
@@ -18,11 +19,12 @@ def with_the_name(found: Facts, catalogue: Catalogue) -> Facts:
     titles = (shelf.title for shelf in shelves)
     if not (name := language.venue.venue_name(titles, catalogue.names.mentions)):
         return found
-    named = Fact(language.line("answers.this_is", venue=name), (), 1.0)
+    this_is = Stated(language.line("answers.this_is", venue=name), Saying.THIS_IS, name)
+    named = Fact(this_is.text, (), 1.0, stated=(this_is,))
     for best in found.best_first[:1]:
         if best.confidence >= LIKELY:
             text = best.text if name in best.text else f"{named.text} {best.text}"
-            named = replace(best, text=text, confidence=1.0)
+            named = replace(best, text=text, confidence=1.0, stated=(*best.stated, this_is))
     return Facts((named,))
 
 

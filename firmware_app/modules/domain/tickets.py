@@ -10,6 +10,7 @@ from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.knowledge import Fact
 from firmware_app.contracts.language.answers import Share
 from firmware_app.contracts.language.questions import Form, Group, Person
+from firmware_app.contracts.language.stated import Saying, Stated
 from firmware_app.contracts.language.venue import Ticket
 from firmware_app.language import language
 from firmware_app.modules.domain.search.catalogue import Catalogue
@@ -54,11 +55,13 @@ def price_for(party: Sequence[Person], tickets: Sequence[Ticket], confidence: fl
         shares.append(Share(person, count, ticket.written, ticket.ages if is_assumed else None))
     written = next((each.written for each in chosen.values() if each.written), "")
     figure = f"{amount:,.2f}".removesuffix(".00")
-    said = [language.answers.total(re.sub(r"\d[\d.,]*", figure, written), shares)]
+    in_all = re.sub(r"\d[\d.,]*", figure, written)
+    said, saying = [language.answers.total(in_all, shares)], Saying.TOTAL if in_all else Saying.FREE
+    total = Stated(said[0], saying, amount=in_all, then=tuple(each.text for each in sources))
     if any(_is_young(person) for person in party):
         cheaper = [t.passage for t in tickets if t.group is Group.FAMILY and t.amount < amount][:1]
         said, sources = said + [each.text for each in cheaper], (*sources, *cheaper)
-    return Fact(" ".join(said), sources, confidence, Kind.PRICE)
+    return Fact(" ".join(said), sources, confidence, Kind.PRICE, stated=(total,))
 
 
 def _ticket(person: Person, tickets: Sequence[Ticket]) -> Ticket | None:

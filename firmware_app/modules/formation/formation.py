@@ -18,7 +18,7 @@ from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.talk import LINE_KINDS
 from firmware_app.language import language
 from firmware_app.modules.formation.face_state import FaceState
-from firmware_app.modules.formation.reply_player import ReplyPlayer
+from firmware_app.modules.formation.reply_player import ReplyPlayer, as_spoken
 from firmware_app.modules.formation.touch.attract import listings
 from firmware_app.modules.formation.touch.panel import Panel
 
@@ -69,7 +69,7 @@ class Formation:
                 await response.committed.wait()
                 async for text in response:
                     self._face_state.set_state(self._face_state.coming_state)
-                    spoken = text if response.language_of(text) else self._pronouncer.spoken(text)
+                    spoken = as_spoken(text, response.language_of(text), self._pronouncer)
                     response.played.append(Clause(text, spoken))
             case goals.Speak(response), ReplyPlayer() as player:
                 try:
@@ -86,8 +86,11 @@ class Formation:
                 self._outputs.release()
             case goals.ShowNotice(notice), _:
                 self._face_state.post(notice)
-            case goals.ShowSuggestions(questions, events), _ if self._panel:
-                self._panel.suggest(questions)
+            case goals.ShowLanguage(code), _:
+                if self._panel:
+                    self._panel.speak_in(code)
+            case goals.ShowSuggestions(questions, events, translated), _ if self._panel:
+                self._panel.suggest(questions, translated)
                 self._panel.advertise(
                     listings(events, self._clock.local(), self._clock.monotonic())
                 )
@@ -135,7 +138,7 @@ def _accompanying(response: FinalResponse, panel: Panel | None) -> Iterator[None
         opening.cancel()
     showing = response.visible
     is_settled = response.leaves_screen or showing.occupies or showing.yes_or_no or showing.choices
-    if not is_settled and language.speech.ends_in_yes_or_no(response.played_text):
+    if not is_settled and language.speech.ends_in_yes_or_no(response.played_meaning):
         panel.show(replace(showing, yes_or_no=True))
 
 

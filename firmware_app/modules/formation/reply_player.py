@@ -18,7 +18,7 @@ from firmware_app.contracts.runtime import Clock, Events, Worker
 from firmware_app.contracts.settings import Speaking
 from firmware_app.contracts.sound import Playback, Speaker, Yielding
 from firmware_app.contracts.speech import HEARING_RATE, Speech
-from firmware_app.language import language
+from firmware_app.language import language, phrasebooks
 from firmware_app.modules.formation.face.lips import LipTrack
 from firmware_app.modules.formation.face_state import FaceState, Line
 from firmware_app.modules.formation.speech_cache import SpeechCache
@@ -74,13 +74,17 @@ class Synthesis:
     async def _made(self, text: str, pace: float, code: str = "") -> AsyncIterator[Speech]:
         pause_s = CLAUSE_PAUSE_S if text.endswith(",") else SENTENCE_PAUSE_S
         if code and self._others:
-            speaking = partial(self._others.speak, text, code, pace)
+            speaking = partial(self._others.speak, phrasebooks[code].spoken(text), code, pace)
             yield _ended(await self._worker.run(speaking), pause_s)
             return
         stream = self._voice.stream(self._pronouncer.spoken(text), pace)
         while (speech := await self._worker.run(lambda: next(stream))).to_come_s:
             yield replace(speech, to_come_s=speech.to_come_s + pause_s)
         yield _ended(speech, pause_s)
+
+
+def as_spoken(text: str, code: str, own: Pronouncer) -> str:
+    return (phrasebooks[code] if code else own).spoken(text)
 
 
 def _ended(speech: Speech, silence_s: float) -> Speech:
@@ -212,7 +216,7 @@ class ReplyPlayer:
                 self._face_state.set_state(self._face_state.coming_state)
             given_at = self._clock.monotonic()
             playback = self._speech_output.speaker.play(speech := trimmed(speech))
-            clause = Clause(text, text if code else self._pronouncer.spoken(text))
+            clause = Clause(text, as_spoken(text, code, self._pronouncer))
             lips = LipTrack(speech.phonemes)
             self._face_state.add_line(Line(caption, lips, playback, spoken=clause.spoken))
             queued.put_nowait(_Queued(clause, playback, speech, given_at))

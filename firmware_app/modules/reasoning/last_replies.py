@@ -36,7 +36,7 @@ class LastReplies:
     @property
     def all_said(self) -> str:
         """The words of this visit's replies, in order."""
-        return "".join(f"{each.earlier} {each.response.text}" for each in self._heard[-1:])
+        return "".join(f"{each.earlier} {each.response.meaning}" for each in self._heard[-1:])
 
     @property
     def facts(self) -> list[Scripted]:
@@ -60,11 +60,14 @@ class LastReplies:
                 needs_proof or asking.trust is not Trust.LIKELY
             ):
                 return Scripted(language.line("talk.not_to_repeat"), Move.REPEAT, off_record=True)
-        asking.foreign = response.foreign
+        asking.foreign = dict(response.foreign)
+        is_worded_anew = response.is_interpreted and (asking.is_interpreted or not asking.language)
+        text = response.meaning if is_worded_anew else response.text
         return replace(
-            Scripted(response.text, Move.REPEAT, scripted.sources, off_record=True),
+            Scripted(text, Move.REPEAT, scripted.sources, off_record=True),
             offers=scripted.offers,
-            showing=response.showing,
+            showing=replace(response.showing, original=""),
+            stated=scripted.stated,
             origin=Origin.PUBLIC if is_public else Origin.PERSONAL,
         )
 

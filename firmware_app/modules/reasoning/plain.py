@@ -9,6 +9,9 @@ from firmware_app.modules.reasoning.answers import other_languages
 
 
 def say(text: str, response: FinalResponse, origin: Origin = Origin.PUBLIC) -> None:
+    if response.is_interpreted:
+        response.drafted += [(text, origin)] * bool(text)
+        return
     for clause in language.text.split_clauses(text):
         response.add(clause, origin)
 
@@ -26,7 +29,9 @@ def announce(
     in_character: Callable[[str], str],
     emergency_message: str,
 ) -> None:
-    theirs = other_languages.lead_in(announcement, response, announcement.text == emergency_message)
+    is_advice, theirs = announcement.text == emergency_message, ""
+    if not response.is_interpreted:
+        theirs = other_languages.lead_in(announcement, response, is_advice)
     say(theirs or in_character(_lead_in(announcement)), response)
     is_to_them = announcement.news in (News.REPLY, News.ANSWER)
     say(announcement.text, response, Origin.FREE if is_to_them else Origin.PUBLIC)

@@ -9,6 +9,7 @@ from firmware_app.contracts.control import Differently, Goal, GoalFailed, Reason
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent
 from firmware_app.contracts.knowledge import Facts
+from firmware_app.contracts.language.stated import Stated
 from firmware_app.contracts.percepts import Percept
 from firmware_app.contracts.prompt import Dialogue, Prompt, Question
 from firmware_app.contracts.response import (
@@ -34,6 +35,7 @@ from firmware_app.modules.reasoning.answers.quiz import QuizAnswers
 from firmware_app.modules.reasoning.answers.safety import SafetyAnswers
 from firmware_app.modules.reasoning.answers.small_talk import SmallTalk, move_for
 from firmware_app.modules.reasoning.answers.venue import VenueAnswers
+from firmware_app.modules.reasoning.interpreter import Interpreter
 from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.llm import LlmRunner
 from firmware_app.modules.reasoning.plain import announce, say
@@ -93,9 +95,18 @@ class Reasoning:
             domain, venue, self._personal, character, quiz, replies, lines, read_intent, settings
         )
         self._small_talk = SmallTalk(llm, lines, settings, safety.forbids)
-        self._suggestions = Suggestions(domain, self._answer_alone, settings.touch.suggestions)
+        self._interpreter = Interpreter(domain, settings)
+        self._suggestions = Suggestions(
+            domain, self._answer_alone, settings.touch.suggestions, self._interpreter.in_each
+        )
 
     async def pursue(self, goal: Goal[Any]) -> object:
+        result = await self._pursue(goal)
+        if response := getattr(goal, "response", None):
+            await self._interpreter.finish(response)
+        return result
+
+    async def _pursue(self, goal: Goal[Any]) -> object:
         match goal:
             case goals.Prefill(messages):
                 return self._llm.read_ahead(messages)
@@ -112,10 +123,9 @@ class Reasoning:
                 theirs = other_languages.emergency_advice(kind, response)
                 return await self._say(self._safety.emergency_reply(kind, theirs), response)
             case goals.AnswerInTheirLanguage(percept, response):
-                has_staff = bool(self._settings.persona.staff)
-                return await self._say(
-                    other_languages.reply_to(percept, response, has_staff), response
-                )
+                has_staff, also = bool(self._settings.persona.staff), self._settings.languages.also
+                reply = other_languages.reply_to(percept, response, has_staff, also)
+                return await self._say(reply, response)
             case goals.Answer():
                 return await self._answer(goal)
             case goals.AnswerPlainly(percept, response):
@@ -130,13 +140,13 @@ class Reasoning:
             case goals.SayFixedLine(Move.REPEAT, response):
                 await self._align("", Move.REPEAT)
                 again = await self._replies.again(response)
-                response.showing = again.showing
+                response.showing, response.stated = again.showing, _stated_in(again)
                 say(again.text, response, again.origin)
                 return replace(_decision(again), off_record=False)
             case goals.SayFixedLine(move, response):
                 await self._align("", move)
                 response.leaves_screen = True
-                say(self._lines.next(move), response)
+                say(self._lines.next("opener" if move is Move.GREET else move), response)
                 return Decision(move is Move.APOLOGISE, sources=(), sections={}, move=move)
         raise TypeError(goal)
 
@@ -281,6 +291,8 @@ class Reasoning:
         step = goal.speaker_check.reply
         if goal.speaker_check.trust is Trust.DOUBTED:  # nothing is volunteered or logged
             reply_style = ReplyStyle(identified=True)
+        if goal.response.is_interpreted:  # what it would volunteer is not in the phrasebook
+            reply_style = replace(reply_style, length=1.0, welcome="", asides=())
         if user_state.turned_away:  # they get their answer, and are not kept talking
             reply_style = replace(reply_style, asks_back=False, asides=())
         if not step:
@@ -294,6 +306,7 @@ class Reasoning:
 
     def _begin(self, decided: Scripted, response: FinalResponse) -> None:
         response.showing, response.adjustment = decided.showing, decided.adjustment
+        response.stated = _stated_in(decided) if response.is_interpreted else ()
         self._replies.note(response, decided)
 
     async def _record(self, dialogue: Dialogue, unanswered: str, response: FinalResponse) -> None:
@@ -334,6 +347,10 @@ def _is_worth_a_wish(told: Scripted, percept: Percept, style: ReplyStyle) -> boo
     """A short fact gets a line of character after it, for someone who has shown a feeling."""
     is_short = len(told.text.split()) <= SHORT_FACT_WORDS * min(1.0, style.length)
     return told.move is Move.INFORM and percept.first_pass.feeling in _WORTH_A_WISH and is_short
+
+
+def _stated_in(decided: Scripted) -> tuple[Stated, ...]:
+    return (*filter(None, map(language.translating.stated_in, decided.sources)), *decided.stated)
 
 
 def _is_off_record(decided: Scripted) -> bool:

@@ -102,6 +102,7 @@ class Router:
             chief,
             text=" ".join(texts),
             sources=tuple(dict.fromkeys(source for each in known for source in each.sources)),
+            stated=tuple(one for each in known for one in each.stated),
             unanswered=next((each.unanswered for each in unknown.values()), ""),
             offers=which.offers,
             showing=replace(chief.showing, choices=which.showing.choices),

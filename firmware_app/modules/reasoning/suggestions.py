@@ -1,7 +1,7 @@
 """Things to ask. Usher has asked itself each, and answered from the passage it came from."""
 
 import itertools
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.goals import Offers
@@ -22,10 +22,11 @@ class Suggestions:
         domain: Partner,
         answer: Callable[[str], Awaitable[Scripted | None]],
         own: Sequence[str],
+        translate: Callable[[Sequence[str]], Awaitable[Mapping[str, Mapping[str, str]]]],
     ) -> None:
         """The operator's `own` are offered as they are, in place of any others."""
         self._domain = domain
-        self._answer = answer
+        self._answer, self._translate = answer, translate
         self._own = self._questions = tuple(own)
         self._edition = ""
         self._is_answered: dict[Askable, bool] = {}
@@ -38,7 +39,7 @@ class Suggestions:
         found = await self._domain.ask("questions", Askables, dialogue_id="")
         events = await self._on_today(found)
         if self._own:
-            return Offers(self._own, events=events)
+            return Offers(self._own, False, events, await self._translate(self._own))
         if found.edition != self._edition:
             self._edition, self._is_answered = found.edition, {}
         tried = self._is_answered
@@ -47,7 +48,9 @@ class Suggestions:
         if untried:
             tried[untried] = await self._try(untried)
         self._questions = tuple(each.question for each in in_play if tried.get(each))
-        return Offers(self._questions, bool(untried), events)
+        return Offers(
+            self._questions, bool(untried), events, await self._translate(self._questions)
+        )
 
     def with_example(self, opener: Aside) -> str:
         """Someone who stands silent may not know what there is to ask."""

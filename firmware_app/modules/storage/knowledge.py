@@ -12,6 +12,7 @@ from firmware_app.contracts.blocks import LeftOut
 from firmware_app.contracts.documents import Correction, Kind, Passage
 from firmware_app.contracts.knowledge import Document, Draft, Validity, Vectors
 from firmware_app.modules.storage.database import Provenance
+from firmware_app.modules.storage.translations import TranslationTable
 
 # A passage's id is its document's number times this, plus its position in the document.
 IDS_PER_DOCUMENT = 1 << 20
@@ -24,6 +25,7 @@ _CORRECTIONS = TypeAdapter(list[Correction])
 class KnowledgeTables:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self.translations = TranslationTable(db)
 
     def revision(self) -> int:
         return int(self._db.execute("SELECT number FROM knowledge_revision").fetchone()[0])
@@ -91,6 +93,9 @@ class KnowledgeTables:
     def frequency(self, term: str, at_most: int) -> int:
         query = "SELECT count(*) FROM (SELECT 1 FROM passages_fts(?) LIMIT ?)"
         return int(self._db.execute(query, [_phrase(term), at_most]).fetchone()[0])
+
+    def translated(self, language: str, originals: Collection[str]) -> dict[str, str]:
+        return self.translations.usable(language, originals)
 
     def put(self, draft: Draft, provenance: Provenance, revising: Document | None = None) -> None:
         """Replaces any document of the same name. A revision keeps the age of what it revises."""

@@ -77,6 +77,15 @@ def m007_corrections(db: Database) -> None:
     db.execute("ALTER TABLE origins ADD COLUMN corrections BLOB")
 
 
+@migrations()
+def m008_translations(db: Database) -> None:
+    db.execute(
+        "CREATE TABLE translations (language TEXT, original TEXT, text TEXT, fault TEXT, "
+        "corrected INTEGER, author TEXT, written_at TEXT, category TEXT, scope TEXT, "
+        "PRIMARY KEY (language, original))"
+    )
+
+
 @visitor_migrations()
 def v001_visitors(db: Database) -> None:
     texts = dict.fromkeys(("id", "name", "consent", "consented_at", "seen_at", "body"), str)

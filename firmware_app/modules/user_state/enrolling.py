@@ -9,7 +9,7 @@ from firmware_app.contracts.identity import Enrolment, Step, Utterance, VoiceMet
 from firmware_app.contracts.language.identity import StepReply, Wish
 from firmware_app.contracts.language.safety import MASK
 from firmware_app.contracts.response import Showing
-from firmware_app.language import language
+from firmware_app.language import language, phrasebooks
 from firmware_app.modules.user_state import voices
 from firmware_app.modules.user_state.enrolled import EnrolledVisitors, Means, Outcome
 
@@ -73,6 +73,10 @@ class Enrolling:
         is_yes = "yes" in reply.answers
         if is_yes and not (said.is_spoken and unheard):  # whoever types has the notice before them
             step = replace(step, want=Want.NAME, tries=0)
+            if said.percept.original:  # what is stored is what they agreed to
+                book = phrasebooks[said.percept.language]
+                theirs = book.consent(step.by_voice, self._enrolled.keep_days)
+                step = replace(step, wording=" ".join(theirs))
             keyboard = Showing(keyboard=not said.is_spoken)
             return Outcome(
                 f"{language.line('consent.thanks')} {language.line('consent.ask_name')}",

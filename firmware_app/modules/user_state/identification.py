@@ -181,6 +181,8 @@ class Identification:
         if self._means.code:
             ways.append(language.line("consent.ways.code"))
         please = language.line("consent.prove_it", ways=ways)
+        if said.percept.original and self._means.code:
+            please = language.line("consent.prove_it_briefly")
         text = f"{language.line('consent.still_you')} {please}"
         return Outcome(text, showing=Showing(keypad=self._means.code))
 

@@ -112,7 +112,7 @@ class Returning:
         if not await self._enrolled.sign_in(known.visitor_id):
             return None
         today = known.voiceprint.joined(heard) if known.voiceprint and heard else None
-        text = language.memory.welcome(known.name, 1)
+        text = language.line("memory.known_again", name=known.name)
         return Outcome(
             text, after_answer=after_answer, move=Move.GREET, known=known, voiceprint=today
         )

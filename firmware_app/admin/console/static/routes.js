@@ -10,6 +10,7 @@ import { usePage } from "./pages/health/use.js";
 import { answersPage } from "./pages/knowledge/answers.js";
 import { checksPage } from "./pages/knowledge/checks.js";
 import { documentsPage } from "./pages/knowledge/documents.js";
+import { languagesPage } from "./pages/knowledge/languages.js";
 import { placesPage } from "./pages/knowledge/places.js";
 import { unansweredPage } from "./pages/knowledge/unanswered.js";
 import { kiosksPage } from "./pages/live/kiosks.js";
@@ -55,6 +56,7 @@ export const SECTIONS = [
       { path: "#/knowledge/unanswered", tab: "Unanswered", make: unansweredPage },
       { path: "#/knowledge/answers", tab: "Answers", make: answersPage },
       { path: "#/knowledge/places", tab: "Places", make: placesPage },
+      { path: "#/knowledge/languages", tab: "Languages", make: languagesPage },
       { path: "#/knowledge/checks", tab: "Checks", make: checksPage },
     ],
   },

@@ -41,6 +41,11 @@ class Turn:
         return self.cause.text if isinstance(self.cause, Percept) else ""
 
     @property
+    def heard(self) -> str:
+        """In the visitor's own language."""
+        return (isinstance(self.cause, Percept) and self.cause.original) or self.words
+
+    @property
     def is_emergency(self) -> bool:
         return isinstance(self.cause, Percept) and self.cause.is_emergency
 

@@ -148,7 +148,7 @@ class FollowUp:
         for action in (Action(deed, showing.place) for deed in wanted if wanted[deed]):
             if not (obstacle := await self._actions.vet(action, _asker(turn))):
                 permitted.append(action)
-            elif obstacle.rule not in turn.response.text:
+            elif obstacle.rule not in turn.response.meaning:
                 await self._tell(turn, Announcement(News.RULE, obstacle.rule))
         return permitted
 
@@ -173,7 +173,7 @@ class FollowUp:
         response, is_opener = turn.response, isinstance(turn.cause, Aside)
         if not is_opener:
             await self._station.post(language.line("staff.awaiting_approval"))
-        ruling = await self._approvals.ask("reply", response.text, turn.words)
+        ruling = await self._approvals.ask("reply", response.meaning, turn.words)
         await self._station.post()
         if ruling is not True:
             response.discard()

@@ -83,7 +83,8 @@ class Turns:
         visit, code = self._station.visit, ""
         if isinstance(cause, Percept):  # before anything can show, log or keep it
             text, code = language.identity.without_code(cause.text)
-            cause = replace(cause, text=text)
+            original = language.identity.without_code(cause.original)[0] if cause.original else ""
+            cause = replace(cause, text=text, original=original)
         turn = self._begin(cause, SpeakerCheck(trust=Trust.LIKELY), in_haste)
         turn.code, turn.by_voice = code, voice is not None and isinstance(cause, Percept)
         if voice is not None and turn.by_voice and not turn.is_emergency:
@@ -104,7 +105,9 @@ class Turns:
             in_haste=in_haste,
         )
         theirs = cause.language if isinstance(cause, Percept) else self._station.visit.language
-        turn.response.language = "" if speaker_check.reply else theirs  # it may be their name
+        is_on = theirs in self._station.settings.languages.also
+        turn.response.language = theirs if is_on or not speaker_check.reply else ""  # or a name
+        turn.response.is_interpreted = is_on and not turn.is_emergency
         turn.response.awaited_since = turn.began_at if is_heard else None
         autonomy = self._station.operator_state.orders.standing.autonomy
         turn.response.held = autonomy is Autonomy.APPROVE_REPLIES and not turn.concerns_staff
@@ -129,11 +132,11 @@ class Turns:
         if station.is_running or turn.concerns_staff:
             turn = await self._for_its_speaker(turn)
         if isinstance(turn.cause, Percept):
-            station.visit.language = turn.response.language
-            self._tracer.heard(turn.words, turn.cause.scene.verdict, turn.subject, addressed=True)
+            await station.speak_in(turn.response.language)
+            self._tracer.heard(turn.heard, turn.cause.scene.verdict, turn.subject, addressed=True)
         # Thinking looks away, which is no way to meet someone.
         activity = Activity.IDLE if turn.response.initiated else Activity.THINKING
-        await self._direct(goals.ShowActivity(activity, turn.words))
+        await self._direct(goals.ShowActivity(activity, turn.heard))
         await self._listen(on=False)
         has_left = turn.subject and turn.subject != station.visit.identity.subject
         if (station.is_running or turn.concerns_staff) and not has_left:
@@ -190,7 +193,8 @@ class Turns:
             response.close()
             self._tracer.replied(response.text, turn.decision)
             is_theirs = turn.subject == self._station.visit.identity.subject
-            if turn.by_voice and is_theirs and response.begun and not turn.decision.off_record:
+            is_on_record = response.begun and not turn.decision.off_record
+            if turn.by_voice and is_theirs and is_on_record and not response.is_interpreted:
                 await self._visits.reflection.read_during(response.text)
 
     async def _decide(self, turn: Turn) -> Decision:
@@ -209,7 +213,9 @@ class Turns:
                 alarm = goals.AnswerEmergency(cause.concern, response)
                 unsaid = Decision(False, (), {}, off_record=True, move=Move.ALERT)
                 return (await self._direct(alarm, SHORTER_DEADLINE_S)).result or unsaid
-            case Percept() if response.language:
+            case Percept() if response.is_interpreted and not cause.original:  # it has failed
+                pass
+            case Percept() if response.language and not response.is_interpreted:
                 theirs = goals.AnswerInTheirLanguage(cause, response)
                 return (await self._direct(theirs, SHORTER_DEADLINE_S)).result or UNDECIDED
             case Percept():
@@ -223,10 +229,12 @@ class Turns:
     async def _answer(self, percept: Percept, turn: Turn) -> Decision | None:
         """In full; then without the language model; then without the other modules.
 
-        The model has read the identified visitor's history, so it never answers a doubted turn."""
+        The model has read the identified visitor's history, so it never answers a doubted turn.
+        Nor does it in another language, which the checks on its words cannot read."""
         response, awaits_staff = turn.response, bool(self._station.visit.calls)
         opened = await self._direct(goals.OpenDialogue(percept, turn.subject, turn.in_haste))
-        plans = [False] if turn.speaker_check.trust is Trust.DOUBTED else [True, False]
+        is_doubted = turn.speaker_check.trust is Trust.DOUBTED
+        plans = [False] if is_doubted or response.is_interpreted else [True, False]
         for with_model in plans:
             if not opened.result:
                 break
@@ -256,10 +264,11 @@ class Turns:
             interrupted=turn.replying.cancelled(),
             alert=turn.alert,
             language=response.first_language or language.code,
+            original=response.showing.original,
         )
         if not isinstance(turn.cause, Move):
-            station.visit.last_played = reply.text
-            played = "" if reply.decision.off_record else reply.text
+            station.visit.last_played = response.played_meaning
+            played = "" if reply.decision.off_record else response.played_meaning
             await self._direct(goals.AddToHistory(played, response.initiated))
         if response.committed.is_set():
             self._tracer.close_turn(turn, reply)

@@ -100,6 +100,8 @@ class Reflection:
     async def read_on(self) -> None:
         if self._station.has_seen:
             await self._direct(goals.SnapshotScene())
+        if self._station.visit.language in self._station.settings.languages.also:
+            return  # the model will not be asked, and the translator needs the cores
         if messages := (await self._direct(goals.BuildPromptPrefix(self._subject))).result:
             await self._direct(goals.Prefill(messages))
 

@@ -14,6 +14,7 @@ from firmware_app.language import language
 from firmware_app.modules.domain.diary import MAX_REMARKS, Diary
 from firmware_app.modules.domain.names import Names
 from firmware_app.modules.domain.search import disagreements
+from firmware_app.modules.domain.translating import written_in
 
 _STRUCTURED = (
     Kind.EVENT,
@@ -34,6 +35,8 @@ class ValidDocuments:
     title: str
     names: Names
     statements: list[disagreements.Statement]
+    language: str = ""  # if it is in one that is turned on, and not in Usher's own
+    in_their_words: Sequence[Passage] = ()  # then its passages
 
 
 class Catalogue:
@@ -50,6 +53,11 @@ class Catalogue:
         region: str,
         notices: Sequence[tuple[Passage, Validity]] = (),
     ) -> None:
+        self.all_shelves = shelves
+        self.in_their_words: defaultdict[str, list[Passage]] = defaultdict(list)  # by language
+        for shelf in shelves:
+            self.in_their_words[shelf.language] += shelf.in_their_words
+        shelves = [shelf for shelf in shelves if not shelf.language]
         self.notices = notices  # the oldest first, and those still to begin among them
         self._remarks = remarks
         self.revision, self.day, self.shelves = revision, day, shelves
@@ -163,16 +171,21 @@ class Catalogue:
 
 
 def refreshed(
-    old: Catalogue | None, reader: KnowledgeReader, day: date, model: str, region: str
+    old: Catalogue | None,
+    reader: KnowledgeReader,
+    day: date,
+    model: str,
+    region: str,
+    also: Sequence[str] = (),
 ) -> Catalogue:
     """Reads only the documents that have changed."""
     revision = reader.revision()
     if old and (old.revision, old.day, old.diary.region) == (revision, day, region):
         return old
-    kept = {shelf.document: shelf for shelf in old.shelves} if old else {}
+    kept = {shelf.document: shelf for shelf in old.all_shelves} if old else {}
     documents = reader.documents()
     valid = (document for document in documents if document.validity.covers(day))
-    shelves = [kept.get(d) or _shelf(d, reader, model) for d in valid]
+    shelves = [kept.get(d) or _shelf(d, reader, model, also) for d in valid]
     remarks = reader.passages(reader.search(language.opening.TELLING_WORDS, MAX_REMARKS))
     notices = [
         (passage, document.validity)
@@ -182,10 +195,15 @@ def refreshed(
     return Catalogue(revision, day, shelves, remarks, region, notices)
 
 
-def _shelf(document: Document, reader: KnowledgeReader, model: str) -> ValidDocuments:
+def _shelf(
+    document: Document, reader: KnowledgeReader, model: str, also: Sequence[str]
+) -> ValidDocuments:
     vectors = reader.vectors(document) if document.embedder == model else None
     passages = reader.passages_in(document)
     sample = [passages[number] for number in _spread(document.ids, Names.SAMPLE)]
+    if not (document.typed or document.is_notice) and (code := written_in(sample, also)):
+        theirs = list(passages.values())
+        return ValidDocuments(document, None, {}, "", Names.found_in([]), [], code, theirs)
     title = sample[0].heading.partition(" > ")[0] if sample else ""
     if any(not passage.heading.startswith(title) for passage in sample):
         title = ""  # only the first of several sections

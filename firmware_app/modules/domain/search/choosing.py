@@ -116,7 +116,8 @@ def _adds_to(best: Passage, other: Passage) -> bool:
 def _joined(parts: Sequence[Fact], chief: int) -> Fact:
     text = " ".join(dict.fromkeys(part.text for part in parts))
     sources = (source for part in (parts[chief], *parts) for source in part.sources)
-    return replace(parts[chief], text=text, sources=tuple(dict.fromkeys(sources)))
+    stated = tuple(each for part in parts for each in part.stated)
+    return replace(parts[chief], text=text, sources=tuple(dict.fromkeys(sources)), stated=stated)
 
 
 def fact_of(
@@ -128,8 +129,7 @@ def fact_of(
         text = language.answers.answer_to_another(passage.question, text)
     fact = Fact(_shortened(text, query), sources, confidence, passage.kind, passage.subject)
     if event and (event is passage or schedule.is_over(event, now)):
-        text = events.with_its_time(event, now, counts_down=query.sought.how_soon)
-        return replace(fact, text=text, sources=(event,))
+        return events.with_its_time(fact, event, now, counts_down=query.sought.how_soon)
     is_action = passage.kind is Kind.AFFORDANCE
     is_shut = is_action and catalogue.diary.can_do(passage.subject, passage.when, now) is False
     if is_shut and not query.sought.names_another_day:

@@ -21,11 +21,10 @@ from firmware_app.modules.domain.search.query import Query
 POOL = 40  # from each of the two searches, before what is out of date is dropped
 RANKED_FIRST, RANKED = 4, 10  # the rest are read only if the first few settle nothing
 FOLLOWING = 5  # passages after each, which its answer may run on into
-JUDGED, JUDGED_WORDS = 5, 330  # the second bounds the time that a second opinion takes
+JUDGED = 3  # each takes a quarter of a second, and a fourth is as often wrong as right
 
 # All of these are log odds.
-SURE = 2.5
-CONFIRMED = 2.0  # by the judge, which then reads no further
+SURE = 2.0  # of either model, which then reads no further
 HOPELESS, NOT_WORTH_READING_ON = -5.0, -4.0
 WITHIN_REACH = 5.0  # of the ranker's best, for the judge to read a passage
 JUDGE_SHARE = 0.8  # of a judged passage's odds; the rest is the ranker's
@@ -81,10 +80,9 @@ class Search:
         if not ranked or is_settled or ranked[0].odds < HOPELESS:
             return [*ranked[:1], *(_unconfirmed(each, ranked[0]) for each in ranked[1:])]
         judged: list[Candidate] = []
-        words, least = 0, max(NOT_WORTH_READING_ON, ranked[0].odds - WITHIN_REACH)
+        least = max(NOT_WORTH_READING_ON, ranked[0].odds - WITHIN_REACH)
         for each in ranked[:JUDGED]:
-            words += len(f"{query.for_models} {each.note}".split())
-            if judged and (each.odds < least or words > JUDGED_WORDS or is_sure(judged, CONFIRMED)):
+            if judged and (each.odds < least or is_sure(judged)):
                 break
             score = partial(self._models.judge.score, query.for_models, each.note)
             odds = JUDGE_SHARE * await self._worker.run(score) + (1 - JUDGE_SHARE) * each.odds
@@ -98,8 +96,8 @@ def _unconfirmed(candidate: Candidate, best: Candidate) -> Candidate:
     return replace(candidate, odds=min(candidate.odds, limit))
 
 
-def is_sure(best_first: Sequence[Candidate], odds: float = SURE) -> bool:
-    return bool(best_first) and best_first[0].odds >= odds
+def is_sure(best_first: Sequence[Candidate]) -> bool:
+    return bool(best_first) and best_first[0].odds >= SURE
 
 
 def _read(ranker: Ranker, query: Query, candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -17,6 +17,7 @@ from firmware_app.modules.formation.drawing.parts import (
     Lettering,
     Part,
     Speech,
+    Text,
     Words,
 )
 from firmware_app.modules.formation.drawing.status import (
@@ -27,6 +28,7 @@ from firmware_app.modules.formation.drawing.status import (
     talk_button,
 )
 from firmware_app.modules.formation.drawing.targets import GAP, Button, Hotspot, across, button
+from firmware_app.modules.formation.drawing.text import worded
 
 TALK_BAR = 80
 TALK_IN_DOCK = 122  # at its narrowest
@@ -110,14 +112,19 @@ def with_panel(forms: Forms, content: Content, view: PanelView) -> tuple[Staging
     parts += _dock(forms.dock, view, content.muted, None if talk_bar else content.offer)
     captions = form.captions or form.room._replace(height=left.height)
     lettering = LARGE if view.preferences.large else AMONG_CONTROLS
-    words = content.words
+    words = replace(content.words, original=view.original)
+    if view.language and (own := words.invitation):
+        headline, line, hint = (
+            worded(e, view.language) for e in (own.headline, own.line, own.hint)
+        )
+        words = replace(words, invitation=Invitation(headline, line, hint=hint))
     if view.slide and words.invitation and content.status is not Activity.LISTENING:
         invitation, question = _slide(view.slide, view, words.invitation, parts)
         words = replace(words, invitation=replace(invitation, strength=view.slide.strength))
         if question:
             parts.append(Hotspot(captions, "slide", question))
     parts.append(Speech(captions, words, tail, lettering))
-    placed = [_in_pixels(part, forms.unit, view.pressed) for part in parts]
+    placed = [_in_pixels(_worded(part, view.language), forms.unit, view.pressed) for part in parts]
     return form.staging, [Status(form.staging.status, content.status), *placed]
 
 
@@ -135,6 +142,12 @@ def _slide(
         quoted = language.line("screen.attract.quoted", question=question)
         return Invitation(quoted, label=language.line("screen.attract.ask")), question
     return welcome, ""
+
+
+def _worded(part: Part, code: str) -> Part:
+    if isinstance(part, Button) and not part.name.startswith(("key ", "suggestion ")):
+        return replace(part, label=worded(part.label, code))
+    return replace(part, text=worded(part.text, code)) if isinstance(part, Text) else part
 
 
 def _in_pixels(part: Part, unit: float, pressed: str) -> Part:

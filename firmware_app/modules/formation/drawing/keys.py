@@ -7,6 +7,7 @@ from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box
 from firmware_app.modules.formation.drawing.parts import Masked, Part, Typed
 from firmware_app.modules.formation.drawing.targets import Button, across, button, rows
+from firmware_app.modules.formation.drawing.text import worded
 
 KEY_GAP = 4
 FIELD = 46
@@ -18,13 +19,15 @@ def _characters(characters: str) -> _Row:
     return [(f"key {character}", 1) for character in characters]
 
 
-def keyboard(room: Box, draft: Draft, three_rows: bool, height: float) -> tuple[Box, list[Part]]:
+def keyboard(
+    room: Box, draft: Draft, three_rows: bool, height: float, code: str
+) -> tuple[Box, list[Part]]:
     keys = (
         language.lines("screen.symbol_keys")
         if draft.symbols
         else language.lines("screen.letter_keys")
     )
-    top, middle, bottom = map(_characters, keys)
+    top, middle, bottom = (_characters(worded(row, code)) for row in keys)
     stop, query = _characters(language.line("screen.sentence_keys"))
     bottom = bottom if draft.symbols else [("shift", 1), *bottom]
     if three_rows:

@@ -40,17 +40,20 @@ def fill_from_bottom(
     row = LOW_ROW if low or spare < 190 else 68 if forms.tall else 56
     match view.page:
         case Page.KEYBOARD:
-            return keys.keyboard(room, view.draft, forms.three_rows, LOW_KEY if low else row)
+            height: float = LOW_KEY if low else row
+            return keys.keyboard(room, view.draft, forms.three_rows, height, view.language)
         case Page.KEYPAD:
             squat = low or spare < keys.FIELD + 4 * (LOW_ROW + GAP)
             height = min(row, (spare - keys.FIELD - 4) / (3 if squat else 4) - keys.KEY_GAP)
             return keys.keypad(room, view.digits, squat, max(LOW_ROW, height))
         case Page.OPTIONS:
-            return _options(room, view.preferences, max(row, 52))
-    left = room
+            left, named = _languages(room, view)
+            left, switches = _options(left, view.preferences, LOW_ROW if named else max(row, 52))
+            return left, named + switches
+    left, named = _languages(room, view)
     parts: list[Part] = []
     if view.yes_or_no or view.page in (Page.CODE, Page.NOTICE):
-        left, parts = _answers(room, view.yes_or_no, row)
+        left, parts = _answers(left, view.yes_or_no, row)
     spare -= room.height - left.height
     card = view.card
     has_art, has_sign = card.picture or card.qr_code, card.name or card.degrees is not None
@@ -75,7 +78,20 @@ def fill_from_bottom(
             height = min(row, 56)
             most = min(2 if low or captioned else 3, int((spare + GAP) / (height + GAP)))
             left, parts = _suggestions(left, view, max(1, most), height)
-    return left, parts
+    return left, parts + named
+
+
+def _languages(room: Box, view: PanelView) -> tuple[Box, list[Part]]:
+    """The others, each by its own name, so that whoever needs one can read it."""
+    others = [(code, name) for code, name in view.languages if code != view.language]
+    if not others:
+        return room, []
+    left, (row,) = rows(room, 1, LOW_KEY)
+    boxes = across(row, [len(name) + 3 for _, name in others])
+    return left, [
+        Button(box, f"language {code or language.code}", name, largest=17)
+        for (code, name), box in zip(others, boxes, strict=True)
+    ]
 
 
 def _answers(room: Box, yes_or_no: bool, height: float) -> tuple[Box, list[Part]]:

@@ -9,7 +9,6 @@ from firmware_app.contracts.face import Activity, Frame, Pose
 from firmware_app.contracts.panel import Card, Page, PanelView, Picture
 from firmware_app.contracts.screen import Touch
 from firmware_app.contracts.settings import Look
-from firmware_app.language import language
 from firmware_app.modules.formation.drawing import arrangement
 from firmware_app.modules.formation.drawing.arrangement import Content
 from firmware_app.modules.formation.drawing.characters import Character, character_for
@@ -153,11 +152,15 @@ class Painter:
             staging, parts = arrangement.with_panel(self._forms, content, view)
         else:
             staging, parts = arrangement.without_panel(self._layout, content)
+        code, was = (
+            each.language if each else "" for each in (view, self._content and self._content.panel)
+        )
         theme = HIGH_CONTRAST if view and view.preferences.contrast else self._usual_theme
         self._prepare(staging)
         fonts = self._fonts[staging.unit]
+        fonts.language = code
         branding, before = content.branding, self._content and self._content.branding
-        if (staging, theme, branding) == (self._staging, self._theme, before):
+        if (staging, theme, branding, code) == (self._staging, self._theme, before, was):
             changed = list({part.box for part in set(parts) ^ set(self._parts)})
         else:
             halo = None if theme is HIGH_CONTRAST else self._figures[staging][1]
@@ -265,6 +268,6 @@ def _notice(pen: Pen, box: Box, theme: Theme, fonts: Fonts) -> None:
     badge = Box(box.x, box.y + box.height / 2 - 14 * unit, 34 * unit, 28 * unit)
     pen.rounded(badge, 8 * unit)
     pen.fill_in(ink)
-    fonts.write(pen, language.line("screen.ai_badge"), badge, 17, ink_on(ink), centred=True)
+    fonts.write(pen, fonts.line("screen.ai_badge"), badge, 17, ink_on(ink), centred=True)
     _, words = box.cut_right(box.width - 43 * unit)
-    fonts.write(pen, language.line("screen.ai_notice"), words, 17, ink)
+    fonts.write(pen, fonts.line("screen.ai_notice"), words, 17, ink)

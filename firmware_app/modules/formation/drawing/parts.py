@@ -131,7 +131,7 @@ class Typed(Part):
         pen.rounded(Box(x + unit, line.centre[1] - 14 * unit, 2 * unit, 28 * unit), unit)
         pen.fill_in(ink)
         if not shown:
-            font, shown = fonts.plain[22], language.line("screen.draft_hint")
+            font, shown = fonts.plain[22], fonts.line("screen.draft_hint")
             line = line.inset(8 * unit, 0)
         font.draw(pen, [shown], line.x, line.centre[1] - font.line_px / 2, ink)
 
@@ -143,7 +143,7 @@ class Masked(Part):
         unit, ink = fonts.unit, ink_on(theme.paper)
         Paper(self.box).draw(pen, theme, fonts)
         label, dots = self.box.inset(16 * unit, 0).cut_right(224 * unit)
-        fonts.write(pen, language.line("screen.keypad_hint"), label, 22, ink)
+        fonts.write(pen, fonts.line("screen.keypad_hint"), label, 22, ink)
         for number in range(CODE_DIGITS):
             x = dots.x + (14 + 26 * number + 16 * (number >= CODE_DIGITS / 2)) * unit
             pen.oval(x, dots.centre[1], 8 * unit, 8 * unit)
@@ -166,7 +166,7 @@ class Meter(Part):
             pen.rounded(Box(left, y + unit - height, 7 * unit, height), 2 * unit)
             pen.fill_in(ink, 1.0 if volume <= self.volume else 0.25)
         word = Box(self.box.x, y + 4 * unit, self.box.width, 20 * unit)
-        fonts.write(pen, language.line("screen.volume_label"), word, 15, ink, centred=True)
+        fonts.write(pen, fonts.line("screen.volume_label"), word, 15, ink, centred=True)
 
 
 @dataclass(frozen=True)
@@ -186,6 +186,7 @@ class Words:
     saying: str
     trouble: str
     invitation: Invitation | None
+    original: str = ""  # what `saying` translates
 
 
 @dataclass(frozen=True)
@@ -223,6 +224,7 @@ class Captions:
             one_line = font.line_px + 2.7 * self._pad
             whole = len(lines) * font.line_px + 2.7 * self._pad
         free = self._draw_trouble(pen, words.trouble, self._box, one_line)
+        free = self._draw_original(pen, words.original, free, one_line)
         free = self._draw_heard(pen, words.heard, free, whole)
         self._draw_saying(pen, words.saying, free)
         if words.invitation:
@@ -245,9 +247,21 @@ class Captions:
         self._small.draw(pen, lines, box.x + inset, box.y + pad, WHITE)
         return self._after(free, box)
 
+    def _draw_original(self, pen: Pen, text: str, free: Box, kept_px: float) -> Box:
+        """At the foot, and in at most half of the room. It gives back what is above."""
+        font, inset, pad = self._fonts.plain[15], 10 * self._unit, 4 * self._unit
+        room_px = min(free.height - kept_px, free.height / 2) - 2 * pad
+        lines = font.wrap(text, free.width - 2 * inset, max(1, int(room_px / font.line_px)))
+        if not lines:
+            return free
+        above, box = free.cut_bottom(len(lines) * font.line_px + 2 * pad, pad)
+        pen.plate(box, 8 * self._unit, self._theme.key, self._theme.key_edge, self._unit)
+        font.draw(pen, lines, box.x + inset, box.y + pad, ink_on(self._theme.key))
+        return above
+
     def _draw_heard(self, pen: Pen, text: str, free: Box, kept_px: float) -> Box:
         inset, pad, theme = 14 * self._unit, 0.6 * self._pad, self._theme
-        label_px = self._small.width(language.line("screen.visitor_label")) + 10 * self._unit
+        label_px = self._small.width(self._fonts.line("screen.visitor_label")) + 10 * self._unit
         room = int((free.height - kept_px - 2 * pad) / self._heard.line_px)
         most = min(room, max(1, min(3, int(0.3 * free.height / self._heard.line_px))))
         lines = self._heard.wrap(text, free.width - 2 * inset - label_px, most, newest=True)
@@ -257,7 +271,7 @@ class Captions:
         box = Box(free.right - width, free.y, width, len(lines) * self._heard.line_px + 2 * pad)
         pen.plate(box, 16 * self._unit, theme.heard, theme.key_edge, self._unit)
         drop = 0.68 * (self._heard.line_px - self._small.line_px)
-        label = [language.line("screen.visitor_label")]
+        label = [self._fonts.line("screen.visitor_label")]
         self._small.draw(pen, label, box.x + inset, box.y + pad + drop, theme.heard_label)
         self._heard.draw(pen, lines, box.x + inset + label_px, box.y + pad, WHITE)
         return self._after(free, box)

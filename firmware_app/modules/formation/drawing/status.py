@@ -5,7 +5,6 @@ from enum import Enum, auto
 
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.sound import EarState
-from firmware_app.language import language
 from firmware_app.modules.formation.drawing.layer import Box, Pen
 from firmware_app.modules.formation.drawing.palette import (
     GREEN,
@@ -45,7 +44,7 @@ class Status(Part):
             None: RED,
         }[self.activity]
         key = f"screen.activity_words.{self.activity}" if self.activity else "screen.muted_word"
-        word = language.line(key)
+        word = fonts.line(key)
         font = fonts.for_labels([word], width - 1.4 * height, 0.48 * height / fonts.unit)
         pill = self.box._replace(width=min(width, font.width(word) + 1.55 * height))
         edge = theme.key_edge if colour == theme.key else None
@@ -133,10 +132,10 @@ class Offer(Enum):
 
 
 _WORDS = {
-    Offer.TALK: language.lines("screen.talk_button"),
-    Offer.TALK_OVER_NOISE: language.lines("screen.talk_button_noisy"),
-    Offer.HELD: language.lines("screen.talk_button_held"),
-    Offer.UNMUTE: language.lines("screen.unmute_button"),
+    Offer.TALK: "screen.talk_button",
+    Offer.TALK_OVER_NOISE: "screen.talk_button_noisy",
+    Offer.HELD: "screen.talk_button_held",
+    Offer.UNMUTE: "screen.unmute_button",
 }
 
 
@@ -157,7 +156,7 @@ class Mute(Target):
 
     def draw(self, pen: Pen, theme: Theme, fonts: Fonts) -> None:
         colour, unit = RED if self.muted else theme.key, fonts.unit
-        ink, word = ink_on(colour), language.lines("screen.mute_button")[self.muted]
+        ink, word = ink_on(colour), fonts.lines("screen.mute_button")[self.muted]
         pen.plate(self.box, 14 * unit, colour, theme.key_edge, unit)
         x, y = self.box.centre
         _icon(pen, x, y - 9 * unit, 44 * unit, ink, colour if self.muted else None)
@@ -178,13 +177,14 @@ class Talk(Target):
         if shallow and box.width < 240 * unit:
             icon_px, wide = 0, False
         room_px = box.width - (icon_px + 40 * unit if wide else 22 * unit)
-        titles, hints = zip(*_WORDS.values(), strict=True)
+        words = {each: fonts.lines(key) for each, key in _WORDS.items()}
+        titles, hints = zip(*words.values(), strict=True)
         sizes = (
             fonts.for_labels(titles, room_px, 22 if shallow else 30),
             fonts.for_labels(hints, room_px, 15 if shallow else 17),
         )
         top = _draw_key(pen, box, colour, offer == Offer.HELD, unit * (0.6 if shallow else 1))
-        lines = [(font, text) for font, text in zip(sizes, _WORDS[offer], strict=True) if text]
+        lines = [(font, text) for font, text in zip(sizes, words[offer], strict=True) if text]
         width = max(font.width(text) for font, text in lines)
         height = sum(font.line_px for font, _ in lines)
         if wide:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import cairo
 
+from firmware_app.language import language, phrasebooks
 from firmware_app.modules.formation.drawing.layer import Box, Pen
 from firmware_app.modules.formation.drawing.palette import Rgb
 
@@ -94,9 +95,16 @@ class Fonts:
 
     def __init__(self, unit: float) -> None:
         self.unit = unit
+        self.language = ""  # of the fixed words, if it is not Usher's own
         self.bold = {size: Type(size * unit) for size in SIZES}
         self.plain = {size: Type(size * unit, bold=False) for size in PLAIN_SIZES}
         self.fixed = {size: Type(size * unit, family=FIXED_FAMILY) for size in FIXED_SIZES}
+
+    def line(self, key: str) -> str:
+        return self.lines(key)[0]
+
+    def lines(self, key: str) -> list[str]:
+        return [worded(line, self.language) for line in language.lines(key)]
 
     def for_labels(self, labels: Iterable[str], width_px: float, largest: float) -> Type:
         """A label is never cut short: the type is made smaller until the longest fits."""
@@ -118,6 +126,11 @@ class Fonts:
         for number, line in enumerate(lines):
             x = box.x + (box.width - font.width(line)) / 2 if centred else box.x
             font.draw(pen, [line], x, top + number * font.line_px, colour)
+
+
+def worded(line: str, code: str) -> str:
+    """A fixed line in that language. Other words are left as they are."""
+    return (code and phrasebooks[code].fixed(line)) or line
 
 
 def words_of(text: str) -> list[str]:

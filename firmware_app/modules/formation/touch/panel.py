@@ -1,7 +1,7 @@
 """The state of the touch controls: a function of what it is told, of taps, and of the time."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from firmware_app.contracts.panel import (
 from firmware_app.contracts.response import Showing
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.settings import Look
+from firmware_app.language import language, phrasebooks
 from firmware_app.modules.formation.touch import art, attract
 from firmware_app.modules.formation.touch.draft import after_key
 
@@ -92,7 +93,9 @@ class Panel:
         self._listings: tuple[Listing, ...] = ()
         self._attracts = False
         self._vacant_at: float | None = None
-        self._logo_name = ""
+        self._logo_name = self._language = ""
+        self._languages: tuple[tuple[str, str], ...] = ()
+        self._translated: Mapping[str, Mapping[str, str]] = {}
         self._loaded: Logo | None = None
 
     def configure(self, settings: Touchscreen) -> None:
@@ -116,7 +119,20 @@ class Panel:
     def advertise(self, listings: tuple[Listing, ...]) -> None:
         self._listings = listings
 
-    def suggest(self, questions: Iterable[str]) -> None:
+    def offer_languages(self, codes: Sequence[str]) -> None:
+        """Those that are turned on. It reads their lines now, so that no frame waits for them."""
+        for code in codes:
+            phrasebooks[code].fixed("")
+        named = [(code, phrasebooks[code].line("name")) for code in codes]
+        self._languages = (("", language.line("screen.language")), *named) if codes else ()
+
+    def speak_in(self, code: str) -> None:
+        self._language = code
+
+    def suggest(
+        self, questions: Iterable[str], translated: Mapping[str, Mapping[str, str]] | None = None
+    ) -> None:
+        self._translated = translated or {}
         self._questions = tuple(dict.fromkeys(filter(None, map(str.strip, questions))))
 
     @property
@@ -124,7 +140,8 @@ class Panel:
         return self._shown.showing
 
     def show(self, showing: Showing) -> None:
-        card, old = Card(showing.place, showing.degrees, to_copy=showing.to_copy), self._shown
+        name = dict(showing.named).get(showing.place, showing.place)
+        card, old = Card(name, showing.degrees, to_copy=showing.to_copy), self._shown
         if (showing.picture, showing.link) == (old.showing.picture, old.showing.link):
             # The art stays up, or it would blink.
             card = replace(card, picture=old.card.picture, qr_code=old.card.qr_code)
@@ -137,7 +154,7 @@ class Panel:
 
     def reset(self) -> None:
         self._shown = _Shown()
-        self._delivery = None
+        self._delivery, self._language = None, ""
         self._resets += 1
 
     def follow(self, delivery: Delivery) -> None:
@@ -208,11 +225,15 @@ class Panel:
             self._turned_at = now
         elif may_turn and now - max(self._turned_at, self._touched_at) >= ROTATE_S:
             visit.turn, self._turned_at = visit.turn + 1, now
-        unasked = (each for each in self._questions if offered and each not in visit.asked)
+        unasked = [each for each in self._questions if offered and each not in visit.asked]
+        labels = self._labels
+        unasked = [each for each in unasked if each in labels] if self._language else unasked
+        asked = visit.choices if page is Page.HOME and visit.choices else unasked
+        is_idle = offered and not (visit.choices or frame.saying)
         return PanelView(
             page,
             visit.preferences,
-            visit.choices if page is Page.HOME and visit.choices else tuple(unasked),
+            tuple(labels.get(each, each) for each in asked),
             visit.turn,
             visit.yes_or_no and page is not Page.CODE,
             card if page is Page.PLACE else Card(),
@@ -222,6 +243,9 @@ class Panel:
             visit.draft,
             visit.pressed if now - self._touched_at < FLASH_S else "",
             slide,
+            self._language,
+            self._languages if is_idle or page is Page.OPTIONS else (),
+            showing.original if frame.saying else "",
         )
 
     def touched(self, now: float) -> None:
@@ -236,6 +260,9 @@ class Panel:
                 visit.opened, visit.draft = Page[name.upper()], Draft()
             case ["close"]:
                 self._close(now)
+            case ["language", code] if now - self._sent_at >= DOUBLE_TAP_S:
+                visit.opened, self._sent_at, self._busy_at = None, now, now
+                controls.set_language("" if code == language.code else code)
             case ["more"]:
                 visit.turn += 1
             case ["low" | "large" | "contrast" | "slow"]:
@@ -263,11 +290,22 @@ class Panel:
     def _page(self) -> Page:
         return self._visit.opened or next(iter(self._visit.pages), Page.HOME)
 
+    @property
+    def _labels(self) -> dict[str, str]:
+        """The words on a button that asks something, by what they mean."""
+        if not self._language:
+            return {}
+        answers = (language.line(f"screen.labels.{name}") for name in ("yes", "no"))
+        fixed = {own: phrasebooks[self._language].fixed(own) for own in answers}
+        named = dict(self._shown_seen.showing.named)
+        return {**fixed, **self._translated.get(self._language, {}), **named}
+
     def _slide(self, now: float, is_free: bool) -> Slide | None:
         """Talk nearby does not stop the loop, or a busy hall would never see it."""
         touched_at = self._touched_at if self._visit.was_touched else -math.inf
         is_vacant = is_free and now - max(touched_at, self._busy_at) >= VACANT_S
-        if not (self._attracts and is_vacant and self._visit.preferences == self._usual):
+        is_usual = self._visit.preferences == self._usual and not self._language
+        if not (self._attracts and is_vacant and is_usual):
             self._vacant_at = None
             return None
         if self._vacant_at is None:
@@ -280,7 +318,11 @@ class Panel:
         if name in ("repeat", "staff"):
             (controls.repeat if name == "repeat" else controls.call_staff)()
             return
-        controls.type(words)
+        if self._language and name != "send":
+            label, meanings = words, {label: own for own, label in self._labels.items()}
+            controls.choose(label, words := meanings.get(label, label))
+        else:
+            controls.type(words)
         visit.asked |= {words} & set(self._questions)
         visit.opened, visit.draft, visit.pages, visit.yes_or_no = None, Draft(), [], False
         visit.choices = ()

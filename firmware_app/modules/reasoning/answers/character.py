@@ -55,6 +55,8 @@ class CharacterAnswers:
             kind = last.talk
         if kind is TalkKind.OPEN or request.reading.intent in FOR_THE_DOCUMENTS:
             return None
+        if kind is TalkKind.RIDDLE and request.response.is_interpreted:  # they are puns
+            kind = TalkKind.JOKE
         if kind in FROM_SETTINGS:
             return Scripted(self._from_settings(kind, request), Move.CHAT, talk=kind)
         if kind in _IN_THE_BACKSTORY and (fact := await self._own_fact(request)):
@@ -116,6 +118,10 @@ class CharacterAnswers:
 
     def _from_settings(self, kind: TalkKind, request: Request) -> str:
         settings, staff = self._settings, self._settings.persona.staff
+        if kind is TalkKind.LANGUAGES:
+            return language.character.speaks(settings.languages.also)
+        if kind is TalkKind.ABILITIES and request.response.is_interpreted:
+            return language.line("character.can_briefly")
         if kind is TalkKind.ABILITIES:
             can = {
                 "venue" if staff else "notes": True,
@@ -131,7 +137,6 @@ class CharacterAnswers:
             return f"{self._lines.next('abilities_lead')} {listed}"
         on_button, is_blind = settings.hearing.hold_to_talk, request.percept.scene.figures is None
         keys = {
-            TalkKind.LANGUAGES: ["character.languages"],
             TalkKind.SENSES: [
                 "character.hears_on_button" if on_button else "character.hears",
                 "character.does_not_see" if is_blind else "character.sees",

@@ -1,4 +1,6 @@
-"""The little that Usher can say in a language that it does not think in."""
+"""The little that Usher can say in a language that is not turned on, or in an emergency."""
+
+from collections.abc import Sequence
 
 from firmware_app.contracts.actions import Action, ActionKind
 from firmware_app.contracts.conduct import Concern
@@ -11,14 +13,18 @@ from firmware_app.language import language, phrasebooks
 _CALL = Scripted("", Move.CHAT, off_record=True, wish=Action(ActionKind.CALL_STAFF))
 
 
-def reply_to(percept: Percept, response: FinalResponse, has_staff: bool) -> Scripted:
+def reply_to(
+    percept: Percept, response: FinalResponse, has_staff: bool, spoken: Sequence[str]
+) -> Scripted:
     """In English, if there is no phrasebook for them."""
     if has_staff and percept.wants_staff:
         return _CALL
     if book := phrasebooks.get(response.language):
-        only, offer, call = (_line(book, k, response) for k in ("only_english", "offer", "call"))
+        response.foreign[only := book.speaks([language.code, *spoken], only=True)] = book.code
+        offer, call = (_line(book, key, response) for key in ("offer", "call"))
     else:
-        only, offer, call = map(language.line, ("character.languages", "staff.offer", "staff.call"))
+        only = language.character.speaks(spoken)
+        offer, call = map(language.line, ("staff.offer", "staff.call"))
     if not has_staff:
         return Scripted(only, Move.OFF_TOPIC, off_record=True)
     return Scripted(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from firmware_app.contracts.intents import FOR_THE_DOCUMENTS, Intent, Reading
 from firmware_app.contracts.knowledge import Fact, Facts, PlaceLocation, Possibilities, Taught
 from firmware_app.contracts.language.answers import within_limit
+from firmware_app.contracts.language.stated import Saying, Stated
 from firmware_app.contracts.prompt import Question
 from firmware_app.contracts.response import Move, Offer, Scripted, Showing
 from firmware_app.contracts.runtime import Partner
@@ -55,7 +56,8 @@ class VenueAnswers:
         if not (asks or is_off_topic or may_ask):
             return None
         question = await self._question(request) if asks else Question(request.words)
-        question = question if asks else replace(question, intent=Intent.VENUE)
+        if not asks:
+            question = replace(question, intent=Intent.VENUE, language=request.percept.language)
         listed = await self._listed(dialogue, question)
         if listed and not language.safety.passes_over_allergy(question.text, listed.text):
             return listed
@@ -124,7 +126,7 @@ class VenueAnswers:
             before = [each.asked.intent for each in self._replies.facts[-1:] if each.asked]
             before = [(await self._read_intent(taken_back)).intent] if taken_back else before
             intent = next((each for each in before if each in _ASKING), None) or Intent.VENUE
-        return replace(question, intent=intent)
+        return replace(question, intent=intent, language=request.percept.language)
 
     async def _look_up(self, dialogue: str, question: Question) -> Facts:
         return await self._domain.ask("look_up", Facts, dialogue_id=dialogue, question=question)
@@ -147,7 +149,10 @@ class VenueAnswers:
                     text = f"{text} {language.line('answers.not_now')}"
                 sources = tuple(dict.fromkeys(source for one in each for source in one.sources))
                 showing = _showing(await self._place(dialogue, each[0].place))
-                return Scripted(text, Move.INFORM, sources, showing=showing, asked=question)
+                stated = (Stated(text, Saying.NOTHING, then=tuple(e.text for e in sources)),)
+                return Scripted(
+                    text, Move.INFORM, sources, showing=showing, asked=question, stated=stated
+                )
         return None
 
     async def _sure(
@@ -165,7 +170,7 @@ class VenueAnswers:
 
     async def _unsure(self, dialogue: str, question: Question, facts: Facts) -> Scripted:
         if event := facts.nearest:
-            text = language.line("answers.nothing_on_then", following=event.text)
+            text = f"{language.line('answers.nothing_on_then')} {event.text}"
             return replace(_offering(text, Move.DECLINE, question), sources=event.sources)
         offers = await self._offers(dialogue, question, facts)
         if question.intent is Intent.CARE:
@@ -179,7 +184,7 @@ class VenueAnswers:
         return [Offer(fact.label, await self._told(dialogue, question, fact)) for fact in likely]
 
     async def _told(self, dialogue: str, question: Question, fact: Fact) -> Scripted:
-        told = Scripted(fact.text, Move.INFORM, fact.sources, asked=question)
+        told = Scripted(fact.text, Move.INFORM, fact.sources, asked=question, stated=fact.stated)
         if not (name := fact.place or fact.about):
             return told
         place = await self._place(dialogue, name)
