@@ -168,7 +168,7 @@ class Rig:
         self.speaker, self.face_state = Playout(RATE, 1.0), FaceState(seed=0)
         self.sentences, self.speaker_works, self.played = Sentences(), True, []
         self.subject, self.has_screen, self.meter = None, True, Meter()
-        self.panel = self.other_recogniser = self.other_voices = None
+        self.panel = self.other_recogniser = self.other_voices = self.translator = None
         # Most tests script the reply, so common talk goes to the stand-in unless this is set.
         self.has_written_talk = False
 
@@ -197,7 +197,8 @@ class Rig:
         sound = SoundEngines(LoudIsSpeech(), None, hearers, voice, self.meter, self.other_voices)
         models = self.text_models if self.has_written_talk else all_talk_open(self.text_models)
         text = OnWorker(models, virtual.InlineWorker())
-        engines = Engines(OnWorker(self.talker, self.thinking), text, sound)
+        translator = self.translator and OnWorker(self.translator, virtual.InlineWorker(0.5))
+        engines = Engines(OnWorker(self.talker, self.thinking), text, sound, translator)
         self.social = social_mind(self.settings, self.clock, storage, engines)
         return Parts(
             settings=self.settings,

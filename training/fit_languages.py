@@ -16,7 +16,7 @@ from scipy import optimize, special
 from firmware_app.contracts.conduct import EMERGENCIES
 from firmware_app.contracts.language.phrases import OTHER
 from firmware_app.engines.preparation.locate import select
-from firmware_app.engines.text.languages import CALLS_STAFF, MultilingualEncoder
+from firmware_app.engines.text.languages import CALLS_STAFF, MultilingualEncoder, signs_of_need
 from firmware_app.engines.weights import load_8_bit
 from firmware_app.language import language, phrasebooks
 from firmware_app.runtime.folders import models_folder
@@ -26,7 +26,8 @@ from training.examples import lines_in
 LANGUAGES = [language.code, *phrasebooks, OTHER]
 NEEDS = ["innocent", *sorted(map(str, EMERGENCIES)), CALLS_STAFF]
 FOREIGN_WEIGHT = 6.0  # there are few of them, and they are what it will be given
-LANGUAGE_DECAY, NEED_DECAY, FOLDS = 3e-3, 1e-3, 5
+LANGUAGE_DECAY, NEED_DECAY, FOLDS = 3e-3, 3e-4, 3
+ANCHORS = 2000
 Floats = NDArray[np.float32]
 
 
@@ -84,13 +85,16 @@ def main(work: Path) -> None:
     spellings, meanings = np.array([encoder.spelling(text) for text in texts]), np.load(kept)
     weights = np.where(is_own, FOREIGN_WEIGHT, 1).astype(np.float32)
     spoken, needed = np.array([*map(LANGUAGES.index, codes)]), np.array([*map(NEEDS.index, needs)])
+    meanings /= np.linalg.norm(meanings, axis=1, keepdims=True)
+    anchors = np.random.default_rng(0).choice(meanings[spoken == 0], ANCHORS, False).astype("f2")
+    signs = signs_of_need(meanings, anchors.astype(np.float32))
 
     chances = held_out(spellings, spoken, weights, LANGUAGE_DECAY)
     for least in (0.5, 0.7, 0.9):
         named = np.where(1 - chances[:, 0] >= least, 1 + chances[:, 1:].argmax(1), 0)
         right = {code: (named == n)[spoken == n].mean() for n, code in enumerate(LANGUAGES)}
         print(f"Not English from {least}:", {code: f"{each:.3f}" for code, each in right.items()})
-    urgency = held_out(meanings, needed, weights, NEED_DECAY)[spoken > 0, 1:-1].sum(1)
+    urgency = held_out(signs, needed, weights, NEED_DECAY)[spoken > 0, 1:-1].sum(1)
     is_urgent = np.isin(needed[spoken > 0], range(1, len(NEEDS) - 1))
     for least in (0.2, 0.3, 0.4, 0.5):
         caught, false = ((urgency >= least)[is_urgent == each].mean() for each in (True, False))
@@ -100,7 +104,8 @@ def main(work: Path) -> None:
         languages=LANGUAGES,
         needs=NEEDS,
         language_head=fitted(spellings, spoken, weights, LANGUAGE_DECAY),
-        need_head=fitted(meanings, needed, weights, NEED_DECAY),
+        need_head=fitted(signs, needed, weights, NEED_DECAY),
+        need_anchors=anchors,
     )
 
 

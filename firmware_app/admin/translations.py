@@ -12,7 +12,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.settings import Settings
 from firmware_app.contracts.translations import Translation
-from firmware_app.engines.loading import engine_threads, load_embedder, open_translator
+from firmware_app.engines.loading import engine_threads, load_multilingual, open_translator
 from firmware_app.engines.preparation.locate import locate
 from firmware_app.engines.preparation.progress import bar
 from firmware_app.modules.domain.translating import wanted
@@ -31,7 +31,7 @@ def translate_now(data: Path, settings: Settings, clock: Clock) -> None:
             return
         paths = locate(models_folder(), profile_name(), settings.models, check_talk=False)
         threads = engine_threads(settings)
-        translator, embedder = open_translator(threads, paths.gpu), load_embedder(paths, 1)
+        translator, embedder = open_translator(threads, paths.gpu), load_multilingual(paths, 1)
         total = sum(len(batch.texts) for batch in due)
         try:
             with bar(total=total, desc="Translating", unit=" lines") as progress:

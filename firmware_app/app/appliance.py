@@ -43,7 +43,7 @@ from firmware_app.runtime.troubles import TroubleList
 
 T = TypeVar("T")
 DEVICES = ("microphone", "speaker", "camera", "screen")
-PERSONA_WAIT_S = 20.0
+PERSONA_WAIT_S, TRANSLATOR_WAIT_S = 20.0, 45.0
 REHEARSING_S = 30.0
 QUIET_S = 15.0
 INDEXING_WAIT_S = 3.0  # before it listens; most venues take less
@@ -90,11 +90,15 @@ class Appliance:
         models, worker = engines.text.engine, engines.text.worker
         self.judge: Scorer = SharedJudge(models.judge, worker, self.thread)
         self.retriever: Embedder = SharedEmbedder(models.retriever, worker, self.thread)
-        self.embedder: Embedder = SharedEmbedder(models.embedder, worker, self.thread)
+        self.multilingual = SharedEmbedder(models.languages or models.embedder, worker, self.thread)
         self.translator = engines.translator and SharedTranslator(engines.translator, self.thread)
         self._reindexer = Reindexer(setup.data, setup.clock, self.retriever, stack)
         self._reindexer.start()
         self._reindexer.wait(INDEXING_WAIT_S)
+        if engines.translator and setup.settings.languages.also:
+            self._running()
+            loaded = self.thread.submit(engines.translator.worker.run(lambda: None))
+            wait([loaded], TRANSLATOR_WAIT_S)
 
     @property
     def settings(self) -> Settings:

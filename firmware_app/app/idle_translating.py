@@ -34,6 +34,6 @@ class IdleTranslating:
             if state != self._planned_for:
                 self._planned_for, self._due = state, batches_due(store, settings, today)
             if self._due and translate(
-                self._due[0], store, translator, appliance.embedder, must_wait
+                self._due[0], store, translator, appliance.multilingual, must_wait
             ):
                 del self._due[0]

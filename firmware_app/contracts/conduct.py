@@ -1,5 +1,6 @@
 """What in a visitor's words needs a settled response, and the model that reads it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Protocol
@@ -43,10 +44,12 @@ class Need:
 
 
 class OtherLanguages(Protocol):
+    name: str
+
     def language_of(self, words: str) -> str:
         """Its code."""
 
     def need_in(self, words: str) -> Need: ...
 
-    def meaning_of(self, words: str) -> NDArray[np.float32]:
-        """Of length 1, and near that of the same words in any other language."""
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Each row has length 1, and is near that of the same words in any other language."""

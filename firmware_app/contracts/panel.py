@@ -18,6 +18,7 @@ class Page(Enum):
     HOME = auto()
     KEYBOARD = auto()
     OPTIONS = auto()
+    LANGUAGES = auto()
     CODE = auto()
     NOTICE = auto()
     KEYPAD = auto()

@@ -182,6 +182,7 @@ class Reply:
     alert: Matter | None = None  # what this turn raised for the staff
     language: str = "en"
     original: str = ""  # as the screen shows it, if any of the reply is a translation
+    meaning: str = ""  # its text in Usher's own language
 
     def described(self) -> dict[str, object]:
         said = {"text": self.text, "spoken": self.spoken, "alert": self.alert}

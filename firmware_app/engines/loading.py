@@ -10,6 +10,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from firmware_app.contracts.conduct import OtherLanguages
 from firmware_app.contracts.engines import (
     EchoCanceller,
     Hearers,
@@ -83,10 +84,10 @@ def load_retriever(paths: ModelPaths, threads: int) -> Embedder:
     return TextEmbedder(paths.retrieve, threads)
 
 
-def load_embedder(paths: ModelPaths, threads: int) -> Embedder:
-    from firmware_app.engines.text.models import TextEmbedder
+def load_multilingual(paths: ModelPaths, threads: int) -> OtherLanguages:
+    from firmware_app.engines.text.languages import LanguageReader
 
-    return TextEmbedder(paths.embed, threads)
+    return LanguageReader(paths.languages, threads)
 
 
 def open_translator(threads: int, gpu: bool) -> LoadableTranslator:
@@ -97,10 +98,9 @@ def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
     from firmware_app.engines.sorter import ExampleSorter, fitted_path
     from firmware_app.engines.text import models
     from firmware_app.engines.text.concerns import ConcernReader
-    from firmware_app.engines.text.languages import LanguageReader
 
     few = min(threads, TEXT_THREADS)
-    embedder = load_embedder(paths, few)
+    embedder = models.TextEmbedder(paths.embed, few)
     judge = models.load_judge(paths.judge, threads)
     return TextModels(
         embedder=embedder,
@@ -110,7 +110,7 @@ def load_text_models(paths: ModelPaths, threads: int) -> TextModels:
         judge=judge,
         concerns=ConcernReader(paths.concern, judge, few),
         sorter=ExampleSorter(embedder, fitted_path(paths.embed)),
-        languages=LanguageReader(paths.languages, few),
+        languages=load_multilingual(paths, few),
     )
 
 

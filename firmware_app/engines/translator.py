@@ -1,7 +1,4 @@
-"""Translates with a language model on llama.cpp, several sentences at a time.
-
-Reading the weights is most of the work, so eight sentences take little longer than three.
-"""
+"""Translates with a language model on llama.cpp, several sentences at a time."""
 
 import itertools
 import tomllib

@@ -52,6 +52,12 @@ class FolderPhrasebook(Phrasebook):
         said = " ".join(_words(words))
         return said in (*self._lines.lines("phrases.yes"), self.line("call").casefold())
 
+    def meaning_of(self, words: str) -> str:
+        said, lines = " ".join(_words(words)), self._lines
+        keys = (key for key in lines.keys("phrases") if key.startswith("set_phrases."))
+        found = next((key for key in keys if said in lines.lines(f"phrases.{key}")), "")
+        return self._own.line(f"talk.{found}") if found else ""
+
     def negates(self, text: str) -> bool:
         return not set(self.line("negations").split()).isdisjoint(_words(text))
 

@@ -90,6 +90,8 @@ def _languages(given: Inputs) -> Figures:
     yield languages.typed_english(readers, given.arguments.wordings)
     if folder := given.arguments.recordings:
         yield languages.spoken(hearing.Listener(given.paths, given.settings), readers, folder)
+    if folder := given.arguments.translated:
+        yield from languages.asked_in_each(given.venue, folder)
 
 
 def _direction(given: Inputs) -> Figures:
@@ -170,6 +172,7 @@ def parser() -> argparse.ArgumentParser:
         ("--faces", "have the first of these clips come and go before the camera in soak"),
         ("--recordings", "give pauses and languages this transcribed speech"),
         ("--wordings", "give corrections, grouping and languages these venues' questions"),
+        ("--translated", "give languages the venues' questions in other languages, as CODE.txt"),
         ("--speech", "give direction and voiceprints the real voices in voices/ and strangers/"),
     ):
         option(flag, type=_folder, metavar="DIR", help=does)

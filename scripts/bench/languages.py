@@ -5,14 +5,17 @@ import json
 import statistics
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from firmware_app.admin.demo import scratch_data, venue_time
 from firmware_app.bench import answers
 from firmware_app.bench.hearing import NOTHING_EXPECTED, Listener
 from firmware_app.contracts.conduct import EMERGENCIES
 from firmware_app.contracts.language.phrases import OTHER
+from firmware_app.contracts.response import Reply
 from firmware_app.contracts.speech import HEARING_RATE
 from firmware_app.devices.replayed.scene import read_sound
 from firmware_app.language import language, phrasebooks
@@ -70,3 +73,35 @@ def spoken(listener: Listener, readers: Readers, folder: Path) -> dict[str, Any]
         )
     median_s = round(statistics.median(hearing_s), 2) if hearing_s else None
     return {"given": "spoken", **counts, "hearing_another_median_s": median_s}
+
+
+def asked_in_each(venues: Path, folder: Path) -> Iterator[dict[str, Any]]:
+    """The venues' questions, as each CODE.txt in the folder has them: one on a line, in order, with
+    " >> " after any turn that comes before. A reply is scored by its meaning in English."""
+    lines = {
+        file.stem: iter(file.read_text("utf-8").splitlines()) for file in folder.glob("??.txt")
+    }
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    waits: list[float] = []
+    for venue in answers.venues_in(venues):
+        questions, now = answers.read_questions(venue), venue_time(venue)
+        with scratch_data(venue, now) as data:
+            (data / "settings.toml").write_text(f"[languages]\nalso = {json.dumps(list(lines))}\n")
+            with answers.typist(data, now) as ask:
+                for code, theirs in lines.items():
+
+                    def meant(turns: Sequence[str], code: str = code) -> Reply | None:
+                        began, reply = time.monotonic(), ask(turns)
+                        waits.append((time.monotonic() - began) / len(turns))
+                        totals[code]["in_their_language"] += bool(reply and reply.language == code)
+                        return reply and replace(reply, text=reply.meaning)
+
+                    turns = (next(theirs).split(" >> ") for _ in questions)
+                    put = [
+                        e | {"ask": t[-1], "before": t[:-1]}
+                        for e, t in zip(questions, turns, strict=True)
+                    ]
+                    scored = answers.score(put, meant)
+                    totals[code].update({k: v for k, v in scored.items() if k != "misses"})
+    yield from ({"given": "questions", "language": code, **each} for code, each in totals.items())
+    yield {"given": "questions", "median_s": round(statistics.median(waits), 2)}

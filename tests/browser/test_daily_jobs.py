@@ -2,13 +2,17 @@
 
 import asyncio
 import re
+import tarfile
 import threading
 from contextlib import closing, contextmanager
+from unittest.mock import patch
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from firmware_app.app.peripherals import PowerState
+from firmware_app.engines.translator import LlamaTranslator
 from scripts.bench.broker import USER, Watcher, running_broker
 from scripts.bench.simulated_kiosks import SimulatedKiosk
 
@@ -215,3 +219,93 @@ def test_a_kiosk_is_linked_and_works_with_another(manager, kiosk, tmp_path):
             other.does(other.link.publish(["persona"], tmp_path))
             manager.waits_until(lambda: kiosk.setting("persona.name") == "Marlow")
             assert kiosk.setting("directions") == {"Shop": 90}
+
+
+def test_past_replies_are_found_as_people_type_and_the_staffs_words_are_marked(manager, kiosk):
+    kiosk.command("say", text="The zither recital isn't in the hall today.")
+    manager.opens("live/replies")
+    manager.sees("zither recital")
+    minute = kiosk("GET", "/api/trace", last=1)["turns"][0]["at"][:16]
+    manager.box("Until").fill(minute)
+    manager.types("It said", "zither isn’t hall", "Enter")
+    expect(found := manager.page.locator("main .list > li")).to_have_count(1)
+    expect(found).to_contain_text("Your staff’s words")
+    manager.types("It said", "zither tomorrow", "Enter")
+    manager.sees("No reply matches")
+
+
+def test_a_backup_has_the_latest_reply_and_a_restore_keeps_later_ones(manager, kiosk, tmp_path):
+    def turns_today():
+        return sum(day.get("turns", 0) for day in kiosk("GET", "/api/usage")["days"])
+
+    def says(words):
+        kiosk.command("say", text=words)
+        manager.waits_until(lambda: kiosk("GET", "/api/trace", said=words)["turns"])
+
+    says("The oboe class has moved.")
+    manager.opens("health/backups")
+    backup = manager.downloads("Download a backup")
+    with tarfile.open(backup) as archive:
+        assert b"The oboe class has moved." in archive.extractfile("usher.db").read()
+    says("The tuba class is full.")
+    kiosk.served.appliance.type("What time is it?").result(60)
+    kiosk.served.appliance.end_visit().result(60)
+    counted = turns_today()
+    manager.chooses_files("Restore from a file", backup)
+    manager.sees("Its counts, past replies, alerts and password stay")
+    manager.presses("Restore")
+    manager.sees("Restored.")
+    assert turns_today() == counted > 0
+    manager.opens("live/replies")
+    manager.sees("The tuba class is full.")
+
+
+def test_live_says_when_it_is_paused_or_asleep(manager, kiosk):
+    manager.opens("live")
+    manager.sees("On duty")
+    kiosk.command("pause")
+    senses = manager.find("region", "Sees and hears")
+    expect(senses).to_contain_text("Paused")
+    expect(senses).not_to_contain_text("Ready")
+    kiosk.command("resume")
+    peripherals = kiosk.served.appliance.peripherals
+    peripherals.set_power(PowerState(asleep=True))
+    try:
+        expect(senses).to_contain_text("Asleep")
+        manager.does_not_see("On duty")
+    finally:
+        peripherals.set_power(PowerState())
+
+
+def test_hours_are_taken_as_people_write_them(manager, kiosk):
+    manager.opens("health/hours")
+    for day, hours in {"Monday": "9:30-5:00", "Tuesday": "10.00-16.00", "Sunday": "Closed"}.items():
+        manager.types(day, hours)
+    manager.presses("Save")
+    manager.sees("Saved, and in force.")
+    saved = kiosk.setting("hours")
+    assert [saved[day] for day in ("monday", "tuesday", "sunday")] == [
+        "09:30-17:00",
+        "10:00-16:00",
+        "",
+    ]
+
+
+def test_a_language_is_turned_on_and_a_translation_is_corrected(manager, kiosk, tmp_path):
+    adds(manager, tmp_path / "guide.md", "Umbrellas can be borrowed at the desk.\n")
+    manager.sees("Added guide.md")
+    manager.follows("Languages")
+    with patch.object(LlamaTranslator, "load"):
+        manager.presses("Spanish", "checkbox")
+        manager.presses("Save")
+        manager.sees("It has not been translated yet.")
+    assert kiosk.setting("languages.also") == ["es"]
+    manager.presses("Correct: Umbrellas can be borrowed at the desk.")
+    manager.types("In Spanish", "Prestamos paraguas en <b>recepción</b>.")
+    manager.finds_it_usable()
+    manager.presses("Save")
+    manager.sees("Corrected by you")
+    manager.types("Search the translations", "paraguas")
+    expect(manager.page.locator("main .list > li")).to_have_count(1)
+    manager.sees("Prestamos paraguas en <b>recepción</b>.")
+    manager.finds_it_usable()

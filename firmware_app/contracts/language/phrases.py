@@ -32,6 +32,9 @@ class Phrasebook(Protocol):
     def agrees(self, words: str) -> bool:
         """Whether they are a plain yes, or the words on the button that calls the staff."""
 
+    def meaning_of(self, words: str) -> str:
+        """In Usher's own language, if they are a set phrase, or else ""."""
+
     def negates(self, text: str) -> bool: ...
 
     def share_of(self, text: str) -> float:

@@ -1,5 +1,6 @@
 """A multilingual MiniLM, which names the language of typed words and reads what they call for."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,8 @@ from firmware_app.engines.weights import Weights, load_8_bit
 CALLS_STAFF = "call_staff"
 # These were set on the chances that training.fit_languages holds out. A miss costs more than a
 # false alarm, but an English visitor must hardly ever be taken for a foreign one.
-NOT_ENGLISH_FROM, WORRYING_FROM, EMERGENCY_FROM, STAFF_FROM = 0.7, 0.15, 0.3, 0.6
+NOT_ENGLISH_FROM, WORRYING_FROM, EMERGENCY_FROM, STAFF_FROM = 0.7, 0.2, 0.35, 0.6
+NEARNESS = 2.0  # how fast the likeness to an example falls away
 _START, _END, _UNKNOWN = 0, 2, 3  # XLM-R's numbers, whose other pieces are one above the file's
 
 
@@ -51,10 +53,11 @@ class LanguageReader:
     """It loads the model when it is first needed, which at many kiosks is never."""
 
     def __init__(self, weights: Path, threads: int) -> None:
-        self._path, self._threads = weights, threads
+        self._path, self._threads, self.name = weights, threads, weights.parent.name
         with closing(Weights(weights)) as stored:
             self._languages = stored.words("languages"), stored.whole("language_head")
             self._needs = stored.words("needs"), stored.whole("need_head")
+            self._anchors = stored.whole("need_anchors")
 
     def language_of(self, words: str) -> str:
         chances = _chances(*self._languages, self._encoder.spelling(words))
@@ -63,7 +66,7 @@ class LanguageReader:
         return own if is_own else max(chances, key=chances.__getitem__)
 
     def need_in(self, words: str) -> Need:
-        chances = _chances(*self._needs, self._encoder.meaning(words))
+        chances = _chances(*self._needs, signs_of_need(self.embed([words]), self._anchors)[0])
         urgency = sum(chances[kind] for kind in EMERGENCIES)
         kind = Concern(max(sorted(EMERGENCIES), key=chances.__getitem__))
         return Need(
@@ -72,13 +75,21 @@ class LanguageReader:
             is_sure=urgency >= EMERGENCY_FROM,
         )
 
-    def meaning_of(self, words: str) -> NDArray[np.float32]:
-        vector = self._encoder.meaning(words)
-        return np.asarray(vector / np.linalg.norm(vector), np.float32)
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        vectors = np.array([self._encoder.meaning(text) for text in texts], np.float32)
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
 
     @cached_property
     def _encoder(self) -> MultilingualEncoder:
         return load_8_bit(MultilingualEncoder, self._path, self._threads)
+
+
+def signs_of_need(
+    meanings: NDArray[np.float32], anchors: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """Each meaning, and its likeness to some examples. A head on the meaning alone cannot tell a
+    mother who is looking for something from a mother who is missing."""
+    return np.hstack([meanings, np.exp(NEARNESS * (meanings @ anchors.T - 1))], dtype=np.float32)
 
 
 def _chances(

@@ -5,10 +5,11 @@ from datetime import time
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.language.stated import Saying, Stated
+from firmware_app.language.en.speech import to_copy
 from firmware_app.language.en.spoken.rule import words as word_set
 from firmware_app.language.en.spoken.vocabulary import CALENDAR, SHORT_DAYS, SHORT_MONTHS, UNITS
 from firmware_app.language.en.text import everyday_words, words
-from firmware_app.language.en.venue import is_common, names_in
+from firmware_app.language.en.venue import names_in
 from firmware_app.language.en.written.prices import fixed_price
 from firmware_app.language.en.written.times import SPAN, span_of
 
@@ -62,19 +63,22 @@ def dates_in(text: str) -> set[str]:
     return set(filter(None, known))
 
 
-def names_to_keep(text: str) -> list[str]:
-    """The words of its names that are not everyday ones, and so have no translation."""
-    parts = (part for name in names_in(text) for part in name.split())
-    return [e for e in parts if not (is_common(e.lower()) or e.lower() in everyday_words())]
+def to_keep(text: str) -> list[str]:
+    """What must stay as it is: whatever is to be copied, and names, as they are on the signs."""
+    names = (name for name in names_in(text) if name.lower() not in everyday_words())
+    return list(dict.fromkeys([*to_copy(text), *names]))
 
 
 def negates(text: str) -> bool:
-    return any(word in _NEGATIONS or word.endswith("n't") for word in words(text))
+    denied = any(word in _NEGATIONS or word.endswith("n't") for word in words(text))
+    return denied or "-free" in text.lower()
 
 
 def stated_in(passage: Passage) -> Stated | None:
     """Its typed values, if they are all that it says."""
     text, name, whens = passage.text, passage.subject, passage.when
+    if passage.kind is Kind.EVENT:  # the days on which the venue is shut are no part of its words
+        whens = tuple(each for each in whens if not each.closed)
     is_sure = whens and not any(each.unsure or each.holiday for each in whens)
     if passage.kind is Kind.PRICE and name and (price := fixed_price(text)):
         saying = Saying.PRICE if price[0] else Saying.FREE

@@ -143,7 +143,7 @@ def _names(passage: Passage) -> list[str]:
 
 
 def _tidy(name: str) -> str:
-    kept = "".join(each for each in name if each.isalnum() or each.isascii() or each in "’£€")
+    kept = "".join(each for each in name if each.isalnum() or each.isascii() or each in "’£€–")
     return capital(" ".join(kept.split()).strip(".:!"))
 
 

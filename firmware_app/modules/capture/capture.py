@@ -163,10 +163,9 @@ class Capture:
 
     async def _typed(self, text: str, goal: goals.Understand) -> Percept:
         words, expected = _printable(text), await self._venues_words()
-        so_far, keeps = goal.language, goal.language in self._spoken
-        if goal.meaning and keeps:
+        if goal.meaning and (so_far := goal.language) in self._spoken:
             return await self._interpreted(words, goal.meaning, so_far)
-        naming = partial(typed_in, self._readers, words, expected, so_far, keeps)
+        naming = partial(typed_in, self._readers, words, expected, goal.language, self._spoken)
         code = await self._read(naming, "")
         return await (self._foreign(words, code, goal) if code else self._percept(words))
 

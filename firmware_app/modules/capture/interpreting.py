@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from firmware_app.contracts.runtime import Worker
 from firmware_app.contracts.translations import Translator
-from firmware_app.language import language
+from firmware_app.language import language, phrasebooks
 
 log = logging.getLogger(__name__)
 
-LONGEST_WAIT_S = 12.0  # a first visitor may have to wait for the model to load
+LONGEST_WAIT_S = 12.0
 MOST_WORDS = 50  # from the end, where the question usually is
 
 
@@ -23,6 +23,8 @@ class Interpreting:
 
     async def meaning(self, words: str, code: str) -> str:
         """It is "" if they could not be translated."""
+        if set_phrase := phrasebooks[code].meaning_of(words):
+            return set_phrase
         said, dropped = " ".join(words.split()[-MOST_WORDS:]), threading.Event()
         try:
             async with asyncio.timeout(LONGEST_WAIT_S):

@@ -1,6 +1,6 @@
 """Notices words in another language, which the first recogniser would turn into English."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from firmware_app.contracts.conduct import EMERGENCIES, ConcernModel, Need, OtherLanguages
@@ -11,7 +11,7 @@ from firmware_app.language import language, phrasebooks
 # Speech is checked only if the first recogniser's mean chance is below this, and any second one
 # disputes this share of its words. So most English waits no longer.
 UNSURE_BELOW, DISPUTED_FROM = 0.7, 0.3
-BRIEF_WORDS = 2
+BRIEF_WORDS, SHORT_LETTERS = 2, 2
 CLEAR_FROM = 0.3  # Whisper's mean chance, for one word to change the language
 STRANGE_SHARE = 1 / 3  # of typed words, from which they are checked
 
@@ -56,21 +56,26 @@ def in_its_language(
 
 
 def typed_in(
-    readers: Readers, words: str, expected: Expected, so_far: str, keeps: bool = False
+    readers: Readers, words: str, expected: Expected, so_far: str, spoken: Sequence[str] = ()
 ) -> str:
-    """The code, or "". One word may be a name, so it counts only as a yes or a cry for help."""
+    """The code, or "". One word may be a name, so it counts only as a yes, a cry for help, or a
+    set phrase of a language that is `spoken`. Such a language is not left for a word or two."""
     if so_far in phrasebooks and phrasebooks[so_far].agrees(words):
         return so_far
     own = language.text.everyday_words() | expected.words
     said = [word for word in words.split() if any(map(str.isalpha, word))]
-    is_own = language.text.everyday_words().issuperset(language.text.words(words))
-    if keeps and len(said) <= (1 if is_own else BRIEF_WORDS):
-        return so_far
     strange = sum(not own.issuperset(language.text.words(word) or [word]) for word in said)
+    if strange and sum(map(str.isalpha, words)) > SHORT_LETTERS:
+        in_order = sorted(spoken, key=lambda code: code != so_far)
+        if code := next((each for each in in_order if phrasebooks[each].meaning_of(words)), ""):
+            return code
+    keeps = so_far in spoken
+    if keeps and len(said) <= (BRIEF_WORDS if strange else 1):
+        return so_far
     if not (readers.others and said) or strange < STRANGE_SHARE * len(said):
         return ""
     if (code := readers.others.language_of(words)) == language.code:
-        return ""
+        return so_far if keeps and 2 * strange > len(said) else ""
     is_a_word = len(said) == 1 and (code in phrasebooks or words.isascii())  # or it has no spaces
     return "" if is_a_word and not need_in(readers, words, code).emergency else code
 

@@ -57,7 +57,7 @@ class OwnWords:
     async def _meaning(self, text: str) -> Vectors:
         model = self._models.languages
         assert model
-        return await self._worker.run(lambda: model.meaning_of(text.strip()))
+        return await self._worker.run(lambda: model.embed([text.strip()])[0])
 
 
 def _stands(fact: Fact) -> bool:

@@ -1,8 +1,10 @@
 """Which of the venue's words are to be translated, and whether a translation may be used."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
+from typing import Self
 
 from firmware_app.contracts.documents import Kind, Passage
 from firmware_app.contracts.knowledge import Embedder, KnowledgeReader
@@ -14,7 +16,10 @@ ALIKE_FROM = 0.75  # the cosine of a sentence with what comes of translating it 
 COMMON_SHARE = 0.15  # of a document's words, from which it may be in that language
 SAMPLE = 60  # passages
 _FIGURES = re.compile(r"\d+(?:[.,:h]\d\d?(?!\d))?")
-_VERBATIM = re.compile(r"[\w.+-]+@[\w.-]*\w|(?:https?://|www\.)\S*[\w/]|[£€$%]")
+_SIGNS = re.compile("[£€$]")
+# Names that mean nothing in any of the languages, which a model therefore copies.
+STAND_INS = ("Zorvan", "Kelmar", "Tavrik", "Brunlow", "Melkin", "Dravik")
+_ANY_STAND_IN = re.compile(rf"\b(?:{'|'.join(STAND_INS)})\b")
 
 
 def written_in(passages: Sequence[Passage], codes: Collection[str]) -> str:
@@ -67,6 +72,34 @@ def _shown_of(passage: Passage) -> Iterator[str]:
         yield language.line("screen.place", name=passage.subject)
 
 
+@dataclass(frozen=True)
+class _Given:
+    """A text as the model gets it. It would translate a password, so it is never shown one."""
+
+    text: str
+    kept: Mapping[str, str]  # by what stands in for it
+
+    @classmethod
+    def of(cls, original: str) -> Self:
+        longest_first = sorted(language.translating.to_keep(original), key=len, reverse=True)
+        unused = (each for each in STAND_INS if each not in original)
+        kept = {}
+        for words in longest_first:
+            pattern = rf"(?<!\w){re.escape(words)}(?!\w)"
+            if re.search(pattern, original):
+                if not (stand_in := next(unused, "")):
+                    return cls("", {})
+                original, kept[stand_in] = re.sub(pattern, stand_in, original), words
+        return cls(language.translating.on_the_24_hour_clock(original), kept)
+
+    @property
+    def is_only_names(self) -> bool:
+        return bool(self.kept) and not any(map(str.isalpha, _ANY_STAND_IN.sub("", self.text)))
+
+    def restored(self, text: str) -> str:
+        return _ANY_STAND_IN.sub(lambda found: self.kept.get(found[0], found[0]), text)
+
+
 def translated(
     texts: Sequence[str],
     code: str,
@@ -75,39 +108,48 @@ def translated(
     cancelled: Callable[[], bool],
 ) -> list[Translation]:
     """Each with its fault, if it has one. There are none if it was cancelled."""
-    given = [language.translating.on_the_24_hour_clock(text) for text in texts]
-    if (theirs := translator.translate(given, language.code, code, cancelled)) is None:
+
+    def through(given: Mapping[str, str], source: str, target: str) -> dict[str, str] | None:
+        made = translator.translate(list(given.values()), source, target, cancelled)
+        return None if made is None else dict(zip(given, made, strict=True))
+
+    given = {text: _Given.of(text) for text in texts}
+    asked = {
+        text: each.text for text, each in given.items() if each.text and not each.is_only_names
+    }
+    if (theirs := through(asked, language.code, code)) is None:
         return []
-    faults = [fault_in(each, ours, code) for each, ours in zip(theirs, given, strict=True)]
-    sound = [number for number, fault in enumerate(faults) if not fault]
-    back = translator.translate([theirs[n] for n in sound], code, language.code, cancelled)
-    if back is None:
+    theirs = {text: theirs.get(text, each.text) for text, each in given.items()}
+    faults = {text: _fault_in(theirs[text], each, code) for text, each in given.items()}
+    sound = {text: theirs[text] for text in asked if not faults[text]}
+    if (back := through(sound, code, language.code)) is None:
         return []
-    for number, returned in zip(sound, back, strict=True):
-        faults[number] = _fault_on_return(returned, given[number], embedder)
-    return [Translation(code, *each) for each in zip(texts, theirs, faults, strict=True)]
+    for text, returned in back.items():
+        if not _is_the_same(returned, given[text].text, embedder):
+            faults[text] = f"Translated back, it reads “{given[text].restored(returned)}”"
+    return [Translation(code, e, given[e].restored(theirs[e]), faults[e]) for e in texts]
 
 
-def fault_in(theirs: str, ours: str, code: str) -> str:
+def _fault_in(theirs: str, given: _Given, code: str) -> str:
+    ours = given.text
     if not theirs:
         return "It is too long, or could not be translated."
     if _figures(theirs) != _figures(ours):
         return "Its numbers differ."
-    if sorted(_VERBATIM.findall(theirs)) != sorted(_VERBATIM.findall(ours)):
-        return "An address or a currency differs."
-    if lost := [name for name in language.translating.names_to_keep(ours) if name not in theirs]:
-        return f"It lacks the name “{lost[0]}”."
+    if _SIGNS.findall(theirs) != _SIGNS.findall(ours):
+        return "Its currency differs."
+    if lost := [given.kept[e] for e in given.kept if not re.search(rf"\b{e}\b", theirs)]:
+        return f"It lacks “{lost[0]}”."
     if phrasebooks[code].negates(theirs) != language.translating.negates(ours):
         return "One has a “no” or “not” that the other lacks."
     return ""
 
 
-def _fault_on_return(returned: str, ours: str, embedder: Embedder) -> str:
-    english = language.translating
-    signs = (english.counts_in, english.dates_in, english.negates)
-    first, second = embedder.embed([ours, returned or "?"])
-    is_alike = first @ second >= ALIKE_FROM and all(sign(returned) == sign(ours) for sign in signs)
-    return "" if is_alike else f"Translated back, it reads “{returned}”."
+def _is_the_same(returned: str, ours: str, embedder: Embedder) -> bool:
+    own = language.translating
+    signs = (own.counts_in, own.dates_in, own.negates)
+    first, second = embedder.embed([ours, returned])
+    return first @ second >= ALIKE_FROM and all(sign(returned) == sign(ours) for sign in signs)
 
 
 def _figures(text: str) -> list[str]:

@@ -71,7 +71,7 @@ class Interpreter:
                 else:
                     for clause in language.text.split_clauses(own):
                         response.add(clause, origin)
-                if theirs and own in stored and not (own in written or book.fixed(own)):
+                if theirs not in ("", own) and own and not (own in written or book.fixed(own)):
                     originals.append(own)
             response.note_meaning(unit)
         response.showing = _shown(showing, book, {**stored, **written}, originals)

@@ -30,6 +30,7 @@ def announce(
     emergency_message: str,
 ) -> None:
     is_advice, theirs = announcement.text == emergency_message, ""
+    response.is_interpreted &= not is_advice  # those nearby may understand the operator's words
     if not response.is_interpreted:
         theirs = other_languages.lead_in(announcement, response, is_advice)
     say(theirs or in_character(_lead_in(announcement)), response)

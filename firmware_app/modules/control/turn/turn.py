@@ -265,6 +265,7 @@ class Turns:
             alert=turn.alert,
             language=response.first_language or language.code,
             original=response.showing.original,
+            meaning=response.played_meaning,
         )
         if not isinstance(turn.cause, Move):
             station.visit.last_played = response.played_meaning

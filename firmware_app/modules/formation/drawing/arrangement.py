@@ -61,7 +61,7 @@ def content_of(frame: Frame) -> Content:
 def _invitation(frame: Frame, offer: Offer | None) -> Invitation | None:
     if frame.heard or frame.saying or frame.activity not in _INVITING:
         return None
-    if frame.panel and frame.panel.page not in (Page.HOME, Page.OPTIONS):
+    if frame.panel and frame.panel.page not in (Page.HOME, Page.OPTIONS, Page.LANGUAGES):
         return None
     if frame.panel and (frame.trouble or not frame.ear):
         return _welcome(frame, "screen.touch_invitation", instructs=True)

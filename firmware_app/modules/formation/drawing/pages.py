@@ -13,6 +13,7 @@ from firmware_app.modules.formation.drawing.targets import GAP, Button, across, 
 
 LOW_ROW = 48
 LOW_KEY = 44
+MOST_IN_A_ROW = 3  # of languages
 
 
 def form_for(forms: Forms, view: PanelView) -> Form:
@@ -47,10 +48,10 @@ def fill_from_bottom(
             height = min(row, (spare - keys.FIELD - 4) / (3 if squat else 4) - keys.KEY_GAP)
             return keys.keypad(room, view.digits, squat, max(LOW_ROW, height))
         case Page.OPTIONS:
-            left, named = _languages(room, view)
-            left, switches = _options(left, view.preferences, LOW_ROW if named else max(row, 52))
-            return left, named + switches
-    left, named = _languages(room, view)
+            return _options(room, view.preferences, max(row, 52))
+        case Page.LANGUAGES:
+            return _languages(room, view, max(row, 52))
+    left, named = _way_to_languages(room, view)
     parts: list[Part] = []
     if view.yes_or_no or view.page in (Page.CODE, Page.NOTICE):
         left, parts = _answers(left, view.yes_or_no, row)
@@ -81,16 +82,26 @@ def fill_from_bottom(
     return left, parts + named
 
 
-def _languages(room: Box, view: PanelView) -> tuple[Box, list[Part]]:
+def _way_to_languages(room: Box, view: PanelView) -> tuple[Box, list[Part]]:
     """The others, each by its own name, so that whoever needs one can read it."""
-    others = [(code, name) for code, name in view.languages if code != view.language]
+    others = {code or language.code: name for code, name in view.languages if code != view.language}
     if not others:
         return room, []
     left, (row,) = rows(room, 1, LOW_KEY)
-    boxes = across(row, [len(name) + 3 for _, name in others])
+    if len(others) > MOST_IN_A_ROW:
+        return left, [Button(row, "languages", " · ".join(others.values()), largest=17)]
+    cells = zip(others.items(), across(row, [1] * len(others)), strict=True)
+    return left, [Button(box, f"language {code}", name, largest=19) for (code, name), box in cells]
+
+
+def _languages(room: Box, view: PanelView, height: float) -> tuple[Box, list[Part]]:
+    left, lines = rows(room, math.ceil(len(view.languages) / MOST_IN_A_ROW), height)
+    boxes = (box for line in lines for box in across(line, [1] * MOST_IN_A_ROW))
     return left, [
-        Button(box, f"language {code or language.code}", name, largest=17)
-        for (code, name), box in zip(others, boxes, strict=True)
+        Button(
+            box, f"language {code or language.code}", name, lit=code == view.language, largest=19
+        )
+        for (code, name), box in zip(view.languages, boxes, strict=False)
     ]
 
 

@@ -34,6 +34,7 @@ TIMEOUTS_S = {
     Page.HOME: 30,
     Page.KEYBOARD: 40,
     Page.OPTIONS: 20,
+    Page.LANGUAGES: 20,
     Page.CODE: 60,
     Page.NOTICE: 60,
     Page.KEYPAD: 40,
@@ -244,7 +245,7 @@ class Panel:
             visit.pressed if now - self._touched_at < FLASH_S else "",
             slide,
             self._language,
-            self._languages if is_idle or page is Page.OPTIONS else (),
+            self._languages if is_idle or page is Page.LANGUAGES else (),
             showing.original if frame.saying else "",
         )
 
@@ -256,8 +257,9 @@ class Panel:
         # A lit digit could be read over a shoulder.
         visit.pressed = "" if page is Page.KEYPAD or name in _SWITCHES else name
         match name.split(" "):
-            case ["keyboard" | "options"]:
+            case ["keyboard" | "options" | "languages"]:
                 visit.opened, visit.draft = Page[name.upper()], Draft()
+                self._sent_at = now if name == "languages" else self._sent_at
             case ["close"]:
                 self._close(now)
             case ["language", code] if now - self._sent_at >= DOUBLE_TAP_S:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from firmware_app.contracts.face import Activity, Frame, Pose
 from firmware_app.contracts.panel import Card, Draft, Page, PanelView, Picture, Preferences
 from firmware_app.contracts.sound import EarState
+from firmware_app.language import phrasebooks
 from firmware_app.modules.formation.touch.art import qr_code
 
 LINK = "https://example.org/maps/first-floor?from=kiosk-2"
@@ -24,8 +25,11 @@ CONSENT = (
 )
 MAP = Picture(400, 260, bytearray(b"\x90\xc8\x70\xff" * 400 * 260))
 CAFE = Card("Terrace Café", 90)
+LANGUAGES = (("", "English"), *((code, book.line("name")) for code, book in phrasebooks.items()))
 VIEWS = {
     "suggestions": PanelView(suggestions=QUESTIONS),
+    "in German": PanelView(suggestions=QUESTIONS, language="de", languages=LANGUAGES),
+    "languages": PanelView(Page.LANGUAGES, language="pt", languages=LANGUAGES),
     "yes or no": PanelView(yes_or_no=True),
     "options": PanelView(Page.OPTIONS),
     "letters": PanelView(Page.KEYBOARD, draft=Draft("Where is the l", shifted=False)),

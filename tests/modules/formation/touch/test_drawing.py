@@ -93,7 +93,8 @@ def test_every_page_has_the_ai_notice_the_captions_and_whole_words(
     painter = Painter(size, 0, settings.look, touch=True)
     for name, frame in frames(NOISY, TROUBLE, large=large).items():
         words = afresh(painter, frame, written)
-        assert language.line("screen.ai_notice") in words and "past four." in words, name
+        notice = text.worded(language.line("screen.ai_notice"), frame.panel.language)
+        assert notice in words and "past four." in words, name
         assert all(whole for *_, whole in written), name
         assert name != "code" or "4071 9286" in words
         assert all(
