@@ -29,7 +29,7 @@ from firmware_app.contracts.runtime import Clock, Events
 from firmware_app.contracts.screen import Screen
 from firmware_app.contracts.servos import Connect
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.sound import SoundDevice
+from firmware_app.contracts.sound import Connected, Part, SoundDevice
 from firmware_app.contracts.speech import Speech
 from firmware_app.engines.loading import Engines
 from firmware_app.modules.control.cues import Cue, EndVisit, Identified, Touched, Typed
@@ -235,12 +235,16 @@ class Appliance:
                 for name in DEVICES
             },
             "troubles": troubles,
+            "microphone": self.connected("microphone").in_use,
             "level_db": microphone and microphone.level_db,
             "temperature_c": temperature_c(),
             "gaps_ms": list(self.event_bus.gaps_ms),
             **asdict(self.peripherals.pacing),
             **asdict(self.peripherals.power),
         }
+
+    def connected(self, part: Part) -> Connected:
+        return self.setup.sound.connected(part) if self.setup.sound else Connected()
 
     def presenter(self, screen: Screen) -> Presenter:
         return self.peripherals.presenter(screen, self.settings, self._running())

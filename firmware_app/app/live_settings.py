@@ -103,7 +103,7 @@ class LiveSettings:
     async def _adopt(self, settings: Settings) -> None:
         self._dialogue.settings = settings
         keep_time_in(settings.clock.zone)
-        await self._worker.run(lambda: self._peripherals.apply_volume_and_look(settings))
+        await self._worker.run(lambda: self._peripherals.apply_sound_and_look(settings))
 
 
 def _find_voice(models: Models) -> Path:

@@ -16,7 +16,7 @@ from firmware_app.contracts.face import FPS, Activity, Frame
 from firmware_app.contracts.scene import Arrived, Locator, Person
 from firmware_app.contracts.screen import Screen
 from firmware_app.contracts.settings import Settings
-from firmware_app.contracts.sound import Speaker
+from firmware_app.contracts.sound import SoundDevice
 from firmware_app.devices.microphone_switch import MicrophoneSwitch
 from firmware_app.modules.capture.sight.sight import SightCue
 from firmware_app.modules.capture.space.addressee import STILL_MOUTH
@@ -76,13 +76,13 @@ class Peripherals:
         self,
         face_state: FaceState,
         panel: Panel,
-        speaker: Speaker | None,
+        sound: SoundDevice | None,
         supervisor: Supervisor,
         troubles: TroubleList,
     ) -> None:
-        self.face_state, self._panel, self._speaker = face_state, panel, speaker
+        self.face_state, self._panel, self._sound = face_state, panel, sound
         self._supervisor, self._troubles = supervisor, troubles
-        self.microphone = MicrophoneSwitch(supervisor.clock) if speaker else None
+        self.microphone = MicrophoneSwitch(supervisor.clock) if sound else None
         self._modules: Modules | None = None
         self._sight: SightThread | None = None
         self._locator: Locator | None = None
@@ -140,10 +140,11 @@ class Peripherals:
             self.power = power
             self._pass_on_state()
 
-    def apply_volume_and_look(self, settings: Settings) -> None:
+    def apply_sound_and_look(self, settings: Settings) -> None:
         """Not for the reactive loop or the dialogue: it may take a second."""
-        if self._speaker:
-            self._speaker.set_volume(settings.audio.volume)
+        if self._sound:
+            self._sound.speaker.set_volume(settings.audio.volume)
+            self._sound.choose(settings.audio)
         if self._presenter:
             self._presenter.restyle(settings)
 

@@ -12,7 +12,7 @@ from firmware_app.contracts.camera import CameraDevice, FaceModels
 from firmware_app.contracts.hardware_settings import Camera
 from firmware_app.contracts.runtime import Clock, Heartbeat
 from firmware_app.contracts.scene import CameraLost, HeadAngles, Sighting, unturned
-from firmware_app.devices.camera import ReopeningCamera
+from firmware_app.devices.reopening_camera import ReopeningCamera
 from firmware_app.modules.capture.sight.sight import Pace, Sight, SightCue
 from firmware_app.runtime.retry import Retry, RetryPolicy
 from firmware_app.runtime.supervisor import Supervisor, ThreadSpec

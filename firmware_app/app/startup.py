@@ -66,7 +66,7 @@ def started(setup: Setup) -> Iterator[Appliance]:
         speaker = sound.speaker if sound else None
         pictures = stack.enter_context(closing(ThreadWorker("pictures", PICTURES_NICENESS)))
         panel = Panel(settings.touch, setup.data, pictures)
-        peripherals = Peripherals(face_state, panel, speaker, supervisor, troubles)
+        peripherals = Peripherals(face_state, panel, sound, supervisor, troubles)
         event_bus = EventBus(setup.events)
         parts = Parts(
             settings=settings,

@@ -95,9 +95,9 @@ class Display(Table):
 
 
 class Audio(Table):
-    microphone: Annotated[str, Mark.RESTART]
-    microphone_channel: Annotated[int, Field(ge=0, le=31), Mark.RESTART]
-    speaker: Annotated[str, Mark.RESTART]
+    microphone: Annotated[str, Mark.LIVE]
+    microphone_channel: Annotated[int, Field(ge=0, le=31), Mark.LIVE]
+    speaker: Annotated[str, Mark.LIVE]
     volume: Annotated[Share, Mark.LIVE]
 
 

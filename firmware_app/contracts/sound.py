@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import Protocol
+from typing import Literal, Protocol, TypeAlias
 
 from firmware_app.contracts.geometry import Geometry
+from firmware_app.contracts.settings import Audio
 from firmware_app.contracts.speech import Samples, Speech
+
+Part: TypeAlias = Literal["microphone", "speaker"]
 
 
 class Listener(Protocol):
@@ -60,6 +63,14 @@ class Speaker(Protocol):
         """Drop all that has not been played, and give way no longer."""
 
 
+@dataclass(frozen=True)
+class Connected:
+    """The devices for one part, by the names that `[audio]` takes."""
+
+    in_use: str | None = None
+    choices: tuple[str, ...] = ()
+
+
 class SoundDevice(Protocol):
     """A microphone and a loudspeaker."""
 
@@ -67,6 +78,11 @@ class SoundDevice(Protocol):
     def speaker(self) -> Speaker: ...
 
     def start(self, listener: Listener, array: ArrayListener | None = None) -> None: ...
+
+    def choose(self, settings: Audio) -> None:
+        """Change over to these devices. Any thread may call this."""
+
+    def connected(self, part: Part) -> Connected: ...
 
     def close(self) -> None: ...
 

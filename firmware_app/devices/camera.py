@@ -1,24 +1,25 @@
-"""Finds the camera and keeps it open. Its library is imported only when there is one.
+"""Finds the camera and reads it. Its library is imported only when there is one.
 
-A Pi's own camera is read through picamera2, and the others through OpenCV.
+A Pi's own camera is read through picamera2, a USB one through OpenCV, and others through GStreamer.
 """
 
+import math
 import os
-import queue
-import threading
+import re
+import shlex
+import signal
+import socket
+import subprocess
 import time
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from firmware_app.contracts.camera import CAMERA_FPS, CameraDevice, Feed, Picture, Shot
+from firmware_app.contracts.camera import CAMERA_FPS, Feed, Picture
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.hardware_settings import Camera
-from firmware_app.contracts.runtime import Clock
-from firmware_app.runtime.retry import Retry, RetryPolicy
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
 # A board lists its codecs there too. It lists these receivers only when a sensor is attached.
@@ -31,13 +32,18 @@ MAX_AGE_S = 0.5  # a frame that seems older is stamped by some other clock
 STOPPED = "No camera. It has stopped giving pictures; check its cable."
 JETSON = (
     f"nvarguscamerasrc ! video/x-raw(memory:NVMM),width=1920,height=1080,framerate={CAMERA_FPS}/1"
-    f" ! nvvidconv ! video/x-raw,width={WIDTH},height={WIDTH * 9 // 16},format=BGRx"
-    " ! videoconvert ! video/x-raw,format=BGR ! appsink drop=true max-buffers=1 sync=false"
+    f" ! nvvidconv ! video/x-raw,width={WIDTH},height={WIDTH * 9 // 16},format=I420"
+    " ! appsink sync=false"
 )
-
-MAX_THREADS = 16
-HUNG = "No camera. It has stopped responding; check its cable."
-HUNG_FOR_GOOD = "No camera. It hangs whenever it is opened. Plug it in again, or restart Usher."
+Y4M_SINK = "videoconvert ! video/x-raw,format=I420,colorimetry=bt601 ! y4menc ! fdsink"
+STARTING_S, LINE_BYTES = 20, 200
+NO_GSTREAMER = (
+    "No camera. It needs GStreamer. Install gstreamer1.0-tools and gstreamer1.0-plugins-good."
+)
+NOT_STARTED = (
+    "No camera. Its GStreamer pipeline does not start. Check the cable, and that the pipeline runs "
+    "under gst-launch-1.0."
+)
 
 
 class RealCamera:
@@ -75,7 +81,7 @@ def _open(source: str) -> Feed:
     if source == "picamera2":
         return PiFeed()
     if source == "jetson" or "!" in source:
-        return OpenCvFeed.of_pipeline(JETSON if source == "jetson" else source)
+        return PipelineFeed(JETSON if source == "jetson" else source)
     if not source.startswith("/"):
         raise UsherError(
             f"No camera. camera.source = {source!r} is not known. Use auto, off, picamera2, "
@@ -170,23 +176,6 @@ class OpenCvFeed:
         capture.set(cv2.CAP_PROP_FPS, CAMERA_FPS)
         return cls(capture)
 
-    @classmethod
-    def of_pipeline(cls, pipeline: str) -> Self:
-        cv2 = _opencv()
-        if not cv2.videoio_registry.hasBackend(cv2.CAP_GSTREAMER):
-            raise UsherError(
-                "No camera. This OpenCV was built without GStreamer, as PyPI's is. Use a USB "
-                "camera, or build OpenCV with it: docs/hardware.md says how."
-            )
-        timeout = [cv2.CAP_PROP_READ_TIMEOUT_MSEC, GIVE_UP_S * 1000]
-        capture = cv2.VideoCapture(pipeline, cv2.CAP_GSTREAMER, timeout)
-        if not capture.isOpened():
-            raise UsherError(
-                "No camera. Its GStreamer pipeline does not start. Check the cable, and that "
-                "the pipeline runs under gst-launch-1.0 and ends in an appsink."
-            )
-        return cls(capture)
-
     def wait(self) -> float:
         if not self._capture.grab():
             raise UsherError(STOPPED)
@@ -197,14 +186,73 @@ class OpenCvFeed:
         decoded, frame = self._capture.retrieve()
         if not decoded:
             raise UsherError(STOPPED)
-        if (shrink := WIDTH / max(frame.shape[:2])) < 1:  # a camera may ignore the size asked for
-            frame = cv2.resize(frame, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        order = cv2.COLOR_GRAY2RGB if frame.ndim == 2 else cv2.COLOR_BGR2RGB
-        picture: Picture = cv2.cvtColor(frame, order)
+        picture: Picture = cv2.cvtColor(_shrunk(frame), cv2.COLOR_BGR2RGB)
         return picture
 
     def close(self) -> None:
         self._capture.release()
+
+
+class PipelineFeed:
+    """GStreamer runs as a program of its own, since OpenCV's wheels are built without it. Its
+    frames come as YUV4MPEG2: a line with their size, and then each after a line of its own."""
+
+    def __init__(self, pipeline: str) -> None:
+        elements, _, sink = pipeline.rpartition("!")
+        if not sink.strip().startswith("appsink"):
+            raise UsherError(
+                "No camera. Its pipeline has no end. Add `! appsink` to camera.source."
+            )
+        sync = "false" if "sync=false" in sink.lower() else "true"
+        command = ["gst-launch-1.0", "-q", *shlex.split(f"{elements} ! {Y4M_SINK} sync={sync}")]
+        ours, theirs = socket.socketpair()  # unlike a pipe, it can give up waiting
+        with ours, theirs:
+            ours.settimeout(STARTING_S)
+            try:
+                self._process = subprocess.Popen(
+                    command, stdout=theirs.fileno(), stderr=subprocess.DEVNULL
+                )
+            except FileNotFoundError as error:
+                raise UsherError(NO_GSTREAMER) from error
+            self._socket, self._frames = ours, ours.makefile("rb")
+        self._size, self._frame = (0, 0), b""
+
+    def wait(self) -> float:
+        try:
+            if not self._frame:
+                if not (size := re.search(rb" W(\d+) H(\d+)", self._frames.readline(LINE_BYTES))):
+                    raise UsherError(NOT_STARTED)
+                self._size = int(size[1]), int(size[2])
+                self._socket.settimeout(GIVE_UP_S)
+            length = math.prod(self._size) * 3 // 2
+            self._frames.readline(LINE_BYTES)
+            self._frame = self._frames.read(length)
+        except TimeoutError as error:
+            raise UsherError(STOPPED) from error
+        if len(self._frame) < length:
+            raise UsherError(STOPPED)
+        return 0.0
+
+    def picture(self) -> Picture:
+        cv2 = _opencv()
+        planes = np.frombuffer(self._frame, np.uint8).reshape(-1, self._size[0])
+        return _shrunk(cv2.cvtColor(planes, cv2.COLOR_YUV2RGB_I420))
+
+    def close(self) -> None:
+        self._process.send_signal(signal.SIGINT)  # killed, it would leave a Jetson's camera taken
+        self._frames.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(GIVE_UP_S)
+        self._process.kill()
+        self._process.wait()
+
+
+def _shrunk(frame: Picture) -> Picture:
+    """A camera may ignore the size that was asked for."""
+    cv2 = _opencv()
+    if (shrink := WIDTH / max(frame.shape[:2])) < 1:
+        frame = cv2.resize(frame, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    return frame
 
 
 def _opencv() -> Any:
@@ -220,105 +268,3 @@ def _age(stamped_at: float) -> float:
     """The kernel stamps a frame by the monotonic clock."""
     age_s = time.monotonic() - stamped_at
     return age_s if 0 <= age_s <= MAX_AGE_S else 0.0
-
-
-@dataclass(frozen=True)
-class CameraTimeouts:
-    frame_s: float = 1.5
-    opening_s: float = 3.5  # up to the first frame
-    slow_opening_s: float = 20.0  # the most allowed for a camera that has proved to need longer
-    retry_s: float = 1.0
-
-
-class _Reader(threading.Thread):
-    """One opening of the camera. It takes every frame, so that none grows old in a queue."""
-
-    def __init__(self, device: CameraDevice, clock: Clock) -> None:
-        super().__init__(name="camera", daemon=True)
-        self._device, self._clock = device, clock
-        self.results: queue.SimpleQueue[Shot | UsherError | None] = queue.SimpleQueue()
-        self.wanted = self.dropped = False
-        self.opened_in_s: float | None = None
-
-    def run(self) -> None:
-        try:
-            self._read()
-            self.results.put(None)
-        except UsherError as fault:
-            self.results.put(fault)
-        except Exception as error:  # the cameras' libraries have errors with no common base
-            reason = " ".join(str(error).split()).rstrip(".!") or type(error).__name__
-            cure = "Check its cable, and that nothing else uses it."
-            self.results.put(UsherError(f"No camera. It failed: {reason}. {cure}"))
-
-    def _read(self) -> None:
-        began = self._clock.monotonic()
-        if not (feed := self._device.open()):
-            return
-        with closing(feed):
-            age_s = feed.wait()
-            self.opened_in_s = self._clock.monotonic() - began
-            while not self.dropped:
-                if self.wanted:
-                    self.wanted = False
-                    self.results.put(Shot(self._clock.monotonic() - age_s, feed.picture()))
-                age_s = feed.wait()
-
-
-class ReopeningCamera:
-    """Its calls are made on a thread that is abandoned if one never returns.
-
-    One thread takes the shots. Another may close it.
-    """
-
-    def __init__(self, device: CameraDevice, clock: Clock, timeouts: CameraTimeouts | None = None):
-        self._device, self._clock = device, clock
-        self._timeouts = timeouts or CameraTimeouts()
-        self._reader: _Reader | None = None
-        self._dropped: list[_Reader] = []
-        self._opened_in_s = 0.0
-        self._retry = Retry(RetryPolicy(self._timeouts.retry_s))  # sight reports the trouble
-        self._closed = threading.Event()
-
-    def take(self) -> Shot | None:
-        timeouts, wait_s = self._timeouts, self._timeouts.frame_s
-        if not (reader := self._reader):
-            if self._closed.wait(max(0.0, self._retry.due_at - self._clock.monotonic())):
-                return None
-            reader = self._open()
-            wait_s = min(max(timeouts.opening_s, 2 * self._opened_in_s), timeouts.slow_opening_s)
-        reader.wanted = True
-        try:
-            result = None if self._closed.is_set() else reader.results.get(timeout=wait_s)
-        except queue.Empty:
-            result = UsherError(HUNG)
-        if not isinstance(result, Shot):
-            self.reopen()
-        if isinstance(result, UsherError):
-            raise result
-        return result
-
-    def reopen(self) -> None:
-        self._retry.failed(self._clock.monotonic())
-        if reader := self._reader:
-            self._reader, reader.dropped = None, True
-            self._dropped.append(reader)
-
-    def close(self, wait: bool = True) -> None:
-        self._closed.set()
-        if reader := self._reader:
-            reader.dropped = True
-            reader.results.put(None)
-            reader.join(self._timeouts.frame_s if wait else 0)
-
-    def _open(self) -> _Reader:
-        for reader in self._dropped:
-            self._opened_in_s = reader.opened_in_s or self._opened_in_s
-        self._dropped = [reader for reader in self._dropped if reader.is_alive()]
-        if len(self._dropped) >= MAX_THREADS:
-            self.reopen()
-            raise UsherError(HUNG_FOR_GOOD)
-        reader = _Reader(self._device, self._clock)
-        reader.start()
-        self._reader = reader
-        return reader

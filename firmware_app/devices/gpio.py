@@ -1,11 +1,13 @@
 """Push buttons and output lines on the GPIO header. A line that does not open is tried again."""
 
+import os
 import threading
 import time
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from firmware_app.contracts.control_settings import Output
@@ -17,6 +19,13 @@ from firmware_app.runtime.retry import Retry, RetryPolicy
 RETRY_S = 2.0
 STOP_S = 5.0
 DEBOUNCE_S = 0.02  # lgpio reports a press only once it has been steady this long
+CHIPS = Path("/dev")
+HEADER_LABEL = "pinctrl-"  # pinctrl-rp1 on a Pi 5, and pinctrl-bcm2711 on a Pi 4
+CURES: dict[type[Exception], str] = {
+    ModuleNotFoundError: "Please install lgpio, as docs/hardware.md says.",
+    PermissionError: "Put this user in the gpio group.",
+    FileNotFoundError: "Take it out of [{}].",
+}
 
 
 class _Line(NamedTuple):
@@ -93,22 +102,37 @@ def open_outputs(lines: Mapping[str, Output], troubles: Troubles) -> Iterator[Gp
         yield outputs
 
 
-@contextmanager
-def library() -> Iterator[Any]:
+def library() -> Any:
     import gpiozero  # most kiosks have nothing on the header
 
-    with warnings.catch_warnings():
-        # There is one for each pin library that it tries.
-        warnings.simplefilter("ignore", gpiozero.GPIOZeroWarning)
-        yield gpiozero
+    if not (gpiozero.Device.pin_factory or os.environ.get("GPIOZERO_PIN_FACTORY")):
+        gpiozero.Device.pin_factory = _header()
+    return gpiozero
+
+
+def _header() -> Any:
+    """gpiozero guesses the chip's number, which differs between kernels. Its label does not."""
+    with ExitStack() as stack:
+        if not os.access(".", os.W_OK):  # lgpio makes a pipe in the working folder at import
+            stack.enter_context(chdir(stack.enter_context(TemporaryDirectory())))
+        import lgpio
+    from gpiozero.pins.lgpio import LGPIOFactory
+
+    for chip in sorted(CHIPS.glob("gpiochip*")):
+        if not os.access(chip, os.R_OK | os.W_OK):
+            raise PermissionError(f"this user may not use {chip}")
+        handle = lgpio.gpiochip_open(number := int(chip.name.removeprefix("gpiochip")))
+        *_, label = lgpio.gpio_get_chip_info(handle)
+        lgpio.gpiochip_close(handle)
+        if label.startswith(HEADER_LABEL):
+            return LGPIOFactory(chip=number)
+    raise FileNotFoundError("this machine has no Raspberry Pi header")
 
 
 def trouble(name: str, line: int, table: str, error: Exception) -> str:
     reason = " ".join(str(error).split()).rstrip(".!") or type(error).__name__
-    return (
-        f"No {name}. GPIO {line} cannot be opened: {reason}. "
-        f"Check the number under [{table}], install lgpio, and put this user in the gpio group."
-    )
+    cure = CURES.get(type(error), "Check the number under [{}], and that nothing else uses it.")
+    return f"No {name}. GPIO {line} cannot be opened: {reason}. {cure.format(table)}"
 
 
 @contextmanager
@@ -120,8 +144,7 @@ def _opening(lines: Sequence[_Line], table: str, troubles: Troubles) -> Iterator
     def try_waiting() -> None:
         for line, retry in list(waiting.items()):
             try:
-                with library() as gpiozero:
-                    line.open(gpiozero)
+                line.open(library())
             except Exception as error:  # each pin library has errors of its own
                 retry.failed(time.monotonic(), trouble(line.name, line.number, table, error))
             else:

@@ -36,12 +36,14 @@ SDL_HINTS = {
     "SDL_VIDEO_ALLOW_SCREENSAVER": "0",
     "SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS": "0",
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",
-    "SDL_RENDER_VSYNC": "0",  # the reactive loop keeps its own time
 }
 DRIVER_HINTS = {
+    "wayland": {"SDL_RENDER_VSYNC": "0"},  # or a hidden window would hold up the reactive loop
     "x11": {"SDL_FRAMEBUFFER_ACCELERATION": "0"},  # shared memory is quicker than a texture
     # SDL prefers desktop OpenGL. Without libGL that shows black, and reports no error.
-    "kmsdrm": {"SDL_RENDER_DRIVER": "opengles2"},
+    # Without vsync it flips pages in mid-picture. With it, a flip waits only for the one before,
+    # which is over by the next frame.
+    "kmsdrm": {"SDL_RENDER_DRIVER": "opengles2", "SDL_RENDER_VSYNC": "1"},
 }
 KEYS: dict[int, Happening] = {
     pygame.K_ESCAPE: Quit(),

@@ -18,7 +18,7 @@ REPORT = "usher-upgrade.txt"
 DRIVERS = {"vfat": ("vfat", ",flush,utf8"), "exfat": ("exfat", ""), "ntfs": ("ntfs3", "")}
 EFI_PARTITION = "c12a7328-f81f-11d2-ba4b-00a0c93ec93b"  # macOS puts one first on a stick
 MAX_TRIES = 2  # a second is for after a power cut; more would only keep a kiosk from its work
-ROOM_NEEDED = 3  # times the bundle's size: unpacked, and then installed
+INSTALLING_BYTES = 2_000_000_000  # beside the unpacked bundle: its packages, and a copy of the data
 OUTCOME_SHOWN_S = 30
 
 
@@ -96,7 +96,7 @@ def _choose(machine: Machine) -> Path | None:
 
 
 def _install(machine: Machine, bundle: Path, unpacked: Path) -> About:
-    lacking = ROOM_NEEDED * bundle.stat().st_size - shutil.disk_usage(machine.home).free
+    lacking = bundle.stat().st_size + INSTALLING_BYTES - shutil.disk_usage(machine.home).free
     if lacking > 0:
         raise UsherError(f"The upgrade needs {lacking / 1e9:.1f} GB more. Free some space.")
     about = bundles.unpack(bundle, machine.home / "trusted", unpacked)

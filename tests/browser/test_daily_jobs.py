@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import tarfile
 import threading
 from contextlib import closing, contextmanager
 from unittest.mock import patch
@@ -11,6 +10,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from firmware_app.admin.backups import archive
 from firmware_app.app.peripherals import PowerState
 from firmware_app.engines.translator import LlamaTranslator
 from scripts.bench.broker import USER, Watcher, running_broker
@@ -245,8 +245,8 @@ def test_a_backup_has_the_latest_reply_and_a_restore_keeps_later_ones(manager, k
     says("The oboe class has moved.")
     manager.opens("health/backups")
     backup = manager.downloads("Download a backup")
-    with tarfile.open(backup) as archive:
-        assert b"The oboe class has moved." in archive.extractfile("usher.db").read()
+    with archive.opened(backup) as opened:
+        assert b"The oboe class has moved." in b"".join(opened.read("usher.db"))
     says("The tuba class is full.")
     kiosk.served.appliance.type("What time is it?").result(60)
     kiosk.served.appliance.end_visit().result(60)

@@ -2,7 +2,7 @@
 
 A browser that is told to trust the authority stays content through renewals and new addresses.
 iPhones have been known to refuse WebSockets until they are. It can vouch for nothing on the
-internet, only for this kiosk's names and for private addresses.
+internet, only for this kiosk's names, others under .local, and private addresses.
 """
 
 import secrets
@@ -28,7 +28,14 @@ BACKDATED = timedelta(days=30)
 RENEWED_BEFORE = timedelta(days=60)
 # A board with no clock battery may start in 1970, but it cannot be before this was written.
 EARLIEST, LATEST = datetime(2026, 12, 1, tzinfo=UTC), datetime(2099, 12, 31, tzinfo=UTC)
-PRIVATE = ("10.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.168.0.0/16")
+PRIVATE = (
+    "10.0.0.0/8",
+    "127.0.0.0/8",
+    "169.254.0.0/16",
+    "172.16.0.0/12",
+    "192.168.0.0/16",
+    "100.64.0.0/10",
+)
 _PEM = serialization.Encoding.PEM
 
 
@@ -55,6 +62,7 @@ def renew_if_due(path: Path, names: Sequence[str], addresses: Sequence[str], now
     named: list[x509.GeneralName] = [x509.DNSName(name) for name in names if name.isascii()]
     authority = _authority(path.with_name(AUTHORITY), named, addresses)
     wanted = named + [x509.IPAddress(ip_address(address)) for address in addresses]
+    wanted = [each for each in wanted if _vouches(authority, each)]  # one more would spoil them all
     if pair := _read(path):
         held = pair.certificate
         covered = held.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
@@ -79,11 +87,10 @@ def renew_if_due(path: Path, names: Sequence[str], addresses: Sequence[str], now
 def _authority(path: Path, named: list[x509.GeneralName], addresses: Sequence[str]) -> Pair:
     private = [ip_network(each) for each in PRIVATE]
     others = [ip_network(a) for a in addresses if not any(ip_address(a) in n for n in private)]
-    permitted = named + [x509.IPAddress(network) for network in (*private, *others)]
-    if pair := _read(path):
-        limits = pair.certificate.extensions.get_extension_for_class(x509.NameConstraints).value
-        if set(permitted) <= set(limits.permitted_subtrees or ()):
-            return pair
+    permitted = [x509.DNSName("local"), *named, *map(x509.IPAddress, (*private, *others))]
+    shown = [each for each in named if each.value.endswith(".local")]
+    if (pair := _read(path)) and all(_vouches(pair, each) for each in shown):
+        return pair
     unused = ("content_commitment", "key_encipherment", "data_encipherment", "key_agreement")
     usage = dict.fromkeys((*unused, "encipher_only", "decipher_only", "digital_signature"), False)
     builder = (
@@ -96,6 +103,14 @@ def _authority(path: Path, named: list[x509.GeneralName], addresses: Sequence[st
         .add_extension(x509.NameConstraints(permitted, None), critical=True)
     )
     return _sign(path, builder, f"Usher kiosk {secrets.token_hex(4)}", None)
+
+
+def _vouches(authority: Pair, name: x509.GeneralName) -> bool:
+    limits = authority.certificate.extensions.get_extension_for_class(x509.NameConstraints).value
+    alike = [each.value for each in limits.permitted_subtrees or () if type(each) is type(name)]
+    if isinstance(name, x509.DNSName):
+        return any(f".{name.value}".endswith(f".{domain}") for domain in alike)
+    return any(name.value in network for network in alike)
 
 
 def _sign(path: Path, builder: x509.CertificateBuilder, name: str, issuer: Pair | None) -> Pair:

@@ -10,6 +10,7 @@ import sys
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -99,8 +100,19 @@ def restore(data: Path, tell: Tell, file: str) -> object:
     return {"notes": restoring.restore(data, Path(file), SystemClock())}
 
 
+def doctor(data: Path, tell: Tell) -> object:
+    from firmware_app.admin.doctor.examination import Examination
+    from firmware_app.runtime.clock import SystemClock
+    from firmware_app.runtime.folders import models_folder
+    from firmware_app.settings.loading import profile_name
+
+    examination = Examination(data, models_folder(), profile_name(), SystemClock())
+    return [asdict(each) for each in examination.findings(quick=True)]
+
+
 JOBS: dict[str, Callable[..., object]] = {
-    each.__name__: each for each in (add, pack, examine, prepare_import, unpack, back_up, restore)
+    each.__name__: each
+    for each in (add, pack, examine, prepare_import, unpack, back_up, restore, doctor)
 }
 
 

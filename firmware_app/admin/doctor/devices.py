@@ -12,6 +12,7 @@ import smbus2
 
 from firmware_app.admin.client import NoAnswer, ask_appliance
 from firmware_app.admin.doctor.findings import Check, Finding, cause_and_cure
+from firmware_app.admin.doctor.sound import suggest_preset
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.hardware_settings import Camera
 from firmware_app.contracts.requests import ReadHealth
@@ -19,7 +20,8 @@ from firmware_app.contracts.runtime import Clock
 from firmware_app.contracts.servos import Board, Rig
 from firmware_app.contracts.settings import Display, Settings
 from firmware_app.devices import gpio
-from firmware_app.devices.camera import CameraTimeouts, RealCamera, ReopeningCamera
+from firmware_app.devices.camera import RealCamera
+from firmware_app.devices.reopening_camera import CameraTimeouts, ReopeningCamera
 from firmware_app.devices.screen import PygameScreen
 from firmware_app.devices.servos.pca9685 import MODE1
 from firmware_app.modules.capture.sight.search import Light
@@ -118,9 +120,8 @@ def check_gpio(settings: Settings, rig: Rig) -> Iterator[Finding]:
                 yield check.warning(text, f"Move it, and change its number under [{check.name}].")
                 continue
             try:
-                with gpio.library() as gpiozero:
-                    pull_up = rests_high or line in I2C_LINES  # these have resistors of their own
-                    pin = stack.enter_context(gpiozero.InputDevice(line, pull_up=pull_up))
+                pull_up = rests_high or line in I2C_LINES  # these have resistors of their own
+                pin = stack.enter_context(gpio.library().InputDevice(line, pull_up=pull_up))
                 is_pressed = check is BUTTONS and pin.is_active
             except Exception as error:  # each pin library has errors of its own
                 yield check.warning(*cause_and_cure(gpio.trouble(name, line, check.name, error)))
@@ -144,7 +145,7 @@ def is_running(data: Path) -> bool:
     return False
 
 
-def check_running(data: Path) -> Iterator[Finding]:
+def check_running(data: Path, settings: Settings) -> Iterator[Finding]:
     try:
         health = ask_appliance(data, ReadHealth())
     except (NoAnswer, UsherError):
@@ -158,6 +159,7 @@ def check_running(data: Path) -> Iterator[Finding]:
     for part, works in health["devices"].items():
         if works and part not in health["troubles"]:
             yield Check(part).ok("Usher reports no trouble with it.")
+    yield from suggest_preset(health["microphone"] or "", settings)
     frames, late = health["frames"], health["late_frames"]
     if frames >= JUDGED_FROM_FRAMES and late > MOST_LATE * frames:
         yield Check("face").warning(

@@ -55,7 +55,7 @@ class Examination:
         is_running = devices.is_running(data)
         yield from speed.check_memory(self._profile, is_running)
         if is_running:
-            yield from _guarded("appliance", devices.check_running(data))
+            yield from _guarded("appliance", devices.check_running(data, settings))
         else:
             yield from self._devices(quick)
         if quick or is_running:

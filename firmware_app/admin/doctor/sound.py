@@ -4,12 +4,11 @@ Its recording gives the path from loudspeaker to microphone, which is judged aga
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, cast
 
 import numpy as np
-import pyaudio
 
 from firmware_app.admin.doctor.findings import Check, Finding, cause_and_cure
 from firmware_app.contracts.engines import ECHO_FRAME
@@ -20,6 +19,7 @@ from firmware_app.contracts.sound import ArrayListener
 from firmware_app.contracts.speech import HEARING_RATE, VOICE_LOUDNESS, Samples, Speech, loudness
 from firmware_app.devices import streams
 from firmware_app.devices.playout import Playout
+from firmware_app.devices.sound_choice import Unavailable, preset_of
 from firmware_app.engines.echo import Canceller
 from firmware_app.modules.capture.reference import Reference
 from firmware_app.modules.capture.space.locator import NOT_RAW
@@ -191,19 +191,17 @@ def check_sound(
     playout, room = Playout(48_000, settings.audio.volume), np.zeros(0, np.float32)
     microphone = speaker = None
     with ExitStack() as stack:
-        with streams.hushed():
-            audio = pyaudio.PyAudio()
-        stack.callback(audio.terminate)
+        devices = stack.enter_context(closing(streams.Devices(settings.audio, clock)))
         try:
-            speaker = streams.open_speaker(audio, settings.audio, playout, recorder, clock)
+            speaker = devices.open_speaker(playout, recorder)
             stack.callback(speaker.close)
-        except streams.Unavailable as missing:
+        except Unavailable as missing:
             yield SPEAKER.warning(*cause_and_cure(missing))
         try:
             array = cast(ArrayListener, raw) if geometry else None
-            microphone = streams.open_microphone(audio, settings.audio, recorder, clock, array)
+            microphone = devices.open_microphone(recorder, array)
             stack.callback(microphone.close)
-        except streams.Unavailable as missing:
+        except Unavailable as missing:
             yield MICROPHONE.warning(*cause_and_cure(missing))
         if not quick and (microphone or speaker):
             clock.sleep(ROOM_S)
@@ -215,6 +213,7 @@ def check_sound(
         yield _speaker(speaker, settings, is_stuck=playout.busy and _is_unplayed(recorder))
     if microphone:
         yield _microphone(microphone, settings, None if quick else (room, recorder.heard()))
+        yield from suggest_preset(microphone.name, settings)
     if geometry and microphone:
         yield _array(microphone, geometry, raw.heard())
     if quick:
@@ -223,6 +222,17 @@ def check_sound(
         yield judge_echo(path, level_db(room), settings.hearing)
     else:
         yield ECHO.note("Not measured: that needs a working microphone and loudspeaker.")
+
+
+def suggest_preset(microphone: str, settings: Settings) -> Iterator[Finding]:
+    """It is not set unasked, since directions are wrong unless the array is laid as described."""
+    if (preset := preset_of(microphone)) and not (
+        settings.array.preset or settings.array.microphones
+    ):
+        yield ARRAY.note(
+            "This microphone is an array, which could tell who is speaking.",
+            f'Lay it as the manual says, and set array.preset = "{preset}".',
+        )
 
 
 def _is_unplayed(recorder: _Recorder) -> bool:

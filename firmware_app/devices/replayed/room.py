@@ -9,7 +9,8 @@ import numpy as np
 import soundfile
 
 from firmware_app.contracts.runtime import Clock
-from firmware_app.contracts.sound import ArrayListener, Listener
+from firmware_app.contracts.settings import Audio
+from firmware_app.contracts.sound import ArrayListener, Connected, Listener, Part
 from firmware_app.contracts.speech import VOICE_LOUDNESS, Samples, loudness
 from firmware_app.devices.playout import Playout
 from firmware_app.devices.replayed.scene import ROOM_RATE, Cue, Scene, Schedule
@@ -144,6 +145,12 @@ class Room:
     def start(self, listener: Listener, array: ArrayListener | None = None) -> None:
         self._listener = listener
         self._array = SimulatedArray(array, self._acoustics) if array else None
+
+    def choose(self, settings: Audio) -> None:
+        """A scene has no other devices."""
+
+    def connected(self, part: Part) -> Connected:
+        return Connected()
 
     def close(self) -> None:
         self._closing.set()

@@ -134,9 +134,9 @@ def _sweep_if_free(folder: Path) -> None:
 def _report(folder: Path, selection: Selection) -> None:
     for role, model in selection.managed.items():
         size = amount(sum(path.stat().st_size for path in (folder / model.name).iterdir()))
-        say(f"{role:<6}{model.name:<28}{size:>8}  verified  licence: {model.licence}")
+        say(f"{role:<12}{model.name:<40}{size:>8}  verified  licence: {model.licence}")
     for role, path in selection.in_place.items():
-        say(f"{role:<6}{path}  licence: your own")
+        say(f"{role:<12}{path}  licence: your own")
     say(f"The models are ready in {folder}")
 
 

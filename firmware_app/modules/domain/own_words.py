@@ -57,7 +57,9 @@ class OwnWords:
     async def _meaning(self, text: str) -> Vectors:
         model = self._models.languages
         assert model
-        return await self._worker.run(lambda: model.embed([text.strip()])[0])
+        vectors = await self._worker.run(lambda: model.embed([text.strip()]))
+        meaning: Vectors = vectors[0]
+        return meaning
 
 
 def _stands(fact: Fact) -> bool:

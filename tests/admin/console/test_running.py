@@ -228,6 +228,16 @@ def test_health_the_checks_and_the_metrics_agree(api, usher):
     usher.troubles("camera", None)
 
 
+def test_the_doctors_report_has_the_kiosks_troubles_and_nothing_of_a_visitor(api, usher):
+    usher.appliance.type("My name is Zebedee, and I have lost my child!").result(60)
+    usher.appliance.end_visit().result(60)
+    usher.troubles("camera", "The camera is unplugged. Plug it in.")
+    report = api.get("/api/doctor.txt", timeout=300).text
+    usher.troubles("camera", None)
+    assert "warning  camera       The camera is unplugged. Plug it in." in report
+    assert "ok       databases" in report and "Zebedee" not in report
+
+
 def test_a_visitors_words_stay_text_in_a_spreadsheet():
     asked = ["=1+1", " \t@SUM(A1)", "-2", "a;+b", 'a,"b"\r\n=c', "Café?", -3]
     text = as_csv("a.csv", ["q"], ({"q": each} for each in asked)).body.decode("utf-8-sig")

@@ -250,3 +250,15 @@ def test_the_certificate_outlasts_a_wrong_clock_and_is_renewed_in_time(tmp_path)
     assert renewed(now, "renamed.local")
     path.write_bytes(path.read_bytes()[:-100])
     assert renewed(now, "renamed.local")
+
+
+def test_a_browser_that_trusts_the_authority_still_does_after_a_new_name_or_address(tmp_path):
+    path, now = tmp_path / "certificate.pem", datetime(2030, 1, 1, tzinfo=UTC)
+    certificate.renew_if_due(path, ["usher.local", "usher", "localhost"], ["10.0.0.2"], now)
+    trusted = certificate.authority_to_trust(tmp_path)
+    moved = ["foyer.local", "foyer", "localhost"], ["100.64.0.9", "192.0.2.7"], now
+    assert certificate.renew_if_due(path, *moved) and not certificate.renew_if_due(path, *moved)
+    assert certificate.authority_to_trust(tmp_path) == trusted
+    held = x509.load_pem_x509_certificate(path.read_bytes())
+    names = held.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+    assert [str(each.value) for each in names] == ["foyer.local", "localhost", "100.64.0.9"]

@@ -126,6 +126,7 @@ def test_a_running_appliance_is_asked_and_no_device_is_opened(monkeypatch, data,
     health = {
         "devices": {"microphone": True, "speaker": False},
         "troubles": {"speaker": "No speaker. Plug one in."},
+        "microphone": "reSpeaker XVF3800 4-Mic Array: USB Audio",
         "frames": 10_000,
         "late_frames": 500,
     }
@@ -142,4 +143,5 @@ def test_a_running_appliance_is_asked_and_no_device_is_opened(monkeypatch, data,
         findings = asyncio.run(while_it_answers())
     expect(findings, "microphone", "ok", "no trouble")
     expect(findings, "speaker", "warning", "Plug one in")
+    expect(findings, "array", "note", 'array.preset = "respeaker-xvf3800"')
     expect(findings, "face", "warning", "5% of its frames")

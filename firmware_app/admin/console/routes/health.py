@@ -16,7 +16,7 @@ from pydantic import NaiveDatetime, field_validator
 
 from firmware_app.admin.console import health_history
 from firmware_app.admin.console.refusals import Refused
-from firmware_app.admin.console.routes.common import At, Json, JsonRequest, as_csv, body_of
+from firmware_app.admin.console.routes.common import At, Json, JsonRequest, as_csv, body_of, to_save
 from firmware_app.admin.console.site import Site
 from firmware_app.contracts.control import Module
 from firmware_app.contracts.requests import ReadStatus
@@ -55,6 +55,25 @@ async def health(site: At) -> Json:
 async def health_csv(site: At) -> Response:
     """Gives the `history` of `/api/health` as a CSV file."""
     return as_csv("health.csv", health_history.COLUMNS, site.health_history.history)
+
+
+@router.get("/api/doctor")
+async def doctor(site: At) -> Json:
+    """Gives the `findings` of `usher doctor --quick`, each with `check`, `grade`, `text` and
+    `cure`.
+    """
+    site.require_ready()
+    return {"findings": await site.jobs.in_child("doctor")}
+
+
+@router.get("/api/doctor.txt")
+async def doctor_report(site: At) -> Response:
+    """Gives the same as a file, which holds nothing about any visitor."""
+    now = site.health_history.now(site.appliance.health())
+    lines = [f"Usher {now['version']}, {now['profile']}, {site.clock.local():%F %H:%M}", ""]
+    for each in (await doctor(site))["findings"]:
+        lines.append("{grade:<8} {check:<12} {text} {cure}".format_map(each).rstrip())
+    return Response("\n".join(lines) + "\n", 200, to_save("usher-doctor.txt"), "text/plain")
 
 
 @router.get("/api/usage")

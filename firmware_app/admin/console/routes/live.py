@@ -1,6 +1,7 @@
 """Talking to it, checking its devices, watching it and commanding it."""
 
 from contextlib import nullcontext
+from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request
@@ -48,13 +49,16 @@ async def end_visit(site: At) -> Json:
 @router.get("/api/checks")
 async def checks(site: At) -> Json:
     """Gives `ok` and `trouble` for each of `microphone`, `speaker` and `camera`, with the
-    microphone's `level_db` and the number of `people` that the camera sees.
+    microphone's `level_db` and the number of `people` that the camera sees. The first two also have
+    the name `in_use`, and the `choices` for `[audio]`.
     """
     look = await site.result(site.appliance.look())
     devices = devices_in(site.appliance.health())
+    microphone = asdict(site.appliance.connected("microphone"))
+    speaker = asdict(site.appliance.connected("speaker"))
     return {
-        "microphone": devices["microphone"] | {"level_db": look["level_db"]},
-        "speaker": devices["speaker"],
+        "microphone": devices["microphone"] | microphone | {"level_db": look["level_db"]},
+        "speaker": devices["speaker"] | speaker,
         "camera": devices["camera"] | {"people": len(look["people"])},
     }
 

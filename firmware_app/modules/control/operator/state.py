@@ -14,7 +14,8 @@ from firmware_app.modules.control.operator.escalations import Escalations
 from firmware_app.modules.control.operator.orders import Approvals, Orders
 from firmware_app.modules.control.turn.tracing import Tracer
 
-UPKEEP_EVERY_S, ARCHIVE_EVERY_S, PRUNE_EVERY_S = 30.0, 600.0, 3600.0
+# Together the first two are under a minute, which is all of the replies that a power cut may lose.
+UPKEEP_EVERY_S, GIVES_WAY_S, PRUNE_EVERY_S = 45.0, 5, 3600.0
 
 
 class OperatorState:
@@ -30,7 +31,7 @@ class OperatorState:
         self._dispatcher, self._direct = dispatcher, dispatcher.direct
         self._retention = settings.retention
         self._clock = clock
-        self._archived_at, self._pruned_at = clock.monotonic(), -math.inf
+        self._pruned_at = -math.inf
         self._is_open = False
         self.control_store = control_store
         self.turn_log = tracer.turn_log
@@ -56,7 +57,6 @@ class OperatorState:
 
     async def archive(self) -> None:
         """Not after each turn or visit, to spare the card."""
-        self._archived_at = self._clock.monotonic()
         turns = tuple(self.turn_log.unsaved)
         if turns and not (await self._direct(goals.SaveTurns(turns))).failed:
             self.turn_log.mark_saved(turns[-1].number)
@@ -65,16 +65,15 @@ class OperatorState:
         while True:
             await asyncio.sleep(UPKEEP_EVERY_S)
             # A turn should not wait behind it on the storage thread, but it must not starve.
-            for _ in range(20):
+            for _ in range(2 * GIVES_WAY_S):
                 if is_busy():
                     await asyncio.sleep(0.5)
             await self._upkeep()
 
     async def _upkeep(self) -> None:
+        await self.archive()
         await self._dispatcher.try_again()
         await self.escalations.finish_filing()
-        if self._clock.monotonic() - self._archived_at >= ARCHIVE_EVERY_S:
-            await self.archive()
         mentions, now = self.orders.standing.mentions, self.control_store.now()
         if (current := tuple(each for each in mentions if each.until > now)) != mentions:
             self.orders.change(mentions=current)

@@ -95,14 +95,28 @@ def test_usb_faults_name_their_cure(settings, capture, device):
             camera(settings, source=source).open()
 
 
-def test_a_pipeline_needs_an_opencv_with_gstreamer(settings, capture, monkeypatch):
-    with pytest.raises(UsherError, match="without GStreamer"):
+def test_a_pipeline_runs_under_gst_launch(settings, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(UsherError, match="Install gstreamer"):
         camera(settings, source="jetson").open()
-    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda _: True)
-    capture.retrieve.return_value = (True, np.zeros((720, 1280), np.uint8))
-    assert camera(settings, source="jetson").open().picture().shape == (360, 640, 3)
-    pipeline, backend, _ = cv2.VideoCapture.call_args.args
-    assert pipeline.startswith("nvarguscamerasrc") and backend == cv2.CAP_GSTREAMER
+    blue = cv2.cvtColor(np.full((720, 1280, 3), (0, 0, 255), np.uint8), cv2.COLOR_RGB2YUV_I420)
+    header = b"YUV4MPEG2 C420 W1280 H720 Ip F15:1 A1:1\n"
+    (tmp_path / "film").write_bytes(header + 2 * (b"FRAME\n" + blue.tobytes()) + b"FRAME\n12")
+    (tool := tmp_path / "gst-launch-1.0").write_text(
+        f'#!/bin/sh\ncd {tmp_path}; echo "$@" >given; [ "$2" = nvarguscamerasrc ] && /bin/cat film'
+    )
+    tool.chmod(0o755)
+    with closing(camera(settings, source="jetson").open()) as feed:
+        for _ in range(2):
+            feed.wait()
+            assert feed.picture().shape == (360, 640, 3)
+            assert feed.picture()[9, 9] == pytest.approx([0, 0, 255], abs=2)
+        with pytest.raises(UsherError, match="stopped"):
+            feed.wait()
+    assert (tmp_path / "given").read_text().endswith("! y4menc ! fdsink sync=false\n")
+    broken = camera(settings, source="nosuchsrc ! appsink").open()
+    with closing(broken), pytest.raises(UsherError, match="does not start"):
+        broken.wait()
 
 
 def test_a_pi_gives_rgb_of_the_whole_sensor_and_returns_every_buffer(settings, pi):

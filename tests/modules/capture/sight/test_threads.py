@@ -12,8 +12,8 @@ from PIL import Image
 from firmware_app.app.sight_thread import seeing
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.scene import Arrived, CameraLost
-from firmware_app.devices import camera as cameras
-from firmware_app.devices.camera import CameraTimeouts, ReopeningCamera
+from firmware_app.devices import reopening_camera as cameras
+from firmware_app.devices.reopening_camera import CameraTimeouts, ReopeningCamera
 from firmware_app.devices.replayed.camera import ReplayedCamera, empty_room
 from firmware_app.runtime.clock import SystemClock
 from firmware_app.runtime.supervisor import Supervisor

@@ -24,18 +24,21 @@ function check(picture, title, advice, without, test) {
   const showState = whenChanged(state, (ok) =>
     ok ? badge("Working", "good") : badge("Not working", "warn"),
   );
-  const showWords = whenChanged(words, ([ok, trouble]) =>
-    ok ? h("p", advice) : [h("p", without), trouble && h("p.quiet", trouble)],
+  const showWords = whenChanged(words, ([ok, detail]) => [
+    h("p", ok ? advice : without),
+    detail && h("p.quiet", detail),
+  ]
   );
-  const show = ({ ok, trouble }) => {
+  const show = ({ ok, trouble, in_use: name }) => {
     showState(ok);
-    showWords([ok, trouble]);
+    showWords([ok, ok ? name && `In use: ${name}` : trouble]);
     test.hidden = !ok;
   };
   return { node, show };
 }
 
-export function deviceChecks() {
+/** `onFound` is given each answer of /api/checks. */
+export function deviceChecks(onFound) {
   const [level, seen] = [meter("The kiosk microphone’s level"), h("strong")];
   const sayAloud = async () => {
     await post("/api/checks/speaker");
@@ -68,6 +71,7 @@ export function deviceChecks() {
   async function refresh() {
     const checks = await get("/api/checks");
     for (const [name, each] of Object.entries(cards)) each.show(checks[name]);
+    onFound?.(checks);
     level.show(loudness(checks.microphone.level_db));
     fill(
       seen,

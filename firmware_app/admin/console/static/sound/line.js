@@ -13,6 +13,11 @@ const MICROPHONE_TROUBLES = {
   NotFoundError: "This device has no microphone. You can type instead.",
 };
 
+/** Without a type of its own, an iPhone's silent switch mutes the voice. */
+function useSession(type) {
+  if (navigator.audioSession) navigator.audioSession.type = type;
+}
+
 export class SoundLine {
   #context = new AudioContext();
   #socket = socket(address("/api/sound", { rate: this.#context.sampleRate }));
@@ -22,6 +27,9 @@ export class SoundLine {
 
   /** `onEnd` is given the reason if the line breaks. */
   constructor(onEnd) {
+    // Safari starts suspended, and resumes only within the tap that made this.
+    this.#context.resume();
+    useSession("playback");
     this.ready = new Promise((resolve) => {
       this.#socket.onopen = resolve;
       this.#socket.addEventListener("close", resolve);
@@ -51,6 +59,7 @@ export class SoundLine {
       throw new Error(
         "A browser gives its microphone only to an https address. You can type instead.",
       );
+    useSession("play-and-record");
     const wanted = { channelCount: 1, echoCancellation: true };
     await this.#context.audioWorklet.addModule("/static/sound/capture.js");
     const stream = await navigator.mediaDevices.getUserMedia({ audio: wanted }).catch((error) => {
@@ -78,6 +87,7 @@ export class SoundLine {
     this.#microphone?.source?.disconnect();
     this.#microphone?.stream.getTracks().forEach((track) => track.stop());
     this.#microphone = null;
+    useSession("playback");
   }
 
   close() {

@@ -3,16 +3,18 @@
 import { download, get } from "../../api.js";
 import { lineChart, roundTop } from "../../kit/charts.js";
 import { h, whenChanged } from "../../kit/dom.js";
-import { slider, text, toggle } from "../../kit/fields.js";
+import { select, slider, toggle } from "../../kit/fields.js";
 import { count, number, size, time } from "../../kit/format.js";
 import { button, card, empty, note } from "../../kit/parts.js";
 import { keepFresh } from "../../kit/polling.js";
 import { loadSettings, settingsForm } from "../../settings.js";
 import { deviceChecks } from "../checks.js";
+import { doctorCard } from "./doctor.js";
 import { orNone, tile } from "./tiles.js";
 
 const EVERY_MS = 5000;
 const CHECKED = ["microphone", "speaker", "camera"];
+const UNCHOSEN = ["", "Let Usher choose"];
 const PLOTTED = [
   ["temperature_c", "Temperature", "°C"],
   ["usher_mb", "Memory", "MB"],
@@ -28,7 +30,23 @@ const duration = (s) =>
       : count(Math.round(s / 86_400), "day");
 
 export function devicesPage() {
-  const checks = deviceChecks();
+  const pickers = {
+    microphone: select("audio.microphone", "Microphone to use", { options: [UNCHOSEN] }),
+    speaker: select("audio.speaker", "Loudspeaker to use", {
+      options: [UNCHOSEN],
+      hint: "Save, and then test it above.",
+    }),
+  };
+  const offered = {};
+  const checks = deviceChecks((found) => {
+    for (const [part, picker] of Object.entries(pickers)) {
+      const { choices } = found[part];
+      // Filling a list closes it under the finger.
+      if (offered[part] === `${choices}`) continue;
+      offered[part] = `${choices}`;
+      picker.offer([UNCHOSEN, ...choices.map((name) => [name, name])]);
+    }
+  });
   const [troubles, tiles, plots, about] = [
     h(".stack.close"),
     h(".tiles"),
@@ -43,10 +61,7 @@ export function devicesPage() {
   ];
   const sound = [
     slider("audio.volume", "Volume", { ends: ["Silent", "Loud"] }),
-    text("audio.microphone", "Microphone’s name", {
-      hint: "Part of it is enough, such as “USB”. Empty is the usual one.",
-    }),
-    text("audio.speaker", "Loudspeaker’s name"),
+    ...Object.values(pickers),
     toggle("hearing.hold_to_talk", "Listen only while the talk button is held", {
       hint: "For a very noisy room.",
     }),
@@ -78,6 +93,7 @@ export function devicesPage() {
       ),
       card("This kiosk", {}, about, metrics),
     ),
+    doctorCard(),
   );
 
   async function refresh() {
