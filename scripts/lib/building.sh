@@ -6,8 +6,9 @@
 uv_version=0.13.15
 build_packages=(build-essential cmake pkg-config python3 python3-dev python3-venv ca-certificates
     portaudio19-dev libcairo2-dev)
-face_packages=(libespeak-ng1 fonts-lato libegl1 libgles2 libgbm1)
+face_packages=(libespeak-ng1 fonts-lato libegl1 libgles2 libgbm1 alsa-utils)
 no_amx="-mno-amx-tile -mno-amx-int8 -mno-amx-bf16"
+pi5_instructions=armv8.2-a+dotprod+fp16  # those of its Cortex-A76
 PATH=$PATH:/usr/local/cuda/bin
 
 fail() { echo "usher: $*" >&2; exit 1; }
@@ -43,6 +44,23 @@ install_uv() {
 }
 
 has_cuda() { command -v nvcc >/dev/null && [[ -e /etc/nv_tegra_release || -e /dev/nvidia0 ]]; }
+
+# Prints CMake's definitions for CUDA, one to a line, or nothing without it.
+cuda_definitions() {
+    has_cuda || return 0
+    echo GGML_CUDA=ON
+    [[ -e /etc/nv_tegra_release ]] || return 0
+    # ggml's pool reserves 32 GB of addresses, and aborts when a Jetson refuses them.
+    echo GGML_CUDA_NO_VMM=ON
+    # JetPack 6's CMake is too old to ask the GPU, and would compile for eight kinds that are not an Orin's.
+    if grep -qsa tegra234 /proc/device-tree/compatible; then echo CMAKE_CUDA_ARCHITECTURES=87; fi
+}
+
+# whisper_arguments PYTHON prints what pyproject.toml gives CMake for whisper.cpp.
+whisper_arguments() {
+    "$1" -c 'import sys, tomllib
+print(tomllib.load(sys.stdin.buffer)["tool"]["uv"]["extra-build-variables"]["pywhispercpp"]["CMAKE_ARGS"])' <"$source/pyproject.toml"
+}
 
 has_amx() { grep -qw amx_tile /proc/cpuinfo; }  # GCC 12 miscompiles the AMX code: see docs/install.md
 

@@ -12,6 +12,8 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/usher
 
 is_pi() { [[ -e /etc/rpi-issue ]] || grep -qs Raspberry /proc/device-tree/model; }
 
+has_pi5_instructions() { grep -qsw asimddp /proc/cpuinfo && grep -qw asimdhp /proc/cpuinfo; }
+
 # Wheels and system packages fit one release of one system.
 platform() {
     # shellcheck source=/dev/null
@@ -27,12 +29,13 @@ default_profile() {
 check_profile() { [[ $1 =~ ^(lite|standard|large)$ ]] || fail "There is no profile '$1'. Choose lite, standard or large."; }
 
 appliance_packages() {
-    printf '%s\n' python3 "${face_packages[@]}" libgl1-mesa-dri libportaudio2 libcairo2 libgomp1 alsa-utils tzdata curl \
+    printf '%s\n' python3 "${face_packages[@]}" libgl1-mesa-dri libportaudio2 libcairo2 libgomp1 tzdata curl \
         dbus polkitd avahi-daemon network-manager wpasupplicant dnsmasq-base iw
     if is_pi; then printf '%s\n' python3-picamera2 python3-lgpio; fi
+    if [[ -e /etc/nv_tegra_release ]]; then printf '%s\n' gstreamer1.0-tools gstreamer1.0-plugins-good; fi
 }
 
-# fact PARTS KEY prints one of name, made, platform, profile and dependencies.
+# fact PARTS KEY prints one of name, made, platform, processor, profile and dependencies.
 fact() { sed -n "s/^$2=//p" "$1/about"; }
 
 # gather PARTS PROFILE: the wheels, compiled here, and all else but the models. Needs the network.
@@ -63,15 +66,17 @@ gather() {
     sums=$(cd "$parts" && find . -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum)
     printf '%s\n' "name=$(basename "${wheel[0]}" | cut -d- -f2)-$(sha256sum <<<"$2 $sums" | cut -c-8)" \
         "made=$(date +%s)" "platform=$(platform)" "profile=$2" \
+        "processor=$(if has_pi5_instructions; then echo "$pi5_instructions"; else echo native; fi)" \
         "dependencies=$(grep -E ' ./(wheels/|python)' <<<"$sums" | grep -v usher_avatar | sha256sum | cut -c-32)" >"$parts/about"
 }
 
 build_wheels() {
-    local python=$1 wheels=$2 cmake=${CMAKE_ARGS:-} amx='' whisper tools
-    if has_cuda; then cmake+=" -DGGML_CUDA=ON"; fi
+    local python=$1 wheels=$2 cmake=${CMAKE_ARGS:-} amx='' whisper tools definition
+    for definition in $(cuda_definitions); do cmake+=" -D$definition"; done
+    # Built for a newer Arm server's own processor, the engines would crash a Pi.
+    if has_pi5_instructions; then cmake="-DGGML_NATIVE=OFF -DGGML_CPU_ARM_ARCH=$pi5_instructions $cmake"; fi
     if has_amx; then amx=$no_amx; fi
-    whisper=$("$python" -c 'import sys, tomllib
-print(tomllib.load(sys.stdin.buffer)["tool"]["uv"]["extra-build-variables"]["pywhispercpp"]["CMAKE_ARGS"])' <"$source/pyproject.toml")
+    whisper=$(whisper_arguments "$python")
     # pip would reuse an engine that was compiled in another way, so each way has a cache of its own.
     tools=$cache/$({ echo "$cmake $whisper ${CFLAGS:-}"; "$python" -VV; platform; grep -m1 -E '^(flags|Features)' /proc/cpuinfo; } | sha256sum | cut -c-12)
     [[ -x $tools/venv/bin/pip ]] || "$python" -m venv "$tools/venv"

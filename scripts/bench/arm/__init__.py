@@ -1,0 +1,1 @@
+"""What scripts/prove-arm runs on each processor, and its comparison of the two."""
