@@ -24,7 +24,7 @@ for module in /*.ko; do /busybox insmod $module; done
 /busybox mount -t proc proc /host/proc
 /busybox mount -t sysfs sys /host/sys
 /busybox mount -t ext4 /host/dev/vda /host{disk}
-exec /busybox chroot /host env -C {folder} HOME={disk} TMPDIR=/dev \\
+exec /busybox chroot /host /usr/bin/env -C {folder} HOME={disk} TMPDIR=/dev \\
     LC_ALL=C.UTF-8 {python} -B -c 'import {module} as it; it.main()'
 """
 
