@@ -35,7 +35,10 @@ JETSON = (
     f" ! nvvidconv ! video/x-raw,width={WIDTH},height={WIDTH * 9 // 16},format=I420"
     " ! appsink sync=false"
 )
-Y4M_SINK = "videoconvert ! video/x-raw,format=I420,colorimetry=bt601 ! y4menc ! fdsink"
+Y4M_SINK = (  # rows of any other width would be padded
+    "videoconvert ! videoscale ! video/x-raw,format=I420,colorimetry=bt601,"
+    "width=[8,8192,8],height=[2,8192,2] ! y4menc ! fdsink"
+)
 STARTING_S, LINE_BYTES = 20, 200
 NO_GSTREAMER = (
     "No camera. It needs GStreamer. Install gstreamer1.0-tools and gstreamer1.0-plugins-good."

@@ -5,6 +5,7 @@ answer from outside.
 """
 
 import random
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -45,6 +46,7 @@ def power_cuts(models: TextModels, cuts: int = 20, seed: int = 0) -> Iterator[di
                     counts.update(_compared(told, found))
                     oldest_lost_s = max([oldest_lost_s, *_ages_of_lost(told, found)])
                     told = _until_the_cut(line, models, rng) if boot < cuts else []
+                    print(f"Boot {boot + 1} of {cuts + 1}: {dict(counts)}", file=sys.stderr)
                 except (EOFError, OSError) as error:
                     said = machine.log.read_text(errors="replace")[-3000:]
                     raise UsherError(f"The machine failed by itself. It said: {said}") from error

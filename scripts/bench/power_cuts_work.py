@@ -71,7 +71,7 @@ async def _work(line: Connection, storage: Storage, since: datetime, troubles: T
         escalations = there.modules.operator_state.escalations
         turns = await storage.seen_by(Module.CONTROL).turns(Search(last=1000, since=since))
         earlier = {each.number for each in await escalations.listed()}
-        line.send(Found(damage, [each.reply["text"] for each in turns], earlier))
+        line.send(Found(damage, [each.reply["said"] for each in turns], earlier))
         while True:
             for words in (*rng.choices(QUESTIONS, k=rng.randrange(3)), rng.choice(EMERGENCIES)):
                 there.modules.cues.post(typed := Typed(words))

@@ -40,7 +40,6 @@ prepare_system() {
     # NVIDIA's driver offers KMS only if asked.
     if [[ -e /etc/nv_tegra_release ]]; then
         echo "options nvidia-drm modeset=1" >/etc/modprobe.d/usher.conf
-        echo nvidia-drm >/etc/modules-load.d/usher.conf
     fi
 }
 
