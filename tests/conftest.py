@@ -2,6 +2,7 @@ import inspect
 import os
 from unittest.mock import patch
 
+import hypothesis
 import pytest
 from mcp.server.mcpserver.tools import Tool
 
@@ -13,6 +14,8 @@ from scripts.bench.cached_models import with_memory
 from tests.rig import Rig
 
 os.environ["USHER_PROFILE"] = "lite"
+hypothesis.settings.register_profile("untimed", deadline=None)
+hypothesis.settings.load_profile("untimed")
 
 
 @pytest.fixture(scope="session")

@@ -134,7 +134,7 @@ def test_what_needs_a_restart_waits_and_the_rest_does_not(chosen):
     old = chosen()
     new = chosen(audio={"speaker": "USB", "volume": 0.3}, camera={"mirrored": True})
     now, waiting = live_settings.split_by_restart(old, new)
-    assert waiting == ["camera", "audio.speaker"]
-    assert now == chosen(audio={"volume": 0.3})
+    assert waiting == ["camera"]
+    assert now == chosen(audio={"speaker": "USB", "volume": 0.3})
     assert not live_settings.needs_new_modules(old, now)
     assert live_settings.needs_new_modules(old, chosen(persona={"name": "Wren"}))

@@ -5,6 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
+from firmware_app.contracts.sound import Connected
+
 
 def test_use_and_health_are_charted_and_saved_as_csv(manager, kiosk):
     kiosk.answers("What time is it?")
@@ -73,3 +75,17 @@ def test_a_backup_and_an_export_each_bring_back_what_was_changed(manager, kiosk,
             re.compile(r"/|\.0")
         )
         assert kiosk.served.appliance.settings.persona.name == "Before"
+
+
+def test_a_loudspeaker_is_chosen_from_a_list_and_the_kiosk_is_checked(manager, kiosk, monkeypatch):
+    sound = kiosk.served.appliance.setup.sound
+    listed = Connected("vc4-hdmi-0", ("vc4-hdmi-0", "Jabra <b>510</b>: USB Audio"))
+    monkeypatch.setattr(sound, "connected", lambda part: listed)
+    manager.opens("health/devices")
+    manager.box("Loudspeaker to use").select_option(listed.choices[1])
+    manager.presses("Save")
+    manager.waits_until(lambda: kiosk.setting("audio.speaker") == listed.choices[1])
+    assert sound.choose.call_args.args[0].speaker == listed.choices[1]
+    manager.presses("Run the check-up")
+    expect(manager.page.get_by_text("Speaker: No speaker.")).to_be_visible(timeout=300_000)
+    manager.finds_it_usable()

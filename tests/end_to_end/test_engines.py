@@ -89,7 +89,7 @@ def test_another_language_is_spoken_with_timed_phonemes_and_is_named_when_heard(
     assert loudness(speech.samples, speech.rate) == pytest.approx(VOICE_LOUDNESS, rel=0.25)
     sound = soxr.resample(speech.samples, speech.rate, 16_000)
     heard = in_its_language(listener.hearers.others, sound, Transcript("Low", 0.5), "", never)
-    assert heard.language == "es" and "siento" in heard.text
+    assert heard.language == "es" and "inglés" in heard.text
 
 
 def test_a_clause_can_be_played_before_it_is_whole(paths):

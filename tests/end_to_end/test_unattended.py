@@ -35,6 +35,7 @@ class Kiosk:
         settings, stopping = load_settings(data), threading.Event()
         absent = settings.audio.model_copy(update={"microphone": "none", "speaker": "none"})
         sound = SoundCard(absent, clock, Supervisor(clock, self.troubles))
+        stack.enter_context(patch.object(sound, "choose"))  # or a change would open real devices
         camera = ReplayedCamera(clock)
         setup = Setup(data, settings, clock, self.troubles, sound, camera=camera)
         self.appliance = appliance = stack.enter_context(started(setup))
@@ -79,7 +80,7 @@ def test_a_persona_and_a_look_apply_while_it_runs(kiosk):
     kiosk.appliance.peripherals.microphone.toggle_mute()
     new = {"persona": {"name": "Wren"}, "look": {"background": "#802020"}}
     new["speaking"] = {"pronunciations": {"stairs": "steps"}}
-    assert kiosk.apply(**new, audio={"speaker": "USB"}) == ["audio.speaker"]
+    assert kiosk.apply(**new, camera={"mirrored": True}) == ["camera"]
     kiosk.until(lambda: kiosk.screen.pixels[2:3] > kiosk.screen.pixels[:1])
     assert kiosk.appliance.peripherals.microphone.state.muted
     kiosk.appliance.peripherals.microphone.toggle_mute()

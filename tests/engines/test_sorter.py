@@ -67,7 +67,7 @@ def test_with_nothing_to_do_a_quick_run_is_silent_and_light(text_models, tmp_pat
     script = """
 import argparse, sys
 from firmware_app.cli import models
-models.main(argparse.Namespace(quick=True))
+models.main(argparse.Namespace(quick=True, languages=False))
 print(*{"numpy", "onnxruntime", "tokenizers", "filelock"} & {*sys.modules}, end="")
 """
     environment = {**os.environ, "USHER_DATA": str(tmp_path)}

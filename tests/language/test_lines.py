@@ -15,11 +15,8 @@ from firmware_app.language.lines import Lines
 
 PACKAGE = Path(firmware_app.__file__).parent
 FILES = {file.stem: file for file in (PACKAGE / "language/en/lines").glob("*.toml")}
-SOURCES = {
-    file: ast.parse(file.read_text("utf-8"))
-    for file in PACKAGE.rglob("*.py")
-    if file != PACKAGE / "language/phrasebook.py"  # it reads other languages' lines
-}
+SOURCES = {file: ast.parse(file.read_text("utf-8")) for file in PACKAGE.rglob("*.py")}
+BOOK = PACKAGE / "language/phrasebook.py"  # it alone names the other languages' files
 
 
 def leaves(key, entry):
@@ -31,6 +28,14 @@ def leaves(key, entry):
 KEYS = [
     key for name in FILES for key in leaves(name, tomllib.loads(FILES[name].read_text("utf-8")))
 ]
+
+
+# Another test checks that the other languages agree with each other.
+PHRASES = {
+    key
+    for file in PACKAGE.glob("language/*/lines/phrases.toml")
+    for key in leaves("", tomllib.loads(file.read_text("utf-8")))
+}
 
 
 def keys_in(node):
@@ -70,6 +75,11 @@ def calls(tree):
 
 def test_every_line_that_is_asked_for_exists_and_is_given_its_values():
     asked = [(file.name, *call) for file, tree in SOURCES.items() for call in calls(tree)]
+    asked = [
+        (file, key, given)
+        for file, key, given in asked
+        if file != BOOK.name and not any(f"{each}.".startswith(f".{key}.") for each in PHRASES)
+    ]
     assert len(asked) > 100
     assert [(file, key) for file, key, _ in asked if not under(key)] == []
     short = (each for each in asked if each[2] is not None and values_needed(each[1]) - each[2])
@@ -89,9 +99,10 @@ def test_every_written_line_that_is_asked_for_is_of_a_known_kind():
 
 
 def test_every_line_is_used_and_every_key_kept_in_a_table_exists():
-    nodes = (node for tree in SOURCES.values() for node in ast.walk(tree))
+    nodes = (node for file, tree in SOURCES.items() if file != BOOK for node in ast.walk(tree))
     named = {key for node in nodes for key in keys_in(node) if "." in key.strip(".")}
-    assert set(KEYS) - {each for key in named for each in under(key)} == set()
+    meanings = {f"talk{each}" for each in PHRASES if each.startswith(".set_phrases.")}
+    assert set(KEYS) - {each for key in named for each in under(key)} == meanings
     # These files share their names with sections of the settings, whose keys look alike.
     own = FILES.keys() - {"answers", "console", "host", "models", "screen", "social", "talk"}
     alike = (key.removesuffix(".") for key in named if key.partition(".")[0] in own)

@@ -147,6 +147,7 @@ def _fault_in(theirs: str, given: _Given, code: str) -> str:
 
 def _is_the_same(returned: str, ours: str, embedder: Embedder) -> bool:
     own = language.translating
+    returned = own.on_the_24_hour_clock(returned)
     signs = (own.counts_in, own.dates_in, own.negates)
     first, second = embedder.embed([ours, returned])
     return first @ second >= ALIKE_FROM and all(sign(returned) == sign(ours) for sign in signs)

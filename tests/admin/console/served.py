@@ -55,6 +55,7 @@ def served(data):
         sound = SoundCard(
             settings.audio.model_copy(update=absent), clock, Supervisor(clock, troubles)
         )
+        stack.enter_context(patch.object(sound, "choose"))  # or a change would open real devices
         appliance = stack.enter_context(started(Setup(data, settings, clock, troubles, sound)))
         serve_requests(appliance)
         parts = appliance.presenter(UnseenScreen(None)), lambda frame: not stopping.is_set()

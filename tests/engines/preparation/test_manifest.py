@@ -8,14 +8,16 @@ import pytest
 
 from firmware_app import bundled
 from firmware_app.engines.preparation.locate import ModelPaths, locate
-from firmware_app.engines.preparation.manifest import read_profiles, read_voices
+from firmware_app.engines.preparation.manifest import read_other_voices, read_profiles, read_voices
 from firmware_app.engines.preparation.whisper_ggml import FILE_TYPES
 from tests.engines.preparation.rig import own_models, refusal
 
 PROFILES = read_profiles()
-MODELS = {
-    model.name: model for profile in PROFILES.values() for model in profile.roles.values()
-} | read_voices()
+MODELS = (
+    {model.name: model for profile in PROFILES.values() for model in profile.roles.values()}
+    | read_voices()
+    | {voice.name: voice for voice in read_other_voices().values()}
+)
 
 
 def test_every_profile_fills_every_role_and_only_large_needs_a_gpu():
@@ -35,7 +37,7 @@ def test_a_model_is_pinned_and_documented(model):
     assert re.fullmatch(r"[0-9a-f]{40}" if source.kind == "hub" else r"[\d.]+", source.revision)
     assert len({file.name for file in source.files}) == len(source.files)
     for file in source.files:
-        assert re.fullmatch(r"[0-9a-f]{64}", file.sha256)
+        assert re.fullmatch(r"[0-9a-f]{64}", file.sha256) or re.fullmatch(r"[0-9a-f]{32}", file.md5)
         assert file.size_bytes > 0
     page = (Path(__file__).parents[3] / "docs/licences.md").read_text()
     licence = model.licence.split()[0]

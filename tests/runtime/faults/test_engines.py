@@ -69,7 +69,7 @@ def loaders(monkeypatch):
 
 @pytest.fixture
 def start(care, loaders, settings):
-    paths = SimpleNamespace(talk=None)
+    paths = SimpleNamespace(talk=None, gpu=False)
     with ExitStack() as stack:
         yield lambda: loading.load_engines(
             paths, settings, True, stack, care.supervisor, lambda: paths
@@ -150,7 +150,9 @@ def test_a_job_of_an_essential_worker_that_never_ends_starves_the_watchdog(care,
 def test_a_benchmark_does_not_start_without_the_language_model(care, loaders, settings):
     loaders.refused["talker"] = missing
     with ExitStack() as stack, pytest.raises(UsherError, match="missing"):
-        loading.load_engines(SimpleNamespace(talk=None), settings, False, stack, care.supervisor)
+        loading.load_engines(
+            SimpleNamespace(talk=None, gpu=False), settings, False, stack, care.supervisor
+        )
 
 
 def test_a_language_model_that_fails_is_loaded_again(care, loaders, start):

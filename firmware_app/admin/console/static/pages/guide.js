@@ -21,7 +21,7 @@ const STEPS = [
     id: "devices",
     name: "Devices",
     title: "Check that it can hear, speak and see",
-    make: deviceChecks,
+    make: () => deviceChecks(),
   },
   { id: "alerts", name: "Alerts", title: "Plan for an emergency", make: emergenciesStep },
   { id: "try", name: "Try it", title: "Ask it something", make: tryPage },
