@@ -24,7 +24,8 @@ with connect(
 ) as live:
     live.recv(PATIENCE_S)
     asking = subprocess.Popen(talk)
-    while (news := json.loads(live.recv(PATIENCE_S))).get("event") != "replied":
-        pass
+    news = {}
+    while not (news.get("event") == "replied" and news.get("trial")):  # not an announcement
+        news = json.loads(live.recv(PATIENCE_S))
     asking.kill()
 print(news["text"])
