@@ -46,6 +46,7 @@ def started(setup: Setup) -> Iterator[Appliance]:
     settings, clock, troubles, sound = setup.settings, setup.clock, setup.troubles, setup.sound
     keep_time_in(settings.clock.zone)
     language.load()
+    gc.collect()  # a benchmark starts many, and the freeze below would keep the last one's models
     find = partial(locate, models_folder(), profile_name(), settings.models)
     paths = find(check_talk=False)
     geometry = geometry_of(settings.array) if sound else None
