@@ -27,8 +27,7 @@ function check(picture, title, advice, without, test) {
   const showWords = whenChanged(words, ([ok, detail]) => [
     h("p", ok ? advice : without),
     detail && h("p.quiet", detail),
-  ]
-  );
+  ]);
   const show = ({ ok, trouble, in_use: name }) => {
     showState(ok);
     showWords([ok, ok ? name && `In use: ${name}` : trouble]);
