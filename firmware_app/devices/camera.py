@@ -12,6 +12,7 @@ import socket
 import subprocess
 import time
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -258,6 +259,7 @@ def _shrunk(frame: Picture) -> Picture:
     return frame
 
 
+@cache
 def _opencv() -> Any:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # or each retry adds lines to the journal
     os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(GIVE_UP_S))

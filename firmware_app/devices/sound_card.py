@@ -55,7 +55,7 @@ class SoundCard:
 
     def start(self, listener: Listener, array: ArrayListener | None = None) -> None:
         self._array = array
-        alsa.configure()
+        alsa.configure()  # `check` asks ALSA before it starts PortAudio
         self.check(listener)
         # PortAudio cannot be used from a second thread, so only a restart cures a hang in it.
         watch = partial(self._watch, listener)
