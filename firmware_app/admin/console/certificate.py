@@ -88,8 +88,8 @@ def _authority(path: Path, named: list[x509.GeneralName], addresses: Sequence[st
     private = [ip_network(each) for each in PRIVATE]
     others = [ip_network(a) for a in addresses if not any(ip_address(a) in n for n in private)]
     permitted = [x509.DNSName("local"), *named, *map(x509.IPAddress, (*private, *others))]
-    shown = [each for each in named if each.value.endswith(".local")]
-    if (pair := _read(path)) and all(_vouches(pair, each) for each in shown):
+    needed = [each for each in named if "." in each.value]  # a bare name is not worth a new one
+    if (pair := _read(path)) and all(_vouches(pair, each) for each in needed):
         return pair
     unused = ("content_commitment", "key_encipherment", "data_encipherment", "key_agreement")
     usage = dict.fromkeys((*unused, "encipher_only", "decipher_only", "digital_signature"), False)

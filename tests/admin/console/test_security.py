@@ -262,3 +262,12 @@ def test_a_browser_that_trusts_the_authority_still_does_after_a_new_name_or_addr
     held = x509.load_pem_x509_certificate(path.read_bytes())
     names = held.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
     assert [str(each.value) for each in names] == ["foyer.local", "localhost", "100.64.0.9"]
+
+
+def test_a_name_of_the_venues_own_that_is_added_later_gets_into_the_certificate(tmp_path):
+    path, now = tmp_path / "certificate.pem", datetime(2030, 1, 1, tzinfo=UTC)
+    certificate.renew_if_due(path, ["usher.local"], [], now)
+    assert certificate.renew_if_due(path, ["usher.local", "kiosk.venue.example"], [], now)
+    held = x509.load_pem_x509_certificate(path.read_bytes())
+    names = held.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+    assert [each.value for each in names] == ["usher.local", "kiosk.venue.example"]
