@@ -131,6 +131,12 @@ a 10-15 min walk | a ten to fifteen minute walk
 -5°C | minus five degrees Celsius
 2 x 500mg tablets | two times five hundred milligram tablets
 55 x 40 cm | fifty-five by forty centimetres
+12 x 2m tables | twelve times two metre tables
+the stage is 4 x 3m in size | the stage is four by three metres in size
+3 x 2 inches across | three by two inches across
+Romans 12:8 | Romans twelve, eight
+Luke 15:11-32 | Luke fifteen, eleven to thirty-two
+1:1 lessons | one to one lessons
 1h 45m | one hour forty-five minutes
 2m visitors | two million visitors
 a 65" screen | a sixty-five inch screen

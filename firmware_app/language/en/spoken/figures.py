@@ -35,6 +35,17 @@ _PROPORTION = re.compile(
     r"\b(?:ratios?|odds|gradient)\b|\bscale(?: of| is|:)? \||\| (?:scale|model|supervision)", re.I
 )
 _AT_A_TIME = re.compile(r"\b(?:at|from|until|till|by|before|after) \|(?! (?:scale|ratio))", re.I)
+_BOOKS = words("""Genesis Exodus Leviticus Numbers Deuteronomy Joshua Judges Ruth Samuel Kings
+    Chronicles Ezra Nehemiah Esther Job Psalm Psalms Proverbs Ecclesiastes Songs Solomon Isaiah
+    Jeremiah Lamentations Ezekiel Daniel Hosea Joel Amos Obadiah Jonah Micah Nahum Habakkuk
+    Zephaniah Haggai Zechariah Malachi Matthew Mark Luke John Acts Romans Corinthians Galatians
+    Ephesians Philippians Colossians Thessalonians Timothy Titus Philemon Hebrews James Peter Jude
+    Revelation Quran Koran Surah Sura Gita""")
+# A measure and then the things that have it: "6ft trestle tables".
+_COUNTED = re.compile(
+    r" ?[\d.]+[ -]?(?!x\b)[a-z]+(?<!s)(?: (?!(?:and|or|in|on|of|for|with|to)\b)[a-z]+)?"
+    r" (?!(?:plus|this|was|has|its)\b)[a-z]{2,}[^\Ws]s\b"
+)
 
 
 def may_start_range(lead: str) -> bool:
@@ -58,6 +69,15 @@ def is_range(lead: str, rest: str) -> bool:
 @rule(rf"(?<![\w/]){any_of(_IDIOMS)}(?!\w|/\d\d\b)")
 def idiom(match: Match) -> str:
     return _IDIOMS[match[0]]
+
+
+@rule(rf"""{START}(?P<chapter>[1-9]\d{{0,2}}):(?P<verse>[1-9]\d{{0,2}})
+    (?!\d|[:.]\d|[ ]?[apAP]\.?[mM]\b|[ ]?[-–][ ]?\d\d?:[0-5][05])""")
+def verse(match: Match) -> str | None:
+    """After a book of scripture, 15:11 is neither a time of day nor a proportion."""
+    if last_word(before(match)) not in _BOOKS:
+        return None
+    return f"{numbers.cardinal(match['chapter'])}, {numbers.cardinal(match['verse'])}"
 
 
 @rule(rf"{START}(?P<left>\d{{1,3}}):(?P<right>[1-9]\d{{0,5}})(?!\d|[:.,]\d|[ ]?[apAP]\.?[mM]\b)")
@@ -132,7 +152,9 @@ def times(match: Match) -> str | None:
         return None
     if re.match(r" ?\d", after(match)):
         doses = re.match(r" ?[\d.]+ ?(?:[mk]?g|[mc]?l)\b", after(match))
-        return "times" if match[0] == "*" or doses or "=" in after(match) else "by"
+        is_count = re.search(r"(?<![\d.x×])(?<![x×] )\d+ ?$", before(match))
+        is_several = doses or (is_count and _COUNTED.match(after(match)))
+        return "times" if match[0] == "*" or is_several or "=" in after(match) else "by"
     return "star" if match[0] == "*" else "times"
 
 

@@ -24,6 +24,7 @@ _RULES = (
     codes.code,
     *addresses.RULES,
     figures.idiom,
+    figures.verse,
     figures.ratio,
     *money.RULES,
     *times.CLOCK_RULES,
