@@ -41,6 +41,13 @@ DATES = (
     rf"|(?P<opening>{MONTH}(?: 20\d\d)?){TO}(?P<ending>{MONTH}(?: 20\d\d)?)"
     rf"|(?:in|during|throughout) (?P<only>{MONTH}(?: 20\d\d)?)(?! ?\d|{TO})"
 )
+_ORDINAL = r"(?:the )?(?:[12]?\d|3[01])(?:st|nd|rd|th)\b"
+# A low one may count something else: "Saturday 1st team", "Monday 2nd and 4th of the month".
+MONTHLESS = (
+    rf"(?P<first>{_ITS_DAY},? (?!(?:the )?[1-5][a-z]{{2}}(?: ?[&/,] ?[1-5][a-z]{{2}}"
+    rf"| (?!(?:from|at|to|until|open|closed|noon|and {DAY})\b)[a-z])){_ORDINAL})"
+    rf"(?:{TO}(?P<last>(?:{_ITS_DAY},? )?{_ORDINAL}))?"
+)
 _NUMERIC_DATE = re.compile(rf"(?:{DAY},? )?(?<![\d./-]){_NUMERIC}|\b\d\d?/\d\d?$", re.I)
 
 
@@ -59,7 +66,7 @@ class Dates:
     said: str  # "on Tuesday 4 May", "from April to October"
     yearly: bool = False  # a season or a feast, which comes round again
     is_guessed: bool = False  # neither a year nor a weekday says which year is meant
-    is_in_doubt: bool = False  # only that guess puts it far into next year, and not in the past
+    is_in_doubt: bool = False  # only a guess gives its month, or puts it far into next year
     holiday: str = ""  # its days change from year to year, so it has none unless they are written
 
 
@@ -69,6 +76,7 @@ class Calendar:
     order: DateOrder | None = None  # the operator's word
     hint: DateOrder | None = None  # what the dates nearby show
     is_lenient: bool = False  # a date that could be read in two ways is a `WrongDate`
+    months: frozenset[int] = frozenset()  # that the document names
 
     def informed_by(self, texts: list[str]) -> "Calendar":
         """Dates that can be read in only one order settle it for the rest, if they agree."""
@@ -78,7 +86,26 @@ class Calendar:
                 readings = self._readings(found[0], self.today - RECENT)
                 if len(readings) == 1 and found[0] != "24/7":
                     shown.update(readings)
-        return replace(self, hint=shown.pop() if len(shown) == 1 else None) if shown else self
+        names = (m for text in texts for m in re.findall(rf"\b(?=[A-Z])(?i:{MONTH})", text))
+        informed = replace(self, months=self.months | {_parts(name)[1] for name in names})
+        if not shown:
+            return informed
+        return replace(informed, hint=shown.pop() if len(shown) == 1 else None)
+
+    def monthless(self, found: re.Match[str]) -> Dates:
+        """Reads a match of MONTHLESS. It is in doubt unless just one month that is named fits."""
+        low, high = (int(re.sub(r"\D", "", t)) for t in (found["first"], found["last"] or found[0]))
+        coming = (self.today - RECENT + timedelta(n) for n in range(365))
+        days = [d for d in coming if (d.day, d.weekday()) == (low, weekdays.number(found[0]))]
+        if not (days and high):
+            raise WrongDate(f'"{found[0]}" has no month. Add one.')
+        named = [day for day in days if day.month in self.months]
+        first = (named or days)[0]
+        last = next(d for d in (first + timedelta(n) for n in range(62)) if d.day == high)
+        is_sure = len(named) == 1
+        ends = [self._say(d) for d in (first, last)] if is_sure else [found["first"], found["last"]]
+        said = "from {} to {}".format(*ends) if found["last"] else f"on {ends[0]}"
+        return Dates(first, last, said, is_in_doubt=not is_sure)
 
     def dates_of(self, found: re.Match[str]) -> list[Dates]:
         """Reads a match of DATES."""

@@ -29,7 +29,7 @@ _HAPPENS = re.compile(
     r"|starts?|begins?|meets?|leaves?) (?P<rest>.*)"
 )
 _HISTORY_YEARS = 3
-_STALE = "its date has no year and seems to have gone by; if it is still to come, add the year"
+_STALE = "its date has no year or no month, and may have gone by; if not, write it in full"
 CALLED_OFF = re.compile(r"\b(?:cancell?ed|postponed|rescheduled|called off)\b(?! from)", re.I)
 _NOT_AN_EVENT = re.compile(
     r"^no (?-i:[a-z])|^no \w+$|^closed$|\bclosed(?:$| for| all| to| ?[-–:(])|\bclosure\b", re.I
@@ -152,7 +152,7 @@ def tell_event(
 def _stale(pieces: list[Piece], context: Context) -> list[Dates]:
     """Dates with no year that have gone by. They are not taken to mean next year."""
     today = context.calendar.today
-    guessed = (dates for dates in Slot(pieces).dates if dates.is_guessed)
+    guessed = (dates for dates in Slot(pieces).dates if dates.is_guessed or dates.is_in_doubt)
     return [dates for dates in guessed if dates.is_in_doubt or (dates.last or today) < today]
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from firmware_app.contracts.documents import PUBLIC_HOLIDAY, When
 from firmware_app.language.en.spoken.rule import any_of, words
 from firmware_app.language.en.spoken.vocabulary import LABELS
-from firmware_app.language.en.written.dates import DATES, MONTH, Calendar, Dates
+from firmware_app.language.en.written.dates import DATES, MONTH, MONTHLESS, Calendar, Dates
 from firmware_app.language.en.written.grammar import listed
 from firmware_app.language.en.written.holidays import HOLIDAY, name_of
 from firmware_app.language.en.written.times import SPAN, TO, Span, span_of
@@ -18,6 +18,7 @@ CLOSED = "closed"
 YEARS_AHEAD = 5  # for how long a season or a feast is repeated
 
 _DATES, _DAYS, _SPAN = (re.compile(pattern, re.I) for pattern in (DATES, DAYS, SPAN))
+_MONTHLESS = re.compile(MONTHLESS, re.I)
 _WORD = re.compile(r"[£$€]?[^\W_]+(?:['’][^\W_]+)?")
 # The figure in "Day 1 - 11 May" or "Room 2, 4 May" is part of a name.
 _NUMBERED = re.compile(
@@ -192,6 +193,8 @@ def scan(text: str, calendar: Calendar) -> list[Token]:
             values, position = [spell[0]], spell[1]
         elif match := _DATES.match(text, start):
             values, position = [*calendar.dates_of(match)], match.end()
+        elif match := _MONTHLESS.match(text, start):
+            values, position = [calendar.monthless(match)], match.end()
         elif match := _NUMBERED.match(text, start):
             values, position = [match[0].lower()], match.end()
         elif match := _DAYS.match(text, start):

@@ -135,3 +135,20 @@ def test_a_table_of_closures(read):
     assert passage.text == "We are closed on 3 May (staff training)."
     assert passage.when[0] == When((), MAY_3, MAY_3, closed=True)
     assert [when.unsure for when in passage.when[1:]] == [True] * 4  # it may not be every year
+
+
+def test_a_day_without_its_month_is_in_the_month_that_the_document_names(read):
+    page = "# Opening hours\n\nFriday 9th April 10am-4pm\n\nMonday 12th 10am-6pm"
+    [when] = read.passages(page)[1].when
+    assert (str(when.first_day), str(when.last_day), when.unsure) == ("2027-04-12",) * 2 + (False,)
+
+
+def test_a_day_whose_month_nothing_shows_is_quoted_and_does_not_come_every_week(read):
+    [passage] = read.passages("# Opening hours\n\nMonday 12th 10am-6pm")
+    assert passage.text == "We are open from 10 am to 6 pm on Monday 12th."
+    assert [(when.weekdays, when.unsure) for when in passage.when] == [((), True)]
+
+
+def test_an_event_whose_month_nothing_shows_gets_no_date(read):
+    page = "# Events\n\nAll are welcome.\n\nSaturday 17th - Quiz, 7pm"
+    assert not any(passage.when for passage in read.passages(page))
