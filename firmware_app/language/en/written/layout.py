@@ -27,9 +27,14 @@ from firmware_app.language.en.written.fragments import (
 from firmware_app.language.en.written.grammar import has_stop, ordinary_case
 from firmware_app.language.en.written.labels import is_attribute
 from firmware_app.language.en.written.lines import is_entry
-from firmware_app.language.en.written.prices import is_bare_price, is_tariff
+from firmware_app.language.en.written.prices import is_bare_price, is_tariff, priced_name
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
-from firmware_app.language.en.written.remarks import IS_SMALL_PRINT, is_small_print
+from firmware_app.language.en.written.remarks import (
+    IS_REVIEW,
+    IS_SMALL_PRINT,
+    heads_reviews,
+    is_small_print,
+)
 from firmware_app.language.en.written.subjects import is_sentence
 from firmware_app.language.en.written.weekdays import DAY
 from firmware_app.language.en.written.wrapping import (
@@ -53,18 +58,22 @@ _RULED = re.compile(r"[-=_*~+|:\s]+")
 def tidy(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
     """Afterwards each text is one line, with single spaces."""
     result: list[Block] = []
+    tails: list[Block] = []
     for block in blocks:
         if isinstance(block, Table):
             rows = (Row(tuple(map(cell_text, row.cells)), row.at) for row in block.rows)
             result.append(replace(block, rows=tuple(rows)))
         elif isinstance(block, Paragraph):
-            result += _paragraph(without_orphans(block, left_out))
+            lines = list(_paragraph(without_orphans(block, left_out)))
+            result += lines
+            tails += lines[-1:] if lines[1:] and _is_open(lines[-2]) else []
         elif isinstance(block, Heading):
             result += _heading(block)
         else:
             result += _item(without_orphans(block, left_out))
     result = list(without_contents(result, left_out))
-    result = list(_with_headings(list(_without_small_print(result, left_out))))
+    result = list(_with_headings(list(_without_small_print(result, left_out)), tails))
+    result = list(_with_items_named(list(_without_reviews(result, left_out))))
     result = with_cards(result, left_out)
     result = list(without_cut_sentences(list(_with_tables(result, left_out)), left_out))
     return list(_with_doubts(_with_answers_ended(result)))
@@ -76,6 +85,32 @@ def _without_small_print(blocks: list[Block], left_out: list[LeftOut]) -> Iterat
             left_out.append(LeftOut(block.at, block.text, IS_SMALL_PRINT))
         else:
             yield block
+
+
+def _without_reviews(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block]:
+    level: int | None = None  # of the heading that the reviews stand under
+    for block in blocks:
+        if isinstance(block, Heading):
+            is_guessed = level is not None and (level >= MINOR or block.at.startswith("page"))
+            if level is None or block.level <= level or (is_guessed and block.level >= DOUBT):
+                level = block.level if heads_reviews(block.text) else None
+                yield block if level is None else replace(block, text="")
+                continue
+        if level is None:
+            yield block
+        elif isinstance(block, Table):
+            left_out += [LeftOut(row.at, ", ".join(row.cells), IS_REVIEW) for row in block.rows]
+        elif block.text:
+            left_out.append(LeftOut(block.at, block.text, IS_REVIEW))
+
+
+def _with_items_named(blocks: list[Block]) -> Iterator[Block]:
+    """Under a name and its price, words such as "with chips" carry on from that name."""
+    for before, block in pairwise([Heading("", 0), *blocks]):
+        name = priced_name(before.text) if isinstance(before, Heading) else ""
+        if name and isinstance(block, Paragraph) and block.text[:1].islower():
+            block = replace(block, text=f"{name}: {block.text}")
+        yield block
 
 
 def _heading(heading: Heading) -> Iterator[Block]:
@@ -169,8 +204,23 @@ def _without_tabs(line: str) -> str:
     return one_line(re.sub(r":?\t", ": ", line, count=1).replace("\t", ", "))
 
 
-def _with_headings(blocks: list[Block]) -> Iterator[Block]:
-    """A few words alone, before prose, a list or a table, are a heading."""
+def _is_open(block: Block) -> bool:
+    return isinstance(block, Paragraph) and not has_stop(block.text)
+
+
+def _is_long_name(block: Block) -> bool:
+    """It has a title's capitals, though it has too many words to be taken for one."""
+    if not isinstance(block, Paragraph) or has_stop(block.text) or is_entry(block.text):
+        return False
+    return not re.search(r"[\d,]|(?<!\S)(?!with\b)[a-z]{4}", block.text)
+
+
+def _with_headings(blocks: list[Block], tails: list[Block]) -> Iterator[Block]:
+    """A few words alone, before prose, a list or a table, are a heading.
+
+    `tails` are the lines that end a run of lines, and so stand nearer to what is above them.
+    """
+    closing = set(map(id, tails))
     has_title = sum(isinstance(b, Heading) and b.level <= 1 and b.text != "" for b in blocks) == 1
     for index, block in enumerate(blocks):
         before, after = blocks[max(index - 1, 0)], blocks[min(index + 1, len(blocks) - 1)]
@@ -183,6 +233,9 @@ def _with_headings(blocks: list[Block]) -> Iterator[Block]:
                 and b is not block
                 and (is_title(b.text) or b.text.endswith(":"))
                 for b in (before, after)
+            )
+            listed |= id(block) in closing or (
+                before is not block and _is_open(before) and _is_long_name(after)
             )
             answers = isinstance(before, Heading) and is_question(before.text)
             if not index and (

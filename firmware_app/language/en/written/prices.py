@@ -35,6 +35,11 @@ _PRICE = re.compile(
 )
 _PERIOD = r"(?:/ ?|(?:per|an?|each) )[a-z]+(?: per [a-z]+)?|each|pp|(?:month|year|week|annual)ly"
 _BARE_PRICE = re.compile(rf"(?:from )?(?:{AMOUNT})(?: ?(?:{_PERIOD}))?", re.I)
+_PRICED = re.compile(
+    r"(?P<name>[^£$€?]{2,90}?[^\s£$€?])[ ,:(–—-]+(?:(?:for|at|from|only|just) ){0,2}"
+    rf"(?:{AMOUNT})[^?]{{0,40}}",
+    re.I,
+)
 # In "from 12.50" or "5 per day", where the header has the currency.
 _BEFORE_BARE_FIGURE = re.compile(
     r"^(?:(?:from|up to|about|only) )?"
@@ -52,6 +57,7 @@ _PERIODS = table("hourly=an hour, daily=a day, weekly=a week, monthly=a month, a
 _SOLD = words("ticket pass membership fare permit subscription admission entry")
 _ON_SALE = nouns.PURCHASES | nouns.EVENTS | nouns.UNCOUNTED - {"time"}
 _SUMS = words("discount supplement surcharge fine total refund saving spend minimum maximum")
+_TOTALS = words("total subtotal sub-total tax vat tip balance due basket cart")
 _FLOAT_ERROR = Decimal("0.00001")
 _SIZES = words("""small medium large regular single double twin standard deluxe superior family
     annual monthly weekly daily day return full half premium basic life individual joint""")
@@ -69,6 +75,12 @@ def currency_in(text: str) -> str:
 def is_bare_price(text: str) -> bool:
     """Whether it gives a price and does not say of what."""
     return bool(_BARE_PRICE.fullmatch(text))
+
+
+def priced_name(line: str) -> str:
+    """What a line such as "Leek soup £5 (V)" gives the price of, if it is such a line."""
+    found = _PRICED.fullmatch(line)
+    return found["name"] if found and not is_sentence(found["name"]) else ""
 
 
 def read_price(cell: str, currency: str | None = None) -> str:
@@ -123,6 +135,8 @@ def tell_price(
     """
     name, condition = item_name(item, sort, context), price_condition(column)
     noun = head_noun(item)
+    if price == "free" and noun in _TOTALS:
+        raise UsherError("it is a sum that has not been worked out.")
     is_priced = re.search(_PRICE_WORDS, column, re.I) and "amount" not in tokens(column)
     is_listed = is_priced or is_tariff(column) or context.is_prices
     is_known = noun in _ON_SALE or name != inline(item)

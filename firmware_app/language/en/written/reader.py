@@ -20,6 +20,7 @@ from firmware_app.language.en.written.layout import tidy
 from firmware_app.language.en.written.lines import is_entry, read_heading
 from firmware_app.language.en.written.numeric_dates import with_months_named
 from firmware_app.language.en.written.places import place_passages
+from firmware_app.language.en.written.prices import priced_name
 from firmware_app.language.en.written.prose import from_text
 from firmware_app.language.en.written.questions import is_question
 from firmware_app.language.en.written.remarks import calls_off, is_web_talk
@@ -116,16 +117,24 @@ def _groups(
             context = replace(context, headings=headings, is_astray=is_astray)
             told = read_heading(heading.text)
             outer = replace(context, headings=context.headings[:-1])
-            if not told and id(heading) in empty:
+            is_lost = heading.text in doubted and not told
+            if priced_name(heading.text) or (not told and id(heading) in empty):
                 yield outer, _from_empty_heading(heading, outer)
             elif is_first and first_word(heading.text) == "open" and is_entry(heading.text):
                 # After a heading of its own rank, the hours could be those of that section.
                 yield outer, _from_empty_heading(heading, outer)
+            elif is_lost and is_entry(heading.text):
+                yield outer, _from_empty_heading(heading, outer)
+            elif is_lost:
+                why = "it looks like a heading, but does not read as one"
+                context.left_out.append(LeftOut(heading.at, heading.text, why))
             yield context, told
 
 
 def _is_unlikely(heading: Heading) -> bool:
     """Only its looks mark it, and it reads as a form's field, a code or part of an address."""
+    if priced_name(heading.text):
+        return False
     by_looks = heading.level in (MINOR, MINOR + 1) or heading.at.startswith("page")
     is_word = re.search(r"[^\W\d]{3}", heading.text) and not heading.text[0].islower()
     is_tail = heading.at.startswith("page") and not is_word

@@ -26,6 +26,14 @@ _SMALL_PRINT = re.compile(
 )
 _SMALL_PRINT_WORDS = 30
 IS_SMALL_PRINT = "it is about the document, and not the venue"
+_REVIEWS = re.compile(
+    r"(?:(?:our|some|recent|latest|customers?|guests?|visitors?|clients?|google)['’]? ){0,3}"
+    r"(?:reviews|testimonials?)(?: (?:and|&) (?:reviews|testimonials|feedback))?"
+    r"|(?:(?:see|hear|read) )?what (?:our [\w ]{3,20}|people|others|they|\w+s)"
+    r" (?:say|said|are saying|have to say|think)(?: (?:about|of) [\w ]{2,30})?\W*",
+    re.I,
+)
+IS_REVIEW = "it is a review, and not the venue's own words"
 _CALLED_OFF = re.compile(
     r"\W*(?:(?:now|sorry|sadly|(?:this|it)(?: \w+)? (?:is|has been))\W+){0,3}"
     r"(?:cancell?ed|postponed|rescheduled|moved|withdrawn|discontinued|suspended|sold out"
@@ -40,6 +48,10 @@ def is_web_talk(text: str) -> bool:
 
 def is_small_print(line: str) -> bool:
     return len(line.split()) <= _SMALL_PRINT_WORDS and bool(_SMALL_PRINT.search(line))
+
+
+def heads_reviews(heading: str) -> bool:
+    return bool(_REVIEWS.fullmatch(heading))
 
 
 def calls_off(text: str) -> bool:

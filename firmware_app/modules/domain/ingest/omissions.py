@@ -17,10 +17,21 @@ _IS_STRUCK, _GOES_WITH = "it is struck out", "it goes with text that is struck o
 _SPAN = re.compile(f"{STRUCK}([^{END_STRUCK}]*){END_STRUCK}")
 _OPENING = re.compile(rf"(?:\d{{1,2}}[.)] )?[^\w{STRUCK}]*{_SPAN.pattern}")
 # A sentence or a line starts at anything but a small letter.
-_BREAK = re.compile(rf"((?:(?<=[.!?])|(?<=[.!?]{END_STRUCK})) +(?=\D)|\n)(?!{STRUCK}?[a-z ])")
+_BREAK = re.compile(
+    rf"((?:(?<=[.!?])(?<!\.\.\.\.)|(?<=[.!?]{END_STRUCK})) +(?=\D)|\n)(?!{STRUCK}?[a-z ])"
+)
 _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|(?:NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)|Err:\d{3}")
 _IS_CHOICE = "it stands beside a tick box, and so may not hold"
 _BOX = re.compile(r"[☐☒]|^\[ \] ", re.M)
+# A line or a row of dots that leads to a figure is no blank.
+_BLANK = re.compile(
+    r"(?<=[^\s_])[ \t]?_{3,}(?!_|\s?[£$€¥₹]?\d)|^_{3,} ?[a-z]"
+    r"|(?<![.…])(?:\.{8,}|…[.…]{2,})(?= ?(?:$|[,/(]|[a-z]+ [a-z]|[\w ]{1,20}:))"
+    r"|[£$€¥₹] ?(?:[xX]+\b|[_?…]|\.{3})|\b(?i:xx[/.:]xx)|\d[ -]X{3,}\b|\b[xX]xx+\b"
+    r"|\[(?i:insert|enter|your)\b[^\]\n]{0,60}\]|\b[Ll]orem ipsum\b",
+    re.M,
+)
+_WRAPPED_WORDS = 8  # a shorter line was not ended by the margin
 _MONEY = re.compile(r"[£$€¥₹]")
 
 
@@ -80,6 +91,7 @@ def _text(text: str, at: str, is_cell: bool = False) -> tuple[str, list[LeftOut]
     if not (
         re.search(f"[{STRUCK}{UNFILLED}]", text)
         or _BOX.search(text)
+        or _BLANK.search(text)
         or language.documents.is_web_talk(text)
     ):
         return text, [], ()
@@ -91,8 +103,7 @@ def _text(text: str, at: str, is_cell: bool = False) -> tuple[str, list[LeftOut]
     gaps: list[str] = []
     left_out: list[LeftOut] = []
     gone = why = ""
-    parts = ["", *_BREAK.split(text)]
-    for gap, sentence in zip(parts[::2], parts[1::2], strict=True):
+    for gap, sentence in _sentences(text, may_wrap=at.startswith(("page", "line"))):
         rest, follows_gap = _unstruck(sentence), bool(why)
         if _BOX.search(rest) or (why == _IS_CHOICE and gap != "\n"):
             why, gone = _IS_CHOICE, ""
@@ -104,6 +115,8 @@ def _text(text: str, at: str, is_cell: bool = False) -> tuple[str, list[LeftOut]
             why, gone = _GOES_WITH, ""
         elif UNFILLED in rest:
             why, gone = "a template tag or a formula stands in place of some of its words", ""
+        elif _BLANK.search(rest):
+            why, gone = "it has a blank that was never filled in", ""
         elif language.documents.is_web_talk(rest):
             why, gone = "it only makes sense on a web page", ""
         else:
@@ -116,6 +129,25 @@ def _text(text: str, at: str, is_cell: bool = False) -> tuple[str, list[LeftOut]
             kept += ["\n"] * (gap == "\n")
             left_out.append(LeftOut(at, _shown(sentence), why))
     return re.sub(r"\n\s+", "\n", "".join(kept)).strip(), left_out, tuple(gaps)
+
+
+def _sentences(text: str, may_wrap: bool) -> list[tuple[str, str]]:
+    """Each with the gap before it. In prose, a line that reaches the margin runs on."""
+    documents = language.documents
+    is_prose = may_wrap and STRUCK not in text and re.search(r"[a-z][.!?](?:\s|$)", text)
+    width = max(map(len, text.split("\n")))
+    first, *parts = _BREAK.split(text)
+    found = [("", first)]
+    line = first.rpartition("\n")[2]
+    for gap, part in zip(parts[::2], parts[1::2], strict=True):
+        is_full = len(line.split()) >= _WRAPPED_WORDS and len(line) > 0.75 * width
+        is_apart = "\t" in line + part or documents.has_bullet(part) or _BOX.match(part)
+        if is_prose and gap == "\n" and is_full and not (is_apart or documents.has_stop(line)):
+            found[-1] = found[-1][0], found[-1][1] + gap + part
+        else:
+            found.append((gap, part))
+        line = (line + gap + part).rpartition("\n")[2]
+    return found
 
 
 def _opening(sentence: str) -> str:

@@ -149,3 +149,25 @@ def test_a_scanned_page_among_others_is_named(read, tmp_path):
 
 def test_a_file_with_nothing_left_says_why(read):
     assert read.refusal("~~The pool is heated.~~").endswith("because it is struck out.")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Phone: __________",
+        "Signed ..............",
+        "A deposit of £xx is due on booking.",
+        "The party is on xx/xx/20xx.",
+        "Ask for [insert name] at the desk.",
+        "Subtotal: £0.00",
+    ],
+)
+def test_a_blank_is_not_a_fact(read, line):
+    page = f"<p>Dogs are welcome.</p><p>{line}</p>"
+    assert read.texts(page, "a.html") == ["Dogs are welcome."]
+    assert len(read.left_out(page, "a.html")) == 1
+
+
+@pytest.mark.parametrize("leader", ["________", "............"])
+def test_a_line_that_leads_to_a_price_is_no_blank(read, leader):
+    assert "£4" in read.texts(f"<p>Soup {leader} £4</p>", "a.html")[0]

@@ -66,3 +66,32 @@ def test_a_page_that_is_wrapped_in_a_form_is_read(read):
 def test_figures_that_only_a_style_sheet_parts_stay_apart(read):
     page = "<p><span class=a>Meet at gate 2</span><span class=b>15 minutes early.</span>"
     assert read.texts(page, "a.html") == ["Meet at gate 2 15 minutes early."]
+
+
+def test_the_nought_that_a_calculator_starts_from_is_no_price(read):
+    page = '<p>Child: £0</p><p>Delivery: £<span id="fee">0.00</span></p><script></script>'
+    assert read.texts(page, "a.html") == ["The price for a child is free."]
+
+
+def test_headings_in_its_cells_do_not_undo_a_table(read):
+    page = """<table><tr><td><h3>Ticket</h3></td><td><h3>Price</h3></td></tr>
+        <tr><td>Adult</td><td>£8</td></tr><tr><td><h4>Child</h4></td><td>£3</td></tr></table>"""
+    assert read.texts(page, "a.html") == ["An adult ticket costs £8.", "A child ticket costs £3."]
+
+
+@pytest.mark.parametrize(
+    "review",
+    [
+        '<div class="testimonial-card"><p>We parked for nothing.</p></div>',
+        "<blockquote><p>We parked for nothing.</p><cite>Ann</cite></blockquote>",
+        "<h2>What our guests say</h2><p>We parked for nothing.</p>",
+        "<h2>Reviews</h2><div><p>Lovely.</p><footer>Bo</footer></div>"
+        "<div><p>We parked for nothing.</p><footer>Ann</footer></div>",
+    ],
+)
+def test_a_review_is_not_said_as_the_venues_own_words(read, review):
+    page = f"<h1>Mill</h1>{review}<h2>Dogs</h2><p>Dogs are welcome.</p>"
+    assert read.texts(page, "a.html") == ["Dogs are welcome."]
+    assert any(
+        "We parked" in what and "review" in why for _, what, why in read.left_out(page, "a.html")
+    )

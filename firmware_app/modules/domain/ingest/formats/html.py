@@ -115,7 +115,7 @@ class _Page:
             self.blocks.append(Heading("", MINOR + 1))
         elif tag.name == "dt":
             self._term(tag)
-        elif tag.name == "table" and not tag.find(["table", HEADING]):
+        elif tag.name == "table" and not _is_layout(tag):
             self._table(tag)
         elif tag.name in ("ul", "ol"):
             if not self._lists:
@@ -207,7 +207,26 @@ class _Page:
         return not (says_more or is_sentence or is_long)
 
 
+def _is_layout(table: Tag) -> bool:
+    """Whether it arranges a page's sections. In a table of facts, a heading only styles a cell."""
+    if table.find("table"):
+        return True
+    headings = table.find_all(HEADING)
+    if not headings:
+        return False
+    for heading in headings:
+        cell = heading.find_parent(["td", "th", "caption"])
+        if not cell or cell.text.split() != heading.text.split():
+            return True
+    filled = (sum(bool(c.text.strip()) for c in row(["td", "th"])) for row in table("tr"))
+    return sum(count > 1 for count in filled) < 2
+
+
 def _is_footer(tag: Tag) -> bool:
+    if tag.name == "footer" and (card := tag.parent):  # each of a row of cards may have its own
+        beside = (card.find_previous_sibling(card.name), card.find_next_sibling(card.name))
+        if any(other and other.find("footer", recursive=False) for other in beside):
+            return False
     names = (tag.name, tag.get("role"), tag.get("id"), *tag.get_attribute_list("class"))
     is_named = any(_FOOTER.fullmatch(str(name)) for name in names)
     return is_named and not tag.find_parent(["article", "section", "blockquote", "main"])

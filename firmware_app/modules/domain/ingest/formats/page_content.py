@@ -8,7 +8,7 @@ from bs4.element import NavigableString
 from firmware_app.contracts.blocks import LeftOut
 from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats.source import unread_pictures
-from firmware_app.modules.domain.ingest.marks import marked
+from firmware_app.modules.domain.ingest.marks import UNFILLED, marked
 
 HEADING = re.compile("^h[1-6]$")
 _UNREAD = re.compile(
@@ -26,6 +26,11 @@ _FURNITURE_NAME = re.compile(
     r"(?:-text)?|[\w-]*(?:cookies?[-_]?(?:banner|notice|consent|bar|law|popup|message|notification)"
     r"|gdpr|onetrust|cookiebot|cmplz|newsletter|subscribe|mc_embed|share-?(?:buttons|links))[\w-]*"
 )
+_REVIEW_NAME = re.compile(
+    r"(?:[\w-]+[-_])?testimonials?(?:[-_][\w-]+)?|(?:(?:customer|guest|google|user)[-_])?reviews?"
+    r"(?:[-_]+(?:card|item|list|text|body|content|slider|carousel|section))?"
+)
+_ZERO = re.compile(r"\s*[£$€¥₹]? ?0(?:[.,]00)?\s*")
 _FACT = re.compile(r"[£$€¥₹] ?\d|\d[:.]\d\d\b|\d ?[ap]\.?m\b", re.I)
 _FORM_CHARACTERS = 1_500  # some sites wrap the whole page in a form
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
@@ -50,6 +55,7 @@ class Content:
         self._panels: set[int] = set()
         self._notes: set[str] = set()
         self._pictures = 0
+        self._is_scripted = soup.script is not None
 
     def prune(self) -> None:
         for tag in self._soup.find_all(True):
@@ -125,6 +131,13 @@ class Content:
                 if len(words := child.get_text(" ").split()) > 8:
                     self.left_out.append(LeftOut("", " ".join(words), "it is hidden on the page"))
                 child.clear()
+            elif _is_review(child, names):
+                if text := " ".join(child.get_text(" ").split()):
+                    why = "it is a review, and not the venue's own words"
+                    self.left_out.append(LeftOut("", text, why))
+                child.clear()
+            elif self._is_scripted and _awaits_sum(child):
+                child.string = UNFILLED
             else:
                 self._pictures += child.name == "img" and parent.name != "a"
                 is_struck = child.name in ("del", "s", "strike") or _STRUCK.search(style)
@@ -176,6 +189,23 @@ def _is_furniture(tag: Tag, names: set[str]) -> bool:
         or any(map(_FURNITURE_NAME.fullmatch, names))
     )
     return is_marked and not tag.find(["h1", "main"]) and not _FACT.search(tag.get_text(" "))
+
+
+def _is_review(tag: Tag, names: set[str]) -> bool:
+    is_marked = (
+        any(map(_REVIEW_NAME.fullmatch, names))
+        or tag.get("itemprop") == "review"
+        or str(tag.get("itemtype")).endswith("/Review")
+        or (tag.name == "blockquote" and tag.find(["cite", "footer"]))
+    )
+    is_page = tag.name in ("html", "body", "main")
+    return bool(is_marked and not is_page and not tag.find(["h1", "main"]))
+
+
+def _awaits_sum(tag: Tag) -> bool:
+    """A nought in an element that a script can address is where a basket or a calculator starts."""
+    is_addressed = tag.name == "output" or tag.has_attr("id")
+    return bool(is_addressed and _ZERO.fullmatch(tag.string or ""))
 
 
 def _is_caption(tag: Tag) -> bool:
