@@ -1,11 +1,12 @@
 """A designed page says what its parts say, and nothing that only their nearness suggests."""
 
+import re
 import textwrap
 from math import tau
 
 import pytest
 
-from tests.modules.domain.ingest.files import Pdf
+from tests.modules.domain.ingest.files import ROW, Pdf
 
 PROSE = "The wheel was rebuilt by the millers of the valley."
 LONG = (
@@ -221,3 +222,74 @@ def test_the_gap_after_the_number_of_a_heading_parts_no_cells(read, path):
         pdf.put("Wheel", pdf.x + 15, 100, size=14)
         pdf.lines(PROSE)
     assert said(read, path) == [("2.1 Wheel", PROSE)]
+
+
+def test_a_dish_and_its_price_in_large_type_are_said_with_its_description(read, path):
+    with Pdf(path) as pdf:
+        pdf.lines("Mains", size=22)
+        pdf.lines("Leek broth £5.50", size=13)
+        pdf.lines("with a warm roll and salted butter from the farm.")
+        pdf.lines("Barley risotto £11", size=13)
+        pdf.lines("topped with roasted roots and a crumb of hard cheese")
+    assert read.texts(path) == [
+        "Leek broth: £5.50.",
+        "Leek broth: with a warm roll and salted butter from the farm.",
+        "Barley risotto: £11.",
+        "Barley risotto: topped with roasted roots and a crumb of hard cheese.",
+    ]
+
+
+def test_large_type_that_names_no_section_is_said_or_listed(read, path):
+    with Pdf(path) as pdf:
+        pdf.lines("Valley Museum", size=22)
+        pdf.lines("Bookings: 01632 960111", size=13)
+        pdf.lines(PROSE)
+        pdf.lines("Form AB-1234", size=13)
+        pdf.lines("It turns daily.")
+    assert "01632 960111" in read.texts(path)[0]
+    assert [what for _, what, _ in read.left_out(path)] == ["Form AB-1234"]
+
+
+def test_the_last_of_a_run_of_lines_does_not_head_the_next_run(read, path):
+    with Pdf(path) as pdf:
+        pdf.lines("Lunch", size=22)
+        pdf.lines("Pie of the day (beef, lamb or leek)", "Buttered greens")
+        pdf.lines("Baked trout with almonds and a lemon sauce", "New potatoes")
+    assert {heading for heading, _ in said(read, path)} == {"Lunch"}
+
+
+def test_a_wrapped_sentence_is_left_out_whole(read, path):
+    with Pdf(path) as pdf:
+        pdf.lines(
+            "Before you come, please read the notes that were sent by the",
+            "Valley Trust and then fill in the form below with your details.",
+            "Parking is free.",
+        )
+    assert read.texts(path) == ["Parking is free."]
+
+
+def test_a_table_whose_names_are_outside_its_rules_keeps_them(read, path):
+    with Pdf(path) as pdf:
+        for row, name in enumerate(["Room", "Barn", "Loft"]):
+            pdf.put(name, 60, pdf.y + 15 + row * ROW)
+        pdf.table([["Members", "Guests"], ["£10", "£14"], ["£6", "£9"]], x=200, column=90)
+    texts = " ".join(read.texts(path)).lower()
+    assert re.search(r"barn[^.]*£10 for members.*loft[^.]*£9 for guests", texts)
+
+
+def test_narrow_gaps_that_run_down_every_line_part_columns(read, path):
+    rows = [
+        ("Class", "Day", "Time", "Place"),
+        ("Weaving", "Wed", "10:00 am", "Barn"),
+        ("Baking", "Fri", "2:00 pm", "Loft"),
+        ("Milling", "Sat", "11:00 am", "Barn"),
+    ]
+    with Pdf(path) as pdf:
+        for number, row in enumerate(rows):
+            for cell, x in zip(row, (60, 160, 188, 242), strict=True):
+                pdf.put(cell, x, 130 + 15 * number)
+    assert [(p.subject, p.when[0].weekdays, p.when[0].start.hour) for p in read.passages(path)] == [
+        ("Weaving", (2,), 10),
+        ("Baking", (4,), 14),
+        ("Milling", (5,), 11),
+    ]

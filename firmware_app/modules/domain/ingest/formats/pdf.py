@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from math import inf
 from pathlib import Path
 from statistics import median
 
@@ -17,6 +18,7 @@ from pdfplumber.utils.text import extract_text
 
 from firmware_app.contracts.blocks import Block, LeftOut, Row, Table
 from firmware_app.contracts.errors import UsherError
+from firmware_app.language import language
 from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats.pdf_columns import reading_order
 from firmware_app.modules.domain.ingest.formats.pdf_flow import (
@@ -37,6 +39,7 @@ from firmware_app.modules.domain.ingest.formats.pdf_print import (
 from firmware_app.modules.domain.ingest.formats.pdf_rows import (
     SPACE,
     cells_of,
+    in_columns,
     rows_of,
     text_of,
     unwrapped,
@@ -55,6 +58,7 @@ _SCAN_CHARACTERS = 40  # a scanner may stamp a few on each page
 _CELL_CHARACTERS = 20  # fewer cannot be a table inside a cell
 _BROKEN = re.compile(r"(?<!\d)(?<![\d ][ap]m)(?<![\d ][AP]M)\n|\n(?![\dA-Z])")
 _FRAME = 0.9  # of a table's width: such a cell only boxes a part of the page
+_NAME_WORDS = 7  # a longer line beside a table is prose, and not the name of a row
 _FIELDS = 3  # on a page, to make it a form
 _FILLED = 0.3  # of a grid's cells, below which it needs a header to be a table
 _PICTURE = 0.1  # of the page: a smaller one is a logo or an ornament
@@ -132,24 +136,12 @@ def _page(page: Page, left_out: list[LeftOut]) -> Iterator[Part]:
     ruled = page.filter(lambda shape: id(shape) not in strokes) if strokes else page
     tables = [t for t in ruled.find_tables() if len(t.rows) > 1 and len(t.columns) > 1]
     drawings = Drawings(page)
-    placed: list[tuple[RuledTable, Table]] = []
-    for table in sorted(tables, key=lambda table: table.bbox[1]):
-        inside = [char for char in chars if _within(char, table.bbox)]
-        if (nest := _widest_nest(table, inside)) > _FRAME:
-            continue
-        chars = [char for char in chars if not _within(char, table.bbox)]
-        grid = _table(table, inside, at)
-        text = " ".join(plain(extract_text(inside)).split())
-        is_drawn = _is_drawing(grid) or (drawings.fill(*table.bbox[1::2]) and not FACT.search(text))
-        if not (is_form or nest or is_drawn or _cuts_words(table, inside)):
-            placed.append((table, grid))
-        elif text:
-            left_out.append(LeftOut(at, text, DRAWN))
+    placed, chars = _ruled(tables, chars, drawings, is_form=is_form, at=at, left_out=left_out)
     rows = [list(drawings.with_bullets(row)) for row in rows_of(chars)]
     rows = list(_without_choices(rows, page, left_out))
     rows = list(unwrapped(reading_order(rows, page.width)))
     for is_tabbed, run in groupby(rows, lambda row: len(cells_of(row)) > 1):
-        band = list(run)
+        band = in_columns(list(run))
         text = plain(" ".join(map(text_of, band)))
         spans = [[(c[0]["x0"], c[-1]["x1"], text_of(c)) for c in cells_of(row)] for row in band]
         if is_tabbed and (
@@ -173,6 +165,49 @@ def _page(page: Page, left_out: list[LeftOut]) -> Iterator[Part]:
             else:
                 yield _line(row, page, drawings)
     yield from (table for _, table in placed)
+
+
+def _ruled(
+    tables: list[RuledTable],
+    chars: list[Mark],
+    drawings: Drawings,
+    *,
+    is_form: bool,
+    at: str,
+    left_out: list[LeftOut],
+) -> tuple[list[tuple[RuledTable, Table]], list[Mark]]:
+    """The tables that can be read by their rules, and the letters that remain to be read."""
+    placed: list[tuple[RuledTable, Table]] = []
+    for table in sorted(tables, key=lambda table: table.bbox[1]):
+        inside = [char for char in chars if _within(char, table.bbox)]
+        if (nest := _widest_nest(table, inside)) > _FRAME:
+            continue
+        grid = _table(table, inside, at)
+        # Rules and shading may mark only some of a table's cells.
+        strip = (-inf, table.bbox[1], inf, table.bbox[3])
+        level = [char for char in chars if _within(char, strip) and char["text"].strip()]
+        is_flanked = any(not any(_within(char, t.bbox) for t in tables) for char in level)
+        unruled = [char for char in inside if not any(_within(char, box) for box in table.cells)]
+        has_holes = any(char["text"].isalnum() for char in unruled)
+        lines = [cells_of(row) for row in rows_of(level)] if has_holes or is_flanked else []
+        if has_holes and all(len(cells) == 1 for cells in lines):  # shading behind prose
+            continue
+        if (has_holes or (is_flanked and _lacks_names(grid))) and _is_wider(table, lines):
+            continue
+        if has_holes and is_flanked:
+            chars = [char for char in chars if not _within(char, strip)]
+            left_out.append(LeftOut(at, plain(" ".join(map(text_of, rows_of(level)))), DRAWN))
+            continue
+        if has_holes:
+            left_out.append(LeftOut(at, plain(" ".join(map(text_of, rows_of(unruled)))), DRAWN))
+        chars = [char for char in chars if not _within(char, table.bbox)]
+        text = " ".join(plain(extract_text(inside)).split())
+        is_drawn = _is_drawing(grid) or (drawings.fill(*table.bbox[1::2]) and not FACT.search(text))
+        if not (is_form or nest or is_drawn or _cuts_words(table, inside)):
+            placed.append((table, grid))
+        elif text:
+            left_out.append(LeftOut(at, text, DRAWN))
+    return placed, chars
 
 
 def _titled(row: list[Mark], placed: list[tuple[RuledTable, Table]]) -> list[Table]:
@@ -216,6 +251,19 @@ def _widest_nest(table: RuledTable, chars: list[Mark]) -> float:
         if sum(count > (1 if width > _FRAME else 2) for count in counts) > max(1, len(counts) / 3):
             share = max(share, width)
     return share
+
+
+def _lacks_names(table: Table) -> bool:
+    return all(language.documents.is_value(plain(row.cells[0])) for row in table.rows[1:])
+
+
+def _is_wider(table: RuledTable, lines: list[list[list[Mark]]]) -> bool:
+    """Whether the lines that are level with it are plain rows, of which it rules only a part."""
+    header, *body = lines
+    counts = set(map(len, body))
+    is_short = all(len(cell) <= _NAME_WORDS for row in body for cell in row)
+    is_even = len(counts) == 1 and min(counts) - len(header) in (0, 1)
+    return is_short and is_even and min(counts) >= len(table.columns)
 
 
 def _is_drawing(table: Table) -> bool:

@@ -1,8 +1,9 @@
 """Gathers the letters of a PDF page into lines, and parts each line into cells."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import inf
 
 from pdfplumber.utils.clustering import cluster_objects
@@ -15,6 +16,7 @@ from firmware_app.modules.domain.ingest.marks import joined
 SPACE = 0.15  # of the font size: a wider gap parts two words
 _TAB = 1.2  # and a gap wider than this parts two columns
 _PADDING = 0.95  # as this does, if it is far wider than the spaces of its line
+_NARROW, _GRID_LINES = 0.4, 4  # and even this, in the same place on so many lines
 _OVERLAP, _TIGHT = 0.8, 1.4  # steps between lines, by the same measure
 _ROW_LINES = 7  # a cell of four lines, and others that are centred beside it
 _UNFINISHED = re.compile(r"(?:\w ?[,&–-]|\([^)]*| (?![ap]m|pp)[a-z]{2})$")
@@ -48,6 +50,34 @@ def cells_of(row: list[Mark]) -> list[list[Mark]]:
 
 def text_of(cell: list[Mark]) -> str:
     return joined(" ".join(word["text"] for word in cell))
+
+
+def in_columns(band: list[list[Mark]]) -> list[list[Mark]]:
+    """A gap too narrow to part one line's cells still does so, if it runs down every line."""
+    counts = {len(cells_of(row)) for row in band}
+    if len(band) < _GRID_LINES or len(counts) == 1:
+        return band
+    starts, right = [], -inf
+    for word in sorted((word for row in band for word in row), key=lambda word: word["x0"]):
+        starts += [word["x0"]] * (word["x0"] > right)
+        right = max(right, word["x1"])
+    for row in band:
+        for word, after in pairwise(row):
+            if after["x0"] - word["x1"] < _NARROW * word["height"]:
+                starts = [x for x in starts if not word["x0"] < x <= after["x0"]]
+    grid = [[list(c) for _, c in groupby(row, lambda w: bisect(starts, w["x0"]))] for row in band]
+    if len(starts) < max(counts) or any(len(row) < len(starts) for row in grid):
+        return band
+    return [[_as_cell(cell, text_of(cell)) for cell in row] for row in grid]
+
+
+def _as_cell(words: list[Mark], text: str) -> Mark:
+    return words[0] | {
+        "text": text,
+        "x1": max(word["x1"] for word in words),
+        "chars": [char for word in words for char in word["chars"]],
+        "is_cell": True,
+    }
 
 
 def unwrapped(rows: list[list[Mark]]) -> Iterator[list[Mark]]:
@@ -109,14 +139,10 @@ def _as_row(group: list[list[Mark]]) -> list[list[Mark]]:
         columns[-1] += cell
     order = {id(word): n for n, word in enumerate(word for row in group for word in row)}
     merged = [
-        group[0][0]
-        | {
-            "text": re.sub(r"(?<=\w-) ", "", text_of(sorted(words, key=lambda w: order[id(w)]))),
-            "x0": words[0]["x0"],
-            "x1": max(word["x1"] for word in words),
-            "chars": [char for word in words for char in word["chars"]],
-            "is_cell": True,
-        }
+        _as_cell(
+            words, re.sub(r"(?<=\w-) ", "", text_of(sorted(words, key=lambda w: order[id(w)])))
+        )
+        | {key: group[0][0][key] for key in ("top", "bottom", "height")}
         for words in columns
     ]
     return [merged] if merged[1:] else group
