@@ -15,16 +15,27 @@ FRAMES = 64  # of the loudspeaker's past, for the devices' delay and the room's 
 STEADINESS = 0.9995  # how much of the echo's path is taken to hold from one frame to the next
 FIRST_DOUBT = 0.3
 TRIMMED_EACH_FRAME = 8
+# Both steps let words through until they have heard this many frames from the loudspeaker. So
+# meanwhile, sound of which the filter leaves less than this share is taken for echo alone.
+LEARNING_FRAMES, MOSTLY_ECHO, SMOOTHING = 600, 0.5, 0.2
 
 
 class Canceller:
     def __init__(self) -> None:
         self._filter = RoomFilter()
         self._webrtc = pywebrtc_audio.EchoCanceller(HEARING_RATE)
+        self._frames_played, self._powers = 0, np.zeros(2)
 
     def process(self, near: Samples, far: Samples) -> tuple[Samples, Samples]:
         whole = self._filter.subtract(near, far)
-        return self._webrtc.process(whole, far), whole
+        clean = self._webrtc.process(whole, far)
+        if self._frames_played < LEARNING_FRAMES:
+            self._frames_played += bool(far.any())
+            self._powers += SMOOTHING * (np.array([near @ near, whole @ whole]) - self._powers)
+            heard, left = self._powers
+            if left < MOSTLY_ECHO * heard:
+                return np.zeros_like(clean), whole
+        return clean, whole
 
 
 class RoomFilter:

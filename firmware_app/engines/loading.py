@@ -144,26 +144,29 @@ class Loaders:
         # Each library is shared by two of the threads, and Python can deadlock if both import it.
         for shared in ("llama_cpp", "onnxruntime", "onnx"):
             importlib.import_module(shared)
-        heap.limit_slack()
         self._prompts = cache / "prompts" if cache else None
         self._paths, self._settings, self._threads = paths, settings, engine_threads(settings)
 
+    @heap.loading()
     def text(self) -> TextModels:
-        return _tidily(load_text_models(self._paths, self._threads))
+        return load_text_models(self._paths, self._threads)
 
+    @heap.loading()
     def talker(self, path: Path) -> Talker:
         from firmware_app.engines.llama import LlamaTalker
 
         talk, gpu = self._settings.talk, self._paths.gpu
-        return _tidily(LlamaTalker(path, talk, self._threads, gpu, self._prompts))
+        return LlamaTalker(path, talk, self._threads, gpu, self._prompts)
 
+    @heap.loading()
     def hearers(self) -> Hearers:
-        return _tidily(load_hearers(self._paths, self._threads))
+        return load_hearers(self._paths, self._threads)
 
+    @heap.loading()
     def voice(self, path: Path | None = None) -> Voice:
         from firmware_app.engines.piper import PiperSpeaker
 
-        return _tidily(PiperSpeaker(path or self._paths.voice, self._threads))
+        return PiperSpeaker(path or self._paths.voice, self._threads)
 
     def detector(self) -> VoiceDetector:
         from firmware_app.engines.silero import SileroDetector
@@ -267,11 +270,6 @@ def _by_field(reloading: ReloadingEngine[T]) -> T:
     models = reloading.engine
     present = (name for name, model in vars(models).items() if model)
     return type(models)(**{name: reloading.proxy(attrgetter(name)) for name in present})
-
-
-def _tidily(engine: T) -> T:
-    heap.trim()
-    return engine
 
 
 def open_recogniser(path: Path, threads: int) -> Recogniser:

@@ -20,6 +20,7 @@ from firmware_app.engines.onnx_options import session_from, session_options
 from firmware_app.engines.preparation.int8 import MATRIX_STEPS
 
 DECODER = "decoder_model_merged_quantized.onnx"
+SOUND = "encoder_hidden_states"
 START, END = 1, 2  # tokens
 MAX_TOKENS_PER_S = 7  # faster than anyone speaks: it only ends a loop
 # It hears a short word better with little silence before it, and the last word with some after.
@@ -71,7 +72,7 @@ class MoonshineRecogniser:
             return Transcript("", 0.0)
         padded = _framed(samples)
         (encoded,) = self._encoder.run(None, {"input_values": padded[None]})
-        read = self._reader.run(None, {"encoder_hidden_states": encoded, "input_ids": [[START]]})
+        read = self._reader.run(None, {SOUND: encoded})
         sound = {
             each.name.replace("present", "past_key_values"): values
             for each, values in zip(self._reader.get_outputs(), read, strict=True)
@@ -159,6 +160,10 @@ def _decoder_parts(path: Path) -> tuple[bytes, bytes]:
     model.opset_import.append(onnx.helper.make_opsetid(MICROSOFT, 1))
     branches = {attribute.name: attribute.g for attribute in model.graph.node[0].attribute}
     _round_head(branches["then_branch"])
+    for node in branches["else_branch"].node:
+        # These need only the size of the batch, for which they would run every layer before them.
+        if node.op_type == "Shape" and node.output[0].endswith("encoder_attn/Shape_output_0"):
+            node.input[0] = SOUND
 
     def part(branch: onnx.GraphProto, is_of_the_sound: bool) -> bytes:
         outputs = [each for each in branch.output if (".encoder." in each.name) == is_of_the_sound]

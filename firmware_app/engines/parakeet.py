@@ -15,7 +15,6 @@ from onnx import TensorProto
 from tokenizers import Tokenizer
 
 from firmware_app.contracts.speech import Samples
-from firmware_app.engines import heap
 from firmware_app.engines.graph import MICROSOFT, Graph
 from firmware_app.engines.mel import mel_filters
 from firmware_app.engines.weights import Weights
@@ -74,7 +73,6 @@ class ParakeetRecogniser:
             if number == config["num_hidden_layers"] - 1:
                 x = graph.op("LogSoftmax", graph.exact_linear(x, "ctc_head"))
             self._blocks.append(graph.start(("x", "distances", "shifts"), x, threads))
-            heap.trim()
 
     def hear(self, samples: Samples, cancelled: Callable[[], bool]) -> TokenChances | None:
         (x,) = self._subsampling.run(None, {"mel": self._mel(samples)[None, None]})

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firmware_app.contracts.errors import UsherError
+from firmware_app.engines import heap
 from firmware_app.engines.preparation.int8 import SCALES
 
 M = TypeVar("M")
@@ -61,7 +62,7 @@ class Weights:
 
 def load_8_bit(kind: Callable[[Path, Weights, int], M], weights: Path, threads: int) -> M:
     try:
-        with closing(Weights(weights)) as stored:
+        with heap.loading(), closing(Weights(weights)) as stored:
             return kind(weights, stored, threads)
     except Exception as error:  # numpy, tokenizers and onnxruntime share no narrower base
         raise UsherError(f"{weights} is not a model that loads. Run `usher models`.") from error

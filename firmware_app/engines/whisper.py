@@ -15,6 +15,7 @@ from pywhispercpp.model import Model
 from firmware_app.contracts.engines import Transcript
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.speech import HEARING_RATE, Samples
+from firmware_app.engines import heap
 from firmware_app.engines.preparation import formats
 from firmware_app.language import language
 
@@ -117,7 +118,8 @@ class OtherLanguagesRecogniser:
 
     @cached_property
     def _whisper(self) -> WhisperRecogniser:
-        return WhisperRecogniser(self._path, self._threads)
+        with heap.loading():
+            return WhisperRecogniser(self._path, self._threads)
 
 
 def _padded(samples: Samples) -> Samples:

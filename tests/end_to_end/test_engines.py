@@ -16,7 +16,7 @@ from firmware_app.contracts.speech import VOICE_LOUDNESS, loudness
 from firmware_app.devices.replayed.scene import read_sound
 from firmware_app.engines.espeak import EspeakVoices
 from firmware_app.engines.llama import TURN_OPENING_TOKENS, LlamaTalker
-from firmware_app.engines.moonshine import MoonshineRecogniser
+from firmware_app.engines.moonshine import DECODER, MoonshineRecogniser, _decoder_parts
 from firmware_app.engines.piper import STRETCH, PiperSpeaker, VoiceSession
 from firmware_app.engines.text.models import EndingReader
 from firmware_app.engines.whisper import WhisperRecogniser
@@ -149,6 +149,11 @@ def test_a_read_that_is_cancelled_inside_a_batch_keeps_none_of_it(talker):
     talker.read_ahead(history, lambda: next(asked) > 20)
     assert talker.tokens_read == before
     assert "moth" in recall(talker, history)[0]
+
+
+def test_the_recogniser_holds_its_decoder_only_once(paths):
+    published = paths.hear.with_name(DECODER)
+    assert sum(map(len, _decoder_parts(published))) < 1.05 * published.stat().st_size
 
 
 def test_damaged_files_are_named(paths, tmp_path, capfd):

@@ -17,7 +17,7 @@ SCALES = ".scales"
 MATRIX_STEPS = 63
 TABLE_STEPS = 127
 ADAPTER = "adapter"  # the entry that tells one fitting from another
-PIECES = "sentencepiece.bpe.model"
+_BESIDE = ("config.json", "tokenizer.json", "spiece.model", "sentencepiece.bpe.model")
 _TABLES = ("word_embeddings.weight", "shared.weight")
 _UNUSED = ("decoder.", "lm_head.", "encoder.embed_tokens.", "classifier.", "bert.pooler.")
 
@@ -42,8 +42,9 @@ def write_int8(sources: Path, target: Path, adapter: Path | None = None) -> None
             keep(key, values)
         if adapter:
             keep(ADAPTER, np.array(sha256_of(adapter)[:12]))
-    for name in ("config.json", PIECES if (sources / PIECES).exists() else "tokenizer.json"):
-        shutil.copyfile(sources / name, target.with_name(name))
+    for path in sources.iterdir():
+        if path.name in _BESIDE:
+            shutil.copyfile(path, target.with_name(path.name))
 
 
 def _stored(name: str, values: NDArray[np.float32]) -> Iterator[tuple[str, NDArray[Any]]]:

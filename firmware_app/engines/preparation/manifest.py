@@ -20,9 +20,7 @@ from firmware_app.contracts.errors import UsherError
 from firmware_app.language import language
 
 RECEIPT = "receipt.json"
-# Hashing this much takes milliseconds. It covers the voice activity model, for which
-# sherpa-onnx would exit the whole process rather than raise.
-ALWAYS_HASH_BYTES = 8_000_000
+ALWAYS_HASH_BYTES = 8_000_000  # hashing this much takes milliseconds
 
 
 @dataclass(frozen=True)

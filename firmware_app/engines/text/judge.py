@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sentencepiece import SentencePieceProcessor
 
-from firmware_app.engines import heap
 from firmware_app.engines.graph import MICROSOFT, Graph
-from firmware_app.engines.text.encoder import MAX_TOKENS, open_tokenizer
+from firmware_app.engines.text.encoder import MAX_TOKENS
 from firmware_app.engines.weights import Weights
 from firmware_app.language import language
 
+PIECES = "spiece.model"  # its tokenizer.json gives the same tokens, and takes 30 MB more
 CONCERN_DEPTHS = (20, 24)
 _POSITION_BIAS = "encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight"
 
@@ -23,14 +24,14 @@ class Judge:
 
     def __init__(self, path: Path, weights: Weights, threads: int) -> None:
         config = json.loads(path.with_name("config.json").read_bytes())
-        self._tokenizer = open_tokenizer(path)
+        self._pieces = SentencePieceProcessor(model_file=str(path.with_name(PIECES)))
         self._table = weights.table("shared.weight")
         by_distance = weights.whole(_POSITION_BIAS)
         self._bias = by_distance[_buckets(len(by_distance))].transpose(2, 0, 1)[None]
-        self._blocks = []
-        for number in range(config["num_layers"]):
-            self._blocks.append(_encoding(Graph(weights), config, number, threads))
-            heap.trim()
+        self._blocks = [
+            _encoding(Graph(weights), config, number, threads)
+            for number in range(config["num_layers"])
+        ]
         self._head = weights.whole("head.weight")[0], float(weights.whole("head.bias")[0])
 
     def score(self, question: str, text: str) -> float:
@@ -51,7 +52,7 @@ class Judge:
         return np.concatenate(means)
 
     def _ids(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, encode_special_tokens=True).ids)
+        return [*self._pieces.encode(text)[: MAX_TOKENS - 1], self._pieces.eos_id()]
 
     def _states(self, prompt: str) -> Iterator[NDArray[np.float32]]:
         """Of each token, after each block."""

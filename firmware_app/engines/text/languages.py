@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from firmware_app.contracts.conduct import EMERGENCIES, Concern, Need
-from firmware_app.engines.preparation.int8 import PIECES
 from firmware_app.engines.text.encoder import MAX_TOKENS, Layers, embedding_table
 from firmware_app.engines.weights import Weights, load_8_bit
 
+PIECES = "sentencepiece.bpe.model"
 CALLS_STAFF = "call_staff"
 # These were set on the chances that training.fit_languages holds out. A miss costs more than a
 # false alarm, but an English visitor must hardly ever be taken for a foreign one.
