@@ -3,8 +3,12 @@
 import numpy as np
 import pytest
 
-from firmware_app.contracts.engines import ECHO_FRAME
+from firmware_app.bench.hearing import POCKETSPHINX
+from firmware_app.contracts.engines import ECHO_FRAME, VAD_WINDOW
+from firmware_app.devices.replayed.scene import read_sound
 from firmware_app.engines.echo import Canceller
+from firmware_app.engines.silero import SileroDetector
+from firmware_app.modules.control.turn.listening import STOP_AFTER_S
 
 RATE = 16_000
 LAST = slice(-2 * RATE, None)
@@ -57,6 +61,36 @@ def test_a_visitor_who_speaks_over_the_echo_is_kept_whole(delay_ms, ringing_s):
     visitor[: LAST.start] = 0
     _, whole = cancel(echo_of(played, delay_ms, ringing_s) + visitor, played)
     assert db_below(visitor, whole - visitor) > 10
+
+
+def heard_as_a_voice_s(paths, near, far):
+    detector = SileroDetector(paths.vad, 0.5)
+    clean, _ = cancel(near, far)
+    windows = clean[: len(clean) // VAD_WINDOW * VAD_WINDOW].reshape(-1, VAD_WINDOW)
+    return np.array([*map(detector.is_speech, windows)]) * VAD_WINDOW / RATE
+
+
+@pytest.fixture(scope="module")
+def voices():
+    """A second of silence, and then three of speech."""
+    files = sorted((POCKETSPHINX / "librivox").glob("*.wav"))
+    sounds = (np.resize(read_sound(file, RATE), 3 * RATE) for file in files)
+    return [np.pad(0.08 * sound / sound.std(), (RATE, 0)) for sound in sounds]
+
+
+def test_its_first_words_after_a_start_are_not_taken_for_a_visitor(paths, voices):
+    leaks_s = [
+        heard_as_a_voice_s(paths, echo_of(played, delay_ms, 0.14), played).sum()
+        for played in voices
+        for delay_ms in (60, 120)
+    ]
+    assert max(leaks_s) < STOP_AFTER_S
+
+
+def test_a_visitor_can_cut_into_its_first_words(paths, voices):
+    played, visitor = voices[0], np.pad(voices[1][2 * RATE :], (2 * RATE, 0))
+    voiced_s = heard_as_a_voice_s(paths, echo_of(played, 60, 0.14) + visitor, played)
+    assert voiced_s[len(voiced_s) // 2 :].sum() >= STOP_AFTER_S
 
 
 def test_with_the_loudspeaker_silent_the_visitor_is_untouched():
