@@ -252,7 +252,7 @@ class Domain:
 
     async def _corrected(self, query: Query, facts: Facts, catalogue: Catalogue) -> Facts:
         found = next((each for each in facts.best_first[:1] if each.is_likely), None)
-        if found and any(each.is_typed for each in found.sources[:1]):
+        if found and found.sources and all(each.is_typed for each in found.sources):
             if found.confidence >= typed_answers.SETTLED:
                 return facts
             found = None

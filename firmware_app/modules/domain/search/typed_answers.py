@@ -4,10 +4,12 @@ from datetime import datetime, time
 from functools import partial
 
 from firmware_app.contracts.documents import Kind, Passage
+from firmware_app.contracts.intents import Intent
 from firmware_app.contracts.knowledge import Fact, TextModels
 from firmware_app.contracts.runtime import Worker
 from firmware_app.language import language
 from firmware_app.modules.domain import places
+from firmware_app.modules.domain.opening import WEEK_DAYS
 from firmware_app.modules.domain.search.catalogue import Catalogue
 from firmware_app.modules.domain.search.query import Query
 
@@ -47,7 +49,7 @@ async def overruling(
 
     def likeliest() -> tuple[Passage, float] | None:
         near = catalogue.nearest_typed(models.retriever.embed([asked])[0], NEAR_FROM)
-        near = [each for each in near if _is_of_the_same_hours(each, found, catalogue)]
+        near = [each for each in near if _is_of_the_same_hours(each, query, found, catalogue)]
         near = [each for each in near if fits(query, each) and each.text not in query.told]
         if not (near := near[:NEAREST]):
             return None
@@ -65,13 +67,44 @@ async def overruling(
     return typed if odds >= needed else None
 
 
-def _is_of_the_same_hours(typed: Passage, found: Fact | None, catalogue: Catalogue) -> bool:
-    """The models take the shop's hours for the venue's. Names tell them apart."""
-    if not (found and found.kind is Kind.HOURS):
+def _is_of_the_same_hours(
+    typed: Passage, query: Query, found: Fact | None, catalogue: Catalogue
+) -> bool:
+    """The models take the shop's hours, or Sunday's, for the venue's usual ones. Names and days
+    tell them apart."""
+    if not (found and (found.kind is Kind.HOURS or query.intent is Intent.HOURS)):
         return True
     midnight, asked = datetime.combine(catalogue.day, time.min), typed.question
-    whose = language.questions.sought(asked, asked, midnight, catalogue.diary.region).hours.key
-    return places.is_name_of(whose, found.subject, catalogue)
+    taught = language.questions.sought(asked, asked, midnight, catalogue.diary.region)
+    if query.sought.names_another_day and not taught.names_another_day:
+        named, covered = map(language.questions.particulars, (query.whole, typed.text))
+        if _depends_on_the_day(found) and not frozenset() < named <= covered:
+            return False
+    if found.kind is Kind.HOURS:
+        return places.is_name_of(taught.hours.key, found.subject, catalogue)
+
+    # Prose has no subject, so its words must show whose hours it gives.
+    def names_a_part(key: frozenset[str], text: str) -> bool:
+        return key <= language.venue.name_key(text) and not places.is_name_of(key, "", catalogue)
+
+    told = " ".join([found.text, *(f"{each.heading} {each.question}" for each in found.sources)])
+    wanted = query.sought.hours.key
+    return (
+        not names_a_part(wanted, told)
+        or names_a_part(taught.hours.key, told)
+        or names_a_part(wanted, f"{typed.question} {typed.text}")
+    )
+
+
+def _depends_on_the_day(found: Fact) -> bool:
+    """Hours that are the same every day are corrected for every day."""
+    if found.kind is not Kind.HOURS:
+        return any(each.isalpha() for each in language.questions.particulars(found.text))
+    return any(
+        0 < len(when.weekdays) < WEEK_DAYS or when.first_day or when.last_day or when.holiday
+        for source in found.sources
+        for when in source.when
+    )
 
 
 def _note(passage: Passage, catalogue: Catalogue) -> str:

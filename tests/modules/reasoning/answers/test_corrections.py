@@ -55,6 +55,37 @@ def test_a_correction_holds_for_its_question_in_other_words(kiosk, taught, answe
     assert [each for each in unlike if answer in kiosk.ask(each).text] == []
 
 
+def test_a_general_correction_leaves_the_hours_of_other_days_and_places(kiosk):
+    kiosk.add("hours.md", "Mon-Tue: 5pm-9pm\n\nWednesday: 9am-1pm\n\nSunday: closed\n")
+    kiosk.add(
+        "travel.md",
+        "# Travel\n\nThe bike shed is open from 7 am until 11 pm, so if you stay later than that "
+        "then it is best to leave your bike elsewhere.\n",
+    )
+    kiosk.type_answer("When do you close?", "Members can stay until 8 pm every day.")
+    expected = {
+        "What time do you shut?": "8 pm",
+        "What time do you close on Sunday?": "closed",
+        "What time do you close on Wednesday?": "1 pm",
+        "What time do you close tomorrow?": "1 pm",
+        "When does the bike shed close?": "11 pm",
+    }
+    assert [asked for asked, told in expected.items() if told not in kiosk.ask(asked).text] == []
+
+
+@pytest.mark.parametrize(
+    ("hours", "answer"),
+    [
+        ("We are open daily from 9 am to 5 pm.", "We now close at 6 pm."),
+        ("Mon-Sat: 9am-5pm\n\nSunday: 10am-4pm", "We close at 6 pm, and at 3 pm on Sunday."),
+    ],
+)
+def test_a_correction_holds_for_a_day_that_it_covers(kiosk, hours, answer):
+    kiosk.add("hours.md", hours)
+    kiosk.type_answer("When do you close?", answer)
+    assert kiosk.ask("What time do you close on Sunday?").text == answer
+
+
 def test_a_new_file_keeps_corrections_and_days_and_lists_those_that_no_longer_fit(kiosk):
     kiosk.add("prices.csv", PRICES + "Dog,£1\n", SEASON)
     with kiosk.library() as library:
