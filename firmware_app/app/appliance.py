@@ -228,7 +228,7 @@ class Appliance:
 
     def health(self) -> dict[str, Any]:
         troubles, microphone = self.setup.troubles.current, self.peripherals.microphone
-        has = {"camera": self.setup.camera, "screen": self.setup.has_screen}
+        has = {"camera": self.peripherals.found_camera, "screen": self.setup.has_screen}
         return {
             "devices": {
                 name: bool(has.get(name, self.setup.sound)) and name not in troubles

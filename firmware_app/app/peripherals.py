@@ -135,6 +135,10 @@ class Peripherals:
         sighting = self._sight.sighting if self._sight else None
         return sighting.people if sighting else None
 
+    @property
+    def found_camera(self) -> bool:
+        return bool(self._sight and self._sight.found_camera)
+
     def set_power(self, power: PowerState) -> None:
         if power != self.power:
             self.power = power

@@ -48,6 +48,7 @@ class SightThread:
         self._closing = self._rests = False
         self._scans = True
         self.has_looked = threading.Event()
+        self.found_camera = False  # at the last look, so it stands while sight rests
 
     @property
     def sighting(self) -> Sighting | None:
@@ -119,6 +120,7 @@ class SightThread:
             self._retry.failed(self._clock.monotonic())
             self._pace.looked(self._retry.due_at, 0.0, False)
             return
+        self.found_camera = at is not None
         work_s = time.thread_time() - began if was_seeing else 0.0  # loading is not paid back
         anyone = bool(self.sighting and self.sighting.people)
         # A frame is older than its arrival by the camera's own delay, which the pace must not see.

@@ -37,7 +37,7 @@ def test_a_first_visit_goes_from_the_code_to_a_sourced_answer(stranger, kiosk, t
     manager.presses("Next")
     for device in ("Microphone", "Loudspeaker", "Camera"):
         expect(manager.page.locator(".check", has_text=device)).to_contain_text(
-            re.compile("Working|Not working")
+            re.compile("Working|Not working|None found")
         )
     manager.presses(re.compile("Try it"))
     manager.presses("Finish")

@@ -14,6 +14,7 @@ from firmware_app.app.appliance import Setup
 from firmware_app.app.startup import started
 from firmware_app.contracts.errors import UsherError
 from firmware_app.contracts.screen import Touch
+from firmware_app.devices.reopening_camera import ReopeningCamera
 from firmware_app.devices.replayed.camera import ReplayedCamera
 from firmware_app.devices.replayed.recorded import UnseenScreen
 from firmware_app.devices.sound_card import SoundCard
@@ -117,6 +118,17 @@ def test_when_hot_it_sheds_sight_and_still_answers(kiosk, monkeypatch):
     monkeypatch.setattr(peripherals, "COOLING_S", 0)
     kiosk.until(kiosk.sees)
     assert "temperature" not in kiosk.troubles.current
+
+
+def test_a_camera_that_is_not_found_is_not_said_to_work(kiosk):
+    def works():
+        return kiosk.appliance.health()["devices"]["camera"]
+
+    kiosk.until(works)
+    with patch.object(ReopeningCamera, "take", lambda _: time.sleep(0.05)):
+        kiosk.until(lambda: not works())
+        assert "camera" not in kiosk.appliance.health()["troubles"]
+    kiosk.until(works)
 
 
 def test_it_shows_and_says_how_to_set_it_up(kiosk, monkeypatch, tmp_path):

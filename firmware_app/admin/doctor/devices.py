@@ -41,23 +41,29 @@ JUDGED_FROM_FRAMES = 3000
 
 def check_camera(settings: Camera, clock: Clock) -> Iterator[Finding]:
     if settings.source.strip() == "off":
-        yield CAMERA.note("It is switched off in camera.source.")
+        yield _no_camera(settings)
         return
     timeouts = CameraTimeouts(opening_s=CameraTimeouts().slow_opening_s)
     with closing(ReopeningCamera(RealCamera(settings), clock, timeouts)) as watch:
         try:
-            yield _look(watch)
+            yield _look(watch) or _no_camera(settings)
         except UsherError as error:
             yield CAMERA.warning(*cause_and_cure(error))
 
 
-def _look(watch: ReopeningCamera) -> Finding:
+def _no_camera(settings: Camera) -> Finding:
+    if settings.source.strip() == "off":
+        return CAMERA.note("It is switched off in camera.source.")
+    return CAMERA.note(
+        "There is none, so Usher greets nobody and answers any speech that it hears.",
+        "Plug one in if you want it to see.",
+    )
+
+
+def _look(watch: ReopeningCamera) -> Finding | None:
     for _ in range(EXPOSING_FRAMES):
         if not (shot := watch.take()):
-            return CAMERA.note(
-                "There is none, so Usher greets nobody and answers any speech that it hears.",
-                "Plug one in if you want it to see.",
-            )
+            return None
         if not (fault := Light.of(shot.picture).fault(shot.picture)):
             height, width, _ = shot.picture.shape
             return CAMERA.ok(f"It gives pictures of {width} by {height}.")
@@ -157,8 +163,14 @@ def check_running(data: Path, settings: Settings) -> Iterator[Finding]:
     for part, trouble in health["troubles"].items():
         yield Check(part).warning(*cause_and_cure(trouble))
     for part, works in health["devices"].items():
-        if works and part not in health["troubles"]:
+        if part in health["troubles"]:
+            continue
+        if works:
             yield Check(part).ok("Usher reports no trouble with it.")
+        elif part == "camera":
+            yield _no_camera(settings.camera)
+        else:
+            yield Check(part).note("Usher was started without one.")
     yield from suggest_preset(health["microphone"] or "", settings)
     frames, late = health["frames"], health["late_frames"]
     if frames >= JUDGED_FROM_FRAMES and late > MOST_LATE * frames:

@@ -124,7 +124,7 @@ def test_without_its_talk_model_it_can_still_run(tmp_path, settings, expect):
 def test_a_running_appliance_is_asked_and_no_device_is_opened(monkeypatch, data, expect):
     monkeypatch.setattr(pyaudio, "PyAudio", lambda: pytest.fail("it opened the sound card"))
     health = {
-        "devices": {"microphone": True, "speaker": False},
+        "devices": {"microphone": True, "speaker": False, "camera": False},
         "troubles": {"speaker": "No speaker. Plug one in."},
         "microphone": "reSpeaker XVF3800 4-Mic Array: USB Audio",
         "frames": 10_000,
@@ -138,10 +138,12 @@ def test_a_running_appliance_is_asked_and_no_device_is_opened(monkeypatch, data,
         async with serving(data / SOCKET, answer):
             return await asyncio.to_thread(examined, data)
 
+    (data / "settings.toml").write_text('camera.source = "auto"')
     with lock_of(data):
         expect(examined(data), "appliance", "warning", "may be starting")
         findings = asyncio.run(while_it_answers())
     expect(findings, "microphone", "ok", "no trouble")
     expect(findings, "speaker", "warning", "Plug one in")
+    expect(findings, "camera", "note", "There is none")
     expect(findings, "array", "note", 'array.preset = "respeaker-xvf3800"')
     expect(findings, "face", "warning", "5% of its frames")

@@ -10,6 +10,7 @@ import { toast } from "../kit/toast.js";
 
 const EVERY_MS = 400;
 const QUIETEST_DB = -70;
+const ABSENT = "None is plugged in, or it is switched off in the settings.";
 
 export const loudness = (db) => 1 - (db ?? QUIETEST_DB) / QUIETEST_DB;
 
@@ -21,16 +22,16 @@ function check(picture, title, advice, without, test) {
     words,
     test,
   );
-  const showState = whenChanged(state, (ok) =>
-    ok ? badge("Working", "good") : badge("Not working", "warn"),
+  const showState = whenChanged(state, ([ok, trouble]) =>
+    ok ? badge("Working", "good") : badge(trouble ? "Not working" : "None found", "warn"),
   );
   const showWords = whenChanged(words, ([ok, detail]) => [
     h("p", ok ? advice : without),
     detail && h("p.quiet", detail),
   ]);
   const show = ({ ok, trouble, in_use: name }) => {
-    showState(ok);
-    showWords([ok, ok ? name && `In use: ${name}` : trouble]);
+    showState([ok, trouble]);
+    showWords([ok, ok ? name && `In use: ${name}` : (trouble ?? ABSENT)]);
     test.hidden = !ok;
   };
   return { node, show };
