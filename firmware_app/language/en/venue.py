@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import time
 
 from firmware_app.contracts.documents import Kind, Passage, Place
@@ -11,8 +11,9 @@ from firmware_app.language.en.asking.forms import PRONOUN
 from firmware_app.language.en.asking.parties import ages_of, group_of
 from firmware_app.language.en.claims import claims_in as claims_in
 from firmware_app.language.en.spoken.rule import words as word_set
-from firmware_app.language.en.spoken.vocabulary import CALENDAR, STARTERS, UNITS
+from firmware_app.language.en.spoken.vocabulary import CALENDAR, DETERMINERS, STARTERS, UNITS
 from firmware_app.language.en.text import (
+    everyday_words,
     plain,
     split_sentences,
     topic_words,
@@ -21,6 +22,7 @@ from firmware_app.language.en.text import (
 from firmware_app.language.en.written import nouns
 from firmware_app.language.en.written.bans import banned_place
 from firmware_app.language.en.written.grammar import (
+    PREPOSITIONS,
     a,
     be,
     capital,
@@ -33,6 +35,7 @@ from firmware_app.language.en.written.grammar import (
 from firmware_app.language.en.written.places import is_place
 from firmware_app.language.en.written.prices import fixed_price
 from firmware_app.language.en.written.subjects import main_clause
+from firmware_app.language.en.written.verbs import COMMANDS
 
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ][^\W\d_]*"
 _NAME = re.compile(rf"\b{_WORD}(?: (?:(?:of|on|the|de|van|von) ){{0,2}}{_WORD})*")
@@ -47,6 +50,8 @@ _USUAL = {
 _ASPECTS = {Kind.HOURS: "opening hours", Kind.ROUTE: "step-free route", Kind.PRICE: "price"}
 _OF_A_DOCUMENT = word_set("""visitor visitors guest guide information directory faq faqs welcome to
     about visiting handbook""")
+# A title that has one of these speaks to the reader.
+_OF_A_PAGE = word_set("us we our you your me my here how what where when why who")
 
 TELLING_WORDS = 6
 
@@ -153,21 +158,41 @@ def _opening(text: str) -> str:
     return text[: BUTTON_CHARACTERS - 1].rsplit(" ", 1)[0].rstrip(",;:") + "…"
 
 
-def venue_name(titles: Iterable[str], mentioned: Iterable[str]) -> str:
-    """From a title that is a name: one that ends as a venue's does, or that the text uses too."""
-    known = set(mentioned)
-    for title in titles:
-        parts = _tidy(title.partition(":")[0]).split()
-        whole = len(parts)
+def venue_name(titles: Iterable[str], mentioned: Mapping[str, int]) -> str:
+    """`mentioned` gives the number of documents that use each name.
+
+    Most titles name a page. One names the venue if it welcomes to it, ends as a venue's name does,
+    or has an unusual word and is either a guide's title or a name that no other is used more than.
+    """
+    most = max((count for name, count in mentioned.items() if " " in name), default=0)
+    found = []
+    for title in (part for each in titles for part in each.partition(":")[0].split(" | ")):
+        whole = _tidy(title).split()
+        parts = list(whole)
         while parts and plain(parts[-1]) in _OF_A_DOCUMENT:
             parts.pop()
         while parts and plain(parts[0]) in _OF_A_DOCUMENT | {"the"}:
             parts.pop(0)
-        name = " ".join(parts)
-        is_name = len(words(name)) > 1 and parts[0][0].isupper() and parts[-1][0].isupper()
-        if is_name and (len(parts) < whole or head_noun(name) in nouns.VENUES or name in known):
-            return name
-    return ""
+        is_of_a_guide = len(parts) < len(whole)
+        if parts and plain(parts[0]) in COMMANDS and " ".join(parts[1:]) in mentioned:
+            parts.pop(0)  # "Join", "Explore"
+        said = words(name := " ".join(parts))
+        if len(said) < 2 or _OF_A_PAGE.intersection(said) or _is_about_doing(said):
+            continue
+        is_unusual = not all(is_common(w) or singular(w) in everyday_words() for w in said)
+        if (parts[0][0].isupper() and parts[-1][0].isupper()) and (
+            plain(title).startswith("welcome to ")
+            or head_noun(name) in nouns.VENUES
+            or (is_unusual and (is_of_a_guide or mentioned.get(name) == most))
+        ):
+            found.append(name)
+    return max(found, key=lambda name: mentioned.get(name, 0), default="")
+
+
+def _is_about_doing(title: Sequence[str]) -> bool:
+    """As "Using the Library" is, and "Reading Museum" is not."""
+    is_verb = title[0] in COMMANDS or title[0].endswith("ing")
+    return is_verb and title[1] in DETERMINERS | PREPOSITIONS
 
 
 def question_for(passage: Passage) -> tuple[Kind, str]:

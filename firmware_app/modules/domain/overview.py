@@ -1,5 +1,6 @@
 """What this place is, and what follows a passage for someone who wants to hear more."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,7 +18,8 @@ def with_the_name(found: Facts, catalogue: Catalogue) -> Facts:
     """No sentence may say what the venue is called, but a document's title often does."""
     shelves = sorted(catalogue.shelves, key=lambda shelf: -len(shelf.document.ids))
     titles = (shelf.title for shelf in shelves)
-    if not (name := language.venue.venue_name(titles, catalogue.names.mentions)):
+    mentioned = Counter(name for shelf in shelves for name in shelf.names.mentions)
+    if not (name := language.venue.venue_name(titles, mentioned)):
         return found
     this_is = Stated(language.line("answers.this_is", venue=name), Saying.THIS_IS, name)
     named = Fact(this_is.text, (), 1.0, stated=(this_is,))
