@@ -8,6 +8,7 @@ import hashlib
 import importlib.metadata
 import re
 import sqlite3
+import zipfile
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -27,6 +28,7 @@ from firmware_app.modules.storage.migrations import migrations, visitor_migratio
 
 APPLICATION_ID, FORMAT = int.from_bytes(b"Ushr"), 1
 MAIN, SETTINGS, MANIFEST = "usher.db", "settings.toml", "manifest.json"
+EXPORT_CONTENTS = "usher.json"  # by which an export is known from any other zip file
 DATABASES = {MAIN: migrations, PEOPLE: visitor_migrations}
 MAX_BYTES = 2_000_000_000  # of the file, and of all that it unpacks to
 MAX_FILES, MAX_PEOPLE, PART_BYTES = 5_000, 200_000, 1_000_000
@@ -84,9 +86,30 @@ def opened(file: Path) -> Iterator["Backup"]:
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CANTOPEN:
             raise UsherError(f"Cannot read {file}. Check its permissions.") from error
+        if _is_an_export(file):
+            raise BadBackup(
+                f"{file} is an export, not a backup. Use Import, under Health in the console."
+            ) from error
         raise damaged(file, str(error)) from error
     except (zlib.error, ValueError, TypeError) as error:
         raise damaged(file, "its contents cannot be read") from error
+
+
+def is_a_backup(file: Path) -> bool:
+    """By its mark alone, so it may yet be damaged."""
+    try:
+        with closing(connect_to(file)) as connection:
+            return bool(connection.execute("PRAGMA application_id").fetchone() == (APPLICATION_ID,))
+    except sqlite3.Error:
+        return False
+
+
+def _is_an_export(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as zipped:
+            return EXPORT_CONTENTS in zipped.namelist()
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return False
 
 
 def damaged(file: Path, finding: str) -> BadBackup:

@@ -7,7 +7,7 @@ import re
 import secrets
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, time
 from pathlib import Path
 
 import psutil
@@ -21,7 +21,10 @@ from firmware_app.modules.storage.copies import BACKUPS, SUFFIX
 
 UNDOING = "-before-restore"
 UNDOING_KEPT = 3
-_NAME = re.compile(rf"(\d{{6,}})-(\d{{4}}-\d\d-\d\d)({UNDOING})?{re.escape(SUFFIX)}")
+_NAME = re.compile(
+    r"(?P<number>\d{6,})-(?P<day>\d{4}-\d\d-\d\d)(?:-(?P<time>\d{6}))?"
+    rf"(?P<undoing>{UNDOING})?{re.escape(SUFFIX)}"
+)
 
 OWN_NAME = "stick-folder"  # a file among the backups, with the name of this kiosk's folder
 NOT_DISKS = ("tmpfs", "ramfs", "overlay", "autofs")
@@ -34,10 +37,15 @@ class StoredBackup:
     day: date
     size_bytes: int
     before_restore: bool
+    time_of_day: time | None  # only for a kind of which one day may have several
 
     @property
     def name(self) -> str:
         return self.path.name
+
+    @property
+    def at(self) -> date | datetime:
+        return datetime.combine(self.day, self.time_of_day) if self.time_of_day else self.day
 
 
 def kept_in(folder: Path) -> list[StoredBackup]:
@@ -46,8 +54,15 @@ def kept_in(folder: Path) -> list[StoredBackup]:
     for path in folder.glob(f"*{SUFFIX}"):
         with suppress(FileNotFoundError, ValueError):
             if named := _NAME.fullmatch(path.name):
-                number, day = int(named[1]), date.fromisoformat(named[2])
-                found.append(StoredBackup(path, number, day, path.stat().st_size, bool(named[3])))
+                backup = StoredBackup(
+                    path=path,
+                    number=int(named["number"]),
+                    day=date.fromisoformat(named["day"]),
+                    size_bytes=path.stat().st_size,
+                    before_restore=bool(named["undoing"]),
+                    time_of_day=time.fromisoformat(named["time"]) if named["time"] else None,
+                )
+                found.append(backup)
     return sorted(found, key=lambda each: -each.number)
 
 
@@ -58,8 +73,9 @@ def kept(data: Path) -> list[StoredBackup]:
 def next_file(data: Path, clock: Clock, before_restore: bool = False) -> Path:
     (data / BACKUPS).mkdir(mode=0o700, exist_ok=True)
     number = 1 + max((each.number for each in kept(data)), default=0)
-    day = Calendar(data, clock).read().stamp.date()
-    return data / BACKUPS / f"{number:06}-{day}{UNDOING * before_restore}{SUFFIX}"
+    now = Calendar(data, clock).read().stamp
+    ending = f"-{now:%H%M%S}{UNDOING}" if before_restore else ""
+    return data / BACKUPS / f"{number:06}-{now.date()}{ending}{SUFFIX}"
 
 
 def thin(folder: Path, keep: int) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from firmware_app.admin.backups import making, restoring
+from firmware_app.admin.backups.archive import EXPORT_CONTENTS, is_a_backup
 from firmware_app.admin.console import changes, limits, logos
 from firmware_app.admin.console.refusals import Refused
 from firmware_app.admin.knowledge import (
@@ -33,7 +34,7 @@ from firmware_app.modules.domain import pictures
 from firmware_app.modules.domain.ingest.limits import MARKUP_BYTES, PARAGRAPH_CHARACTERS, PASSAGES
 from firmware_app.settings.loading import chosen_settings, load_settings
 
-FORMAT, CONTENTS = 1, "usher.json"
+FORMAT, CONTENTS = 1, EXPORT_CONTENTS
 MAX_MEMBERS = 5_000
 LOGO = "look.logo"
 # Directions, devices and hours belong to the kiosk where it stands.
@@ -43,6 +44,7 @@ CARRIED = (
 )
 _PICTURE = re.compile(rf"{pictures.FOLDER}/[0-9a-f]+\.[a-z]+")
 NOT_ONE = "That file is damaged, or is not an export of Usher's. Export it again."
+A_BACKUP = "That file is a backup, not an export. Use “Restore from a file”, under Health."
 
 
 class Stamp(BaseModel):
@@ -163,6 +165,8 @@ def _names_in(contents: Contents) -> dict[str, list[str]]:
 
 def _read(file: Path) -> Contents:
     """Puts the pictures and the logo beside the file."""
+    if is_a_backup(file):
+        raise UsherError(A_BACKUP)
     try:
         with zipfile.ZipFile(file) as archive:
             _check_sizes(archive)

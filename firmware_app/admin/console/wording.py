@@ -1,7 +1,7 @@
 """Rewords a message that was written for a terminal, for someone who has only the console."""
 
 import re
-from datetime import date
+from datetime import date, time
 
 from firmware_app.contracts.settings import Settings
 from firmware_app.settings.labels import label_of
@@ -23,7 +23,10 @@ _REWORDED = {
     r"; the log says why\.| The log says why;": ".",
     r"[Rr]un `usher models`[^.]*": "If this goes on, have Usher installed again",
 }
-_BACKUP = re.compile(rf"{_PATH}\d+-(?P<day>\d{{4}}-\d\d-\d\d)(?P<undo>-before-restore)?\.usher")
+_BACKUP = re.compile(
+    rf"{_PATH}\d+-(?P<day>\d{{4}}-\d\d-\d\d)(?:-(?P<time>\d{{6}}))?"
+    r"(?P<undo>-before-restore)?\.usher"
+)
 _SETTING = re.compile(rf"(?<![\w/])(?:{'|'.join(Settings.model_fields)})(?:\.[a-z_]+)+\b")
 
 
@@ -38,7 +41,9 @@ def for_the_page(said: str) -> str:
 
 def _backup_named(found: re.Match[str]) -> str:
     day = date.fromisoformat(found["day"])
-    return f"the backup of {day.day} {day:%B}{' marked “before a change”' * bool(found['undo'])}"
+    at = f" at {time.fromisoformat(found['time'])}" if found["time"] else ""
+    marked = " marked “before a change”" if found["undo"] else ""
+    return f"the backup of {day.day} {day:%B}{at}{marked}"
 
 
 def _setting_named(found: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import tarfile
 import threading
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from firmware_app import cli
 from firmware_app.admin.backups import archive, stored
 from firmware_app.admin.backups.making import back_up
 from firmware_app.admin.backups.restoring import put_back, restore, settings_in
+from firmware_app.admin.console import package
 from firmware_app.admin.requests import serving
 from firmware_app.app.data_folder import lock_of
 from firmware_app.contracts.errors import UsherError
@@ -58,6 +60,26 @@ def test_a_restore_can_be_undone(kiosk, file):
     assert str(undo.path) in notes[-1]
     restore(kiosk.data, undo.path, kiosk.clock)
     assert contents(kiosk.data) == kiosk.after | {"map.png": b"\x89PNG map"}
+
+
+def test_two_backups_before_a_change_on_one_day_are_told_apart(kiosk, file):
+    for _ in range(2):
+        restore(kiosk.data, file, kiosk.clock)
+        kiosk.clock.now += 20
+    (kiosk.data / "backups/000000-2030-01-02-before-restore.usher").touch()  # with no time
+    second, first, older = stored.kept(kiosk.data)
+    assert (second.at - first.at).total_seconds() == 20
+    assert (str(older.at), older.before_restore) == ("2030-01-02", True)
+
+
+def test_an_export_and_a_backup_each_point_to_their_own_way_in(kiosk, file, tmp_path):
+    with zipfile.ZipFile(export := tmp_path / "next.venue", "w") as zipped:
+        zipped.writestr(package.CONTENTS, "{}")
+    with pytest.raises(UsherError, match=r"is an export.*Import"):
+        restore(kiosk.data, export, kiosk.clock)
+    with pytest.raises(UsherError, match=r"is a backup.*Restore from a file"):
+        package.examine(kiosk.data, file)
+    assert contents(kiosk.data) == kiosk.after
 
 
 def test_the_commands_move_a_kiosk_without_its_secrets(kiosk, tmp_path, monkeypatch, capsys):

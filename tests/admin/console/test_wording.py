@@ -13,6 +13,10 @@ from firmware_app.modules.storage.database import Database
             "To undo this, restore the backup of 14 May marked “before a change”.",
         ),
         (
+            "To undo this, restore /data/backups/000004-2030-05-14-090507-before-restore.usher.",
+            "To undo this, restore the backup of 14 May at 09:05:07 marked “before a change”.",
+        ),
+        (
             "/data/usher.db was written by a newer Usher. Upgrade this one.",
             "The kiosk's store was written by a newer Usher. Upgrade this one.",
         ),

@@ -82,7 +82,7 @@ def backups(site: At) -> Json:
     """
     return {
         "backups": [
-            {"name": b.name, "at": b.day, "bytes": b.size_bytes, "before_restore": b.before_restore}
+            {"name": b.name, "at": b.at, "bytes": b.size_bytes, "before_restore": b.before_restore}
             for b in kept(site.data)
         ],
         "drives": changes.drives(),

@@ -63,7 +63,9 @@ export function backupsPage() {
   }
 
   function row({ name, at, bytes, before_restore: isBeforeRestore }) {
-    const when = `${date(at)}${isBeforeRestore ? ", before a change" : ""}`;
+    // The time is written as in the message that says which backup undoes a change.
+    const [, time] = at.split("T");
+    const when = `${date(at)}${time ? ` at ${time}` : ""}${isBeforeRestore ? ", before a change" : ""}`;
     return h(
       "li",
       h("span.disc", icon("disk")),
