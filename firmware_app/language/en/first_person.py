@@ -6,9 +6,10 @@ Only pronouns and the verbs that agree with them are changed, so nothing is adde
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import takewhile
 
 from firmware_app.language.en.spoken.rule import table, words
-from firmware_app.language.en.spoken.vocabulary import DETERMINERS, UNITS
+from firmware_app.language.en.spoken.vocabulary import DETERMINERS, FUNCTION_WORDS, UNITS
 from firmware_app.language.en.text import split_sentences
 from firmware_app.language.en.written import verbs
 from firmware_app.language.en.written.grammar import PREPOSITIONS, capital
@@ -34,6 +35,16 @@ _AGREEING = table(
 _ADVERBS = words("also still always never often sometimes once just now only even already then")
 _OPENING_A_CLAUSE = words("""and but or so because when whenever while if though although since as
     that where until before after why how what which who whom unless""")
+_OPENING_A_PHRASE = (
+    PREPOSITIONS
+    | _ADVERBS
+    | words("""when whenever while if though although since as because every each most some all
+    many last this these one twice long""")
+)
+# What follows their object looks like its verb: "make you laugh", "bring you tea".
+_TWO_PLACE = words("""make made let help helped see saw hear heard watch watched give gave bring
+    brought tell told teach taught call called find found keep kept feed fed send sent buy bought
+    offer offered think thought consider considered""")
 _OF_CHARACTER = words("""like love hate adore dislike prefer enjoy fear detest loathe collect dream
     hope wish think believe know speak sing hum dance play read watch listen talk chat laugh work
     help sleep drink admire miss fancy worry try feel look care greet guard share say ask answer
@@ -133,9 +144,13 @@ def _turned(sentence: str, own: str) -> str:
     lowered = ["", *(token[0].lower() for token in tokens), ""]
     said, end = "", 0
     is_own = awaits_verb = may_go_on = False  # of the clause: whose it is, and where it has got to
-    for token, before, after in zip(tokens, lowered, lowered[2:], strict=False):
+    for number, (token, before, after) in enumerate(
+        zip(tokens, lowered, lowered[2:], strict=False), start=1
+    ):
         word, plain = token[0], _plain_verb(token[0])
-        if pronoun := _pronoun(word.lower(), before, after, own, is_own):
+        opens = not before.isalnum() or before in _OPENING_A_CLAUSE
+        opens |= not is_own and _ends_an_opening_phrase(lowered[1:number], lowered[number:])
+        if pronoun := _pronoun(word.lower(), opens, after, own, is_own):
             word = pronoun
             is_own, awaits_verb = is_own or pronoun.startswith("I"), pronoun == "I"
         elif word not in _ADVERBS and not word.endswith("ly"):
@@ -150,11 +165,30 @@ def _turned(sentence: str, own: str) -> str:
     return said
 
 
-def _pronoun(word: str, before: str, after: str, own: str, is_in_own_clause: bool) -> str:
+def _ends_an_opening_phrase(before: list[str], rest: list[str]) -> bool:
+    """Whether a subject and its verb come next, as after "Before every show" with no comma."""
+    phrase = list(takewhile(lambda each: each[0].isalnum(), reversed(before)))[::-1]
+    if phrase[:1] in (["and"], ["but"], ["so"]):
+        phrase = phrase[1:]
+    if not phrase or phrase[-1] in PREPOSITIONS | {"about", "like"}:
+        return False
+    is_noun = len(phrase) > 1 and phrase[-2] in DETERMINERS | PREPOSITIONS
+    if _plain_verb(phrase[-1]) in _TWO_PLACE and not is_noun:
+        return False
+    subject, *following = rest
+    verb = next(each for each in following if each not in _ADVERBS and not each.endswith("ly"))
+    is_past = verb in verbs.PAST or verb.endswith("ed")
+    agrees = is_past or (_plain_verb(verb) == verb) == (subject == "you")
+    is_small = verb in FUNCTION_WORDS | PREPOSITIONS or re.search(r"[aeiou].*ing$", verb)
+    is_verb = _plain_verb(verb) in _PLAIN or (verb.isalpha() and not is_small)
+    is_opening = len(phrase) == 1 or phrase[0] in _OPENING_A_PHRASE or phrase[-1] == "ago"
+    return is_opening and is_verb and agrees
+
+
+def _pronoun(word: str, opens: bool, after: str, own: str, is_in_own_clause: bool) -> str:
     """The first person's word for this one, if it means the character."""
     possessive, as_object, reflexive = _FORMS.get(own, ("", "", ""))
     subject, _, contracted = word.partition("'")
-    opens = not before.isalnum() or before in _OPENING_A_CLAUSE
     is_subject = after[:1].isalpha() and (
         opens
         or after in verbs.AUXILIARIES

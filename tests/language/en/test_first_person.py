@@ -64,6 +64,29 @@ def test_what_is_said_of_another_stays_theirs(backstory, said):
 
 
 @pytest.mark.parametrize(
+    ("backstory", "said"),
+    [
+        ("Before every show you whisper to Ann.", "Before every show I whisper to Ann."),
+        ("Before the big show Max whispers to Ann.", "Before the big show I whisper to Ann."),
+        ("On wet days you often polish your hat.", "On wet days I often polish my hat."),
+        ("Every night you sing.", "Every night I sing."),
+        ("Years ago you guarded a mill.", "Years ago I guarded a mill."),
+        ("Backstage you juggle.", "Backstage I juggle."),
+        ("After the watch you doze.", "After the watch I doze."),
+        ("On Sundays children make you laugh.", "On Sundays children make me laugh."),
+        ("On Sundays children toss you biscuits.", "On Sundays children toss me biscuits."),
+        ("On Sundays children bring Max biscuits.", "On Sundays children bring me biscuits."),
+        ("At night the staff polish you carefully.", "At night the staff polish me carefully."),
+        ("At night the staff wheel you to bed.", "At night the staff wheel me to bed."),
+        ("At noon the people near you cheer.", "At noon the people near me cheer."),
+        ("Children who meet you laugh.", "Children who meet me laugh."),
+    ],
+)
+def test_a_subject_is_told_from_an_object_where_no_comma_shows_it(backstory, said):
+    assert facts(backstory, "Max") == (said,)
+
+
+@pytest.mark.parametrize(
     "order",
     [
         "Always be polite.",
