@@ -88,6 +88,19 @@ def test_a_word_of_the_last_reply_is_spelled(mill):
     assert reply.text == "grain42 is spelled G, R, A, I, N, 4, 2."
 
 
+@pytest.mark.parametrize(
+    ("words", "adjusts"),
+    [
+        ("What's your top speed?", False),
+        ("How loud can you shout?", False),
+        ("Why are you talking so fast?", True),
+        ("How about you speak more slowly?", True),
+    ],
+)
+def test_a_question_about_the_character_does_not_change_its_voice(mill, words, adjusts):
+    assert (mill.ask(words).text == language.line("talk.how_is_this")) == adjusts
+
+
 def test_it_says_what_the_place_is(mill):
     mill.add("home.md", "# Welcome to Elmhurst Mill\n\nWe hope that you enjoy your day.\n")
     assert "Elmhurst Mill" in mill.ask("So what is this place?").text
