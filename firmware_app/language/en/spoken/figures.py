@@ -31,6 +31,9 @@ _RANGE_START = re.compile(
     rf"|{_MOMENT}) ?$"
 )
 _RANGE_END = re.compile(rf" ?(?:[£$€¥]?\d|{_MOMENT})")
+TILDE = "[~〜∼～]"
+_CLOCK = r"(?:\d ?[ap]\.?m\b\.?|\d:\d\d)"
+_CLOCK_END = r"(?![\d.]+ ?(?:min|h(?:ou)?rs?\b|people|k?m\b|miles?\b))[\da-z]"
 _PROPORTION = re.compile(
     r"\b(?:ratios?|odds|gradient)\b|\bscale(?: of| is|:)? \||\| (?:scale|model|supervision)", re.I
 )
@@ -64,6 +67,13 @@ def is_range(lead: str, rest: str) -> bool:
     noun = re.search(r"(\w+) \w+ $", lead)
     weekday = last_word(lead).endswith("day") and not first_word(rest).isalpha()
     return not (weekday or (noun and noun[1].lower() in LABELS))
+
+
+def is_tilde_range(lead: str, rest: str) -> bool:
+    """Whether a tilde between them means "to", and not "about" as in "2 pm ~45 minutes"."""
+    if re.search(rf"{_CLOCK} ?$", lead, re.I):
+        return is_range(lead, rest) and bool(re.match(rf" ?{_CLOCK_END}", rest, re.I))
+    return is_range(lead, rest) and (rest.startswith(" ") or not lead.endswith(" "))
 
 
 @rule(rf"(?<![\w/]){any_of(_IDIOMS)}(?!\w|/\d\d\b)")
@@ -134,6 +144,11 @@ def dash(match: Match) -> str | None:
     return "minus" if negative and match[0] != "—" else None
 
 
+@rule(TILDE)
+def tilde(match: Match) -> str | None:
+    return "to" if is_tilde_range(before(match), after(match)) else None
+
+
 @rule(rf"/(?:(?P<rate>{any_of(_SHORT_RATES)})\b)?")
 def slash(match: Match) -> str:
     lead, rest = before(match), after(match)
@@ -170,4 +185,4 @@ def hash_sign(match: Match) -> str:
     return "hashtag" if after(match)[:1].isalpha() else "hash"
 
 
-SIGN_RULES = (dash, slash, times, sign, hash_sign)
+SIGN_RULES = (dash, tilde, slash, times, sign, hash_sign)

@@ -14,6 +14,7 @@ from firmware_app.language.en.written.dates import Calendar, Dates, UnknownOrder
 from firmware_app.language.en.written.grammar import (
     first_word,
     head_noun,
+    is_half_bracketed,
     sentence,
     singulars,
     tokens,
@@ -35,6 +36,7 @@ _RULES = words("""rule policy regulation conduct etiquette bylaw byelaw prohibit
 _EVENTS = words("""event programme program timetable schedule agenda calendar class activity
     workshop session tour talk diary weekly lecture concert screening performance""")
 _PLACING = words("opposite near next behind beside")  # a line of an address names no owner
+_MENU_LINE = re.compile(r"(?:\.{3}|…) ?[£$€]\d|\w market price$", re.I)
 _ONE_OFF = words("conference festival summit agenda congress symposium convention expo this")
 # Words that limit when something holds, in a way that a calendar cannot follow.
 LIMITING = words("""summer winter spring autumn fall term term-time semester holiday vacation
@@ -134,6 +136,11 @@ class Context:
             _GENERAL - {"the", "of", "and"}
         )
         return "" if general or doing or is_guide or is_command(name) or self.when else name
+
+    @property
+    def is_under_entry(self) -> bool:
+        """Whether the nearest heading is only a line of a menu, and owns no other's price."""
+        return is_half_bracketed(self.heading) or bool(_MENU_LINE.search(self.heading))
 
     @cached_property
     def owner(self) -> str:

@@ -23,6 +23,7 @@ from firmware_app.language.en.written.hours import in_its_year
 from firmware_app.language.en.written.places import is_place, located
 from firmware_app.language.en.written.schedule import Piece, Slot, pieces_of, scan, slots_of
 from firmware_app.language.en.written.subjects import is_command, is_sentence
+from firmware_app.language.en.written.weekdays import skips_weeks
 
 _HAPPENS = re.compile(
     r"(?P<name>[^,;:]{3,60}?) (?:(?:is|are|will be)(?: held)?|(?:will )?takes? place|runs?"
@@ -84,7 +85,9 @@ def is_caveat(note: str) -> bool:
     """Whether a note limits when the event happens. A description may mention summer freely."""
     found = singulars(note)
     return bool(
-        CALLED_OFF.search(note) or (found & CAVEATS and (len(found) <= 6 or "except" in found))
+        CALLED_OFF.search(note)
+        or skips_weeks(note)
+        or (found & CAVEATS and (len(found) <= 6 or "except" in found))
     )
 
 
@@ -116,7 +119,7 @@ def tell_event(
         return []
     if CALLED_OFF.fullmatch(title.strip("[]*! ")):  # the name is elsewhere in the line
         return []
-    title, where, aside = _without_contacts_noted(context, title, where, aside)
+    title, where, aside, caveat = _without_contacts_noted(context, title, where, aside, caveat)
     pieces = in_its_year(with_heading_day(pieces, context), context)
     stale = _stale(pieces, context)
     if stale and stale == Slot(pieces).dates:
@@ -128,7 +131,8 @@ def tell_event(
         slot = Slot([piece for piece in slot.pieces if piece not in stale])
         if slot.closed or any(span.closed for span in slot.spans):
             return []
-        days = slot.say_days("on {}" if context.is_one_off else "every {}")
+        rare = _less_than_weekly(slot, title, caveat, aside, context.heading)
+        days = slot.say_days("on {}" if context.is_one_off or rare else "every {}")
         days += "," * bool(" to " in days and slot.spans)
         if off := _called_off(
             title, f"{days} {slot.say_times()}", where, caveat, aside, context.heading
@@ -139,7 +143,8 @@ def tell_event(
         text += f" ({inline(aside)})" if aside else ""
         text += f", {located(where)}" if where else ""
         remark = caveat or ("" if slot.dates else context.limit)
-        if remark or not slot.has_day or _is_on_a_holiday(slot):
+        remark = remark or ("" if rare in (title, aside) else rare)
+        if remark or rare or not slot.has_day or _is_on_a_holiday(slot):
             day = context.heading if re.match(r"day \w+", context.heading, re.I) else ""
             remark = unstopped(inline(remark or day))
             told.append(fact(f"{text} ({remark})" if remark else text, subject=title))
@@ -147,6 +152,12 @@ def tell_event(
             event = fact(text, Kind.EVENT, title, slot.whens(is_hours=False))
             told.append(replace(event, where=where))
     return told
+
+
+def _less_than_weekly(slot: Slot, *texts: str) -> str:
+    """The first text to say that the slot's weekday does not come round every week."""
+    is_weekly = slot.days and not any(dates.first == dates.last for dates in slot.dates)
+    return next(filter(skips_weeks, texts), "") if is_weekly else ""
 
 
 def _stale(pieces: list[Piece], context: Context) -> list[Dates]:
@@ -232,6 +243,8 @@ def read_event(sentence: str, context: Context) -> Passage | None:
     if not slots or any(word.is_other for word in words) or context.limit:
         return None
     if any(map(_is_on_a_holiday, slots)) or is_called_off(context.heading):
+        return None
+    if any(_less_than_weekly(slot, name, context.heading) for slot in slots):
         return None
     if not all(slot.has_day and not slot.closed for slot in slots):
         return None

@@ -133,6 +133,12 @@ def listed(parts: list[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
+def is_half_bracketed(line: str) -> bool:
+    """Whether a bracket opens or closes on another line, so that this is only part of a phrase."""
+    line = re.sub(r"^\(?\w{1,3}\) ", "", line)
+    return line.count("(") != line.count(")")
+
+
 def has_stop(text: str) -> bool:
     return bool(re.search(r"[.!?…][\"'”’)\]]*$", text))
 

@@ -29,7 +29,7 @@ from firmware_app.language.en.written.schedule import (
     slots_of,
 )
 from firmware_app.language.en.written.verbs import AUXILIARIES
-from firmware_app.language.en.written.weekdays import DAY, EVERY_DAY, Days
+from firmware_app.language.en.written.weekdays import DAY, EVERY_DAY, Days, skips_weeks
 
 _VERB = re.compile(
     r"(?:(?: is| are|['’]re| will be| stays?| remains?)(?: also| now| only)?"
@@ -60,7 +60,7 @@ def read_hours(sentence: str, context: Context) -> Passage | None:
     """The sentence with its hours, if every word of it is understood."""
     plain = re.sub(r"(?:(?<= is)|(?<=re)) not open\b", " closed", _ASIDES.sub("", sentence))
     verb = _VERB.search(plain)
-    if not verb or sentence.endswith("?") or context.limit:
+    if not verb or sentence.endswith("?") or context.limit or skips_weeks(sentence):
         return None
     rest = re.sub(r"\bcloses?(?! at)\b", "closed", plain[verb.end() :], flags=re.I)
     rest = re.sub(r"\bclosed (?:early )?at\b(?= \d| noon| mid)", "until", rest, flags=re.I)
@@ -166,7 +166,9 @@ def tell_hours(name: str, pieces: list[Piece], context: Context, note: str = "")
         pause = "," if times and days[:1].isupper() else ""
         text = " ".join(filter(None, (opening, times + pause, days, remarks and f"({remarks})")))
         certain = not (
-            limit or singulars(note) & (CAVEATS - LIMITING if slot.is_dated else CAVEATS)
+            limit
+            or skips_weeks(f"{name} {note}")
+            or singulars(note) & (CAVEATS - LIMITING if slot.is_dated else CAVEATS)
         )
         told.append(fact(text, Kind.HOURS, subject, slot.whens()) if certain else fact(text))
     return told

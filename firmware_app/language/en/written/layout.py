@@ -30,9 +30,11 @@ from firmware_app.language.en.written.lines import is_entry
 from firmware_app.language.en.written.prices import is_bare_price, is_tariff, priced_name
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
 from firmware_app.language.en.written.remarks import (
+    IS_FILLER,
     IS_REVIEW,
     IS_SMALL_PRINT,
     heads_reviews,
+    is_filler,
     is_small_print,
 )
 from firmware_app.language.en.written.subjects import is_sentence
@@ -50,7 +52,7 @@ from firmware_app.language.en.written.wrapping import (
 
 QUESTION = MINOR + 2  # the level of a question that is not a real heading
 _DAYS = re.compile(rf"{DAY}(?:(?:\W{{1,3}}| to | and ){DAY}){{0,6}}", re.I)
-_GAP = re.compile(r" *(?:\t|(?:\. ?){4,}|…{2,}|(?<![.!?:,;]) {2,}| {3,}| \| )[\t |]*")
+_GAP = re.compile(r" *(?:\t|(?:[.…] ?){4,}|\.*…{2,}\.*|(?<![.!?:,;]) {2,}| {3,}| \| )[\t |]*")
 _ROW_NAMES = (Role.NAME, Role.DAY, Role.EVENT, Role.PLACE, Role.KIND)
 _RULED = re.compile(r"[-=_*~+|:\s]+")
 
@@ -59,7 +61,7 @@ def tidy(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
     """Afterwards each text is one line, with single spaces."""
     result: list[Block] = []
     tails: list[Block] = []
-    for block in blocks:
+    for block in _without_filler(blocks, left_out):
         if isinstance(block, Table):
             rows = (Row(tuple(map(cell_text, row.cells)), row.at) for row in block.rows)
             result.append(replace(block, rows=tuple(rows)))
@@ -77,6 +79,22 @@ def tidy(blocks: list[Block], left_out: list[LeftOut]) -> list[Block]:
     result = with_cards(result, left_out)
     result = list(without_cut_sentences(list(_with_tables(result, left_out)), left_out))
     return list(_with_doubts(_with_answers_ended(result)))
+
+
+def _without_filler(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block]:
+    """A whole paragraph goes, since some of its sentences may have no telling word."""
+    for block in blocks:
+        if isinstance(block, Table):
+            dummies = {row: ", ".join(row.cells) for row in block.rows}
+            dummies = {row: text for row, text in dummies.items() if is_filler(text)}
+            left_out += [LeftOut(row.at, text, IS_FILLER) for row, text in dummies.items()]
+            yield replace(block, rows=tuple(row for row in block.rows if row not in dummies))
+        elif is_filler(block.text):
+            left_out.append(LeftOut(block.at, one_line(block.text), IS_FILLER))
+            if isinstance(block, Heading):
+                yield replace(block, text="")
+        else:
+            yield block
 
 
 def _without_small_print(blocks: list[Block], left_out: list[LeftOut]) -> Iterator[Block]:
@@ -197,7 +215,7 @@ def _with_tabs(line: str) -> str:
         line = re.sub(r"^(\S{1,3})\s+", r"\1 ", line)
     if is_sentence(line) or line[0].islower():
         line = re.sub(r"(?<! )  (?! )", " ", line)
-    return re.sub(" +", " ", _GAP.sub("\t", line)).strip("|\t ")
+    return re.sub(" +", " ", re.sub("\t+", "\t", _GAP.sub("\t", line))).strip("|\t ")
 
 
 def _without_tabs(line: str) -> str:

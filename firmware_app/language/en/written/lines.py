@@ -47,7 +47,7 @@ from firmware_app.language.en.written.schedule import (
 )
 from firmware_app.language.en.written.subjects import is_command, is_sentence
 from firmware_app.language.en.written.verbs import PLAIN, THIRD_PERSON
-from firmware_app.language.en.written.weekdays import DAY, Days
+from firmware_app.language.en.written.weekdays import DAY, Days, skips_weeks
 
 _ENDS_IN_PRICE = re.compile(
     rf"(?P<item>[^\t]{{1,60}}?)[ ,]+(?P<price>(?:(?:from )?(?:{AMOUNT})|{FREE})"
@@ -62,7 +62,7 @@ _ENTANGLED = re.compile(
 _ENTRY = re.compile(
     rf"[£$€\t@]|\d[:.]\d\d|\d ?[ap]m|\d{{3}}[ -]?\d{{3}}|: \S|^no "
     rf"|{DAY}\W+(?:closed|\d+ ?[-–] ?\d+$)"
-    rf"|^(?:closed|open) (?:on )?(?:{DAY}|daily)|\w (?:{FREE})$",
+    rf"|^(?:closed|open) (?:on )?(?:{DAY}|daily)|\w (?:{FREE}|market price)$",
     re.I,
 )
 _HEDGES = ("about", "only", "approx", "around", "extra", "additional", "plus", "minus", "cost")
@@ -221,11 +221,13 @@ def _event(line: str, label: str, context: Context) -> list[Passage]:
     is_cut = title[0].islower() and re.search(rf"{DAY} {re.escape(title)}", line, re.I)
     if is_venue or is_cut or not _is_name(title) or title not in line or f"({title})" in line:
         return []
+    if _is_between_times(title, line, context):
+        return []
     where = next((text for text in others if is_place(text)), "")
     rest = [text for text in others if text != where]
     prices = [text for text in rest if read_price(text)]
     notes = ", ".join(text for text in rest if text not in prices)
-    caveat = notes if singulars(notes) & CAVEATS else ""
+    caveat = notes if singulars(notes) & CAVEATS or skips_weeks(notes) else ""
     told = tell_event(title, pieces, re.sub(r"^(?:in|at) (?:the )?", "", where), context, caveat)
     is_timetable = context.is_events or "\t" in line  # a grid gives its cell and edges so
     if not (is_timetable or head_noun(title) in nouns.EVENTS):
@@ -236,6 +238,13 @@ def _event(line: str, label: str, context: Context) -> list[Passage]:
         if notes and not caveat:
             told.append(fact(tell_note(name, notes), subject=title))
     return told
+
+
+def _is_between_times(title: str, line: str, context: Context) -> bool:
+    """With a whole range on each side of it, one of them may be another event's."""
+    before, _, after = line.partition(title)
+    sides = (Slot(pieces_of(scan(side, context.calendar))) for side in (before, after))
+    return all(any(span.start and span.end for span in side.spans) for side in sides)
 
 
 def _parts(line: str, context: Context) -> tuple[list[Piece], list[str]]:

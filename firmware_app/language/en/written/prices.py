@@ -149,7 +149,7 @@ def tell_price(
         text = f"{costs(name, price)} {condition}".strip()
     else:
         text = f"{item}: {price} {condition}".strip()
-    owner = context.owner
+    owner = "" if context.is_under_entry else context.owner
     if owner and not (singulars(owner) - {"the"}) <= singulars(text):
         text = f"{owner}: {text}"
     if context.limit:

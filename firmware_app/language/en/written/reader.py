@@ -14,7 +14,13 @@ from firmware_app.language.en.spoken.rule import words
 from firmware_app.language.en.written.columns import is_value
 from firmware_app.language.en.written.context import Context
 from firmware_app.language.en.written.dates import Calendar
-from firmware_app.language.en.written.grammar import first_word, has_stop, last_word, tokens
+from firmware_app.language.en.written.grammar import (
+    first_word,
+    has_stop,
+    is_half_bracketed,
+    last_word,
+    tokens,
+)
 from firmware_app.language.en.written.hours import with_breaks_dated
 from firmware_app.language.en.written.layout import tidy
 from firmware_app.language.en.written.lines import is_entry, read_heading
@@ -137,7 +143,7 @@ def _is_unlikely(heading: Heading) -> bool:
         return False
     by_looks = heading.level in (MINOR, MINOR + 1) or heading.at.startswith("page")
     is_word = re.search(r"[^\W\d]{3}", heading.text) and not heading.text[0].islower()
-    is_tail = heading.at.startswith("page") and not is_word
+    is_tail = heading.at.startswith("page") and (not is_word or is_half_bracketed(heading.text))
     return is_tail or (by_looks and bool(_NO_NAME.search(heading.text)))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from itertools import pairwise
 
 from firmware_app.contracts.documents import PUBLIC_HOLIDAY, When
@@ -298,7 +298,7 @@ def _parted(slot: Slot) -> list[Slot]:
 
 def _paired(pieces: list[Piece]) -> list[Slot]:
     slots: list[Slot] = []
-    for piece in _simplified(pieces):
+    for piece in _with_pm_shared(_simplified(pieces)):
         last = slots[-1] if slots else None
         taken = last and (
             (last.closed or (last.has_time and isinstance(piece, Shut)))
@@ -336,6 +336,22 @@ def _share(earlier: Slot, later: Slot) -> bool:
     if all(seasons) and earlier.days and not later.days and not later.closed:
         later.pieces.append(earlier.days)
     return not (seasons[1] and later.days and not earlier.dates)
+
+
+def _with_pm_shared(pieces: list[Piece]) -> list[Piece]:
+    """In "6.15 and 8.30 pm" both are in the evening, but not in "11.15 and 2.30 pm"."""
+    result = list(pieces)
+    later: time | None = None
+    for index, piece in reversed(list(enumerate(pieces))):
+        if not (isinstance(piece, Span) and piece.start and not piece.end):
+            later = None
+        elif later and re.fullmatch(r"at (?:[1-9]|1[01])(?::\d\d)?", piece.said):
+            start = piece.start.replace(hour=piece.start.hour % 12 + 12)
+            later = start if start < later else None
+            result[index] = replace(piece, start=later or piece.start)
+        else:
+            later = piece.start if piece.said.endswith("pm") else None
+    return result
 
 
 def _simplified(pieces: list[Piece]) -> list[Piece]:

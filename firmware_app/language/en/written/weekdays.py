@@ -16,6 +16,16 @@ DAYS = (
     rf"|(?P<first>{DAY}|{_LETTERS}(?={TO}))(?:{TO}(?P<last>{DAY}|{_LETTERS}))?"
 )
 EVERY_DAY = frozenset(range(7))
+_NTH = r"(?:[1-5](?:st|nd|rd|th)|first|second|third|fourth|fifth|last)"
+_SKIPS_WEEKS = re.compile(
+    r"\b(?:(?:bi-?)?monthly|fortnight(?:ly)?|bi-?weekly|quarterly|alternat(?:e|ing)"
+    r"|(?:once|twice|times|days?) (?:a|per|each|every) (?:month|term|quarter|year)"
+    r"|\d+ \w+ (?:a|per|each) (?:term|year)"
+    r"|(?:(?:of|in) the|each|every) month"
+    r"|every (?:other|(?:[2-9]|two|three|four|six) (?:week|month)s)"
+    rf"|{_NTH} (?:{DAY}|weeks?)|{_NTH} ?(?:and|&|,|/) ?{_NTH}(?! ?\w))(?!\w)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,11 @@ class Days:
     numbers: frozenset[int]
     group: str = ""  # "weekdays" or "weekends", if that was the operator's word
     apart: bool = False  # they are besides the dates next to them, and not within those
+
+
+def skips_weeks(text: str) -> bool:
+    """Whether it says that something happens less often than every week."""
+    return bool(_SKIPS_WEEKS.search(text)) and not re.search(r"(?<![\w-])weekly", text, re.I)
 
 
 def number(name: str) -> int:

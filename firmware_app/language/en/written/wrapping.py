@@ -5,6 +5,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
+from firmware_app.language.en.spoken.figures import TILDE, is_tilde_range
 from firmware_app.language.en.spoken.vocabulary import DANGLING
 from firmware_app.language.en.written.grammar import has_stop, ordinary_case
 from firmware_app.language.en.written.labels import split_pair
@@ -28,7 +29,13 @@ def lines_of(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", text).translate(_PLAIN)
     text = re.sub(r"(?<=[^\S\n]{4})[^\S\n\t]+", "", text)  # four spaces are as much a gap as forty
     lines = (re.sub(r"[^\S\t]", " ", line).strip() for line in text.splitlines())
-    return [line for line in lines if line]
+    return [re.sub(TILDE, _dash_in_range, line) for line in lines if line]
+
+
+def _dash_in_range(tilde: re.Match[str]) -> str:
+    line, at = tilde.string, tilde.start()
+    is_range = is_tilde_range(line[max(0, at - 40) : at], line[at + 1 : at + 40])
+    return "-" if is_range else tilde[0]
 
 
 def one_line(text: str) -> str:

@@ -13,7 +13,14 @@ from firmware_app.language.en.written import nouns, places
 from firmware_app.language.en.written.columns import Role, is_figure
 from firmware_app.language.en.written.context import Context, bare, fact
 from firmware_app.language.en.written.events import is_history, tell_history
-from firmware_app.language.en.written.grammar import head_noun, inline, sentence, unstopped
+from firmware_app.language.en.written.grammar import (
+    PREPOSITIONS,
+    head_noun,
+    inline,
+    last_word,
+    sentence,
+    unstopped,
+)
 from firmware_app.language.en.written.labels import is_attribute, row_name
 from firmware_app.language.en.written.places import join_places
 from firmware_app.language.en.written.prices import currency_in, item_name, tell_price
@@ -125,6 +132,8 @@ def _price_row(record: Record, survey: Survey, context: Context) -> list[Passage
         return []
     column = min(filled, key=lambda n: (is_figure(record.cells[n]), order.index(record.roles[n])))
     item, sort = record.pop(column), record.headers[column]
+    if sort.split()[1:] and last_word(sort) in PREPOSITIONS:  # the cell ends "Booked before"
+        item = f"{sort} {item}"
     kinds = [kind for _, kind in record.take_all(Role.KIND)]
     context = replace(context, headings=(*context.headings, *kinds)) if kinds else context
     notes = [n for n in filled if record.roles[n] is Role.NOTE]

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import pairwise
 
 from firmware_app.contracts.documents import Passage
 from firmware_app.contracts.errors import UsherError
@@ -144,6 +145,17 @@ def _hours_cells(
     return told or [quote_hours(name, days, times + f" ({inline(note)})" * bool(note), context)]
 
 
+def _entries(cell: str, calendar: Calendar) -> list[str]:
+    """The events in a cell. A time on a line of its own goes with the name beside it."""
+    if not re.search(r"\d[:.]\d\d|\d ?[ap]m", cell):
+        return [cell.replace("; ", ", ")]
+    lines = cell.split("; ")
+    are_times = [bool(read_pieces(line, calendar)) for line in lines]
+    if len(lines) % 2 == 0 and all(one != other for one, other in pairwise(are_times)):
+        return [", ".join(pair) for pair in zip(lines[::2], lines[1::2], strict=True)]
+    return [", ".join(lines)] if sum(are_times) == 1 else lines
+
+
 def _grid_cell(
     label: str, header: str, cell: str, where: str, note: str, context: Context
 ) -> list[Passage]:
@@ -171,17 +183,18 @@ def _grid_cell(
         return tell_event(names[0], [*pieces, *own], where, context, note) or [
             quote_event(names[0], ", ".join(timing), cell, where, note)
         ]
+    part = next((e.lower() for e in (label, header) if e.lower() in _PARTS_OF_DAY), "")
+    part = "" if Slot(pieces).spans else {"am": "morning"}.get(part, part)
     told = []
-    for entry in (
-        cell.split("; ") if re.search(r"\d[:.]\d\d|\d ?[ap]m", cell) else [cell.replace("; ", ", ")]
-    ):
+    for entry in _entries(cell, context.calendar):
         line = "\t".join([*timing, entry, *([where] if where else []), *names])
         if not Slot(pieces_of(scan(entry, context.calendar))).spans and not re.search(
             r"[,(]", entry
         ):
             place = where or next((name for name in names if is_place(name)), "")
             remark = "; ".join(filter(None, [note, *(name for name in names if name != place)]))
-            found = tell_event(entry, pieces, place, context, note, "" if note else remark)
+            aside = "; ".join(filter(None, (part, "" if note else remark)))
+            found = tell_event(entry, pieces, place, context, note, aside)
         else:
             found = read_line(line, context)
         told += found or [fact(f"{', '.join(edges)}: {entry}")]

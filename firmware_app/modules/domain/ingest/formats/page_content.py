@@ -13,7 +13,7 @@ from firmware_app.modules.domain.ingest.marks import UNFILLED, marked
 HEADING = re.compile("^h[1-6]$")
 _UNREAD = re.compile(
     "head|title|script|style|noscript|template|svg|canvas|iframe|object|video|audio|dialog"
-    "|select|textarea|rt"
+    "|applet|noembed|noframes|select|textarea|rt"
 )
 _UNREAD_ROLES = {"search", "dialog", "alertdialog", "doc-backlink"}
 _UNREAD_NAME = re.compile(
@@ -25,6 +25,7 @@ _FURNITURE_NAME = re.compile(
     r"(?:(?:main|site|top)[-_])?nav(?:bar|igation)?|(?:bread-?)?crumbs?|pagination|(?:[\w-]+[-_])?caption"
     r"(?:-text)?|[\w-]*(?:cookies?[-_]?(?:banner|notice|consent|bar|law|popup|message|notification)"
     r"|gdpr|onetrust|cookiebot|cmplz|newsletter|subscribe|mc_embed|share-?(?:buttons|links))[\w-]*"
+    r"|(?:get|no)[-_]?flash|browser[-_]?upgrade"
 )
 _REVIEW_NAME = re.compile(
     r"(?:[\w-]+[-_])?testimonials?(?:[-_][\w-]+)?|(?:(?:customer|guest|google|user)[-_])?reviews?"

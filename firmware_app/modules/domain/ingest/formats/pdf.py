@@ -57,6 +57,8 @@ from firmware_app.modules.domain.ingest.marks import plain
 _SCAN_CHARACTERS = 40  # a scanner may stamp a few on each page
 _CELL_CHARACTERS = 20  # fewer cannot be a table inside a cell
 _BROKEN = re.compile(r"(?<!\d)(?<![\d ][ap]m)(?<![\d ][AP]M)\n|\n(?![\dA-Z])")
+_NAMED_TIME = re.compile(r"[^\W\d]{3}\D*\d\d?(?::\d\d|(?:\.\d\d)? ?[ap]\.?m\b)", re.I)
+_TRACKING = 0.1  # of their size: the letters of a word may be set this far apart
 _FRAME = 0.9  # of a table's width: such a cell only boxes a part of the page
 _NAME_WORDS = 7  # a longer line beside a table is prose, and not the name of a row
 _FIELDS = 3  # on a page, to make it a form
@@ -140,6 +142,7 @@ def _page(page: Page, left_out: list[LeftOut]) -> Iterator[Part]:
     rows = [list(drawings.with_bullets(row)) for row in rows_of(chars)]
     rows = list(_without_choices(rows, page, left_out))
     rows = list(unwrapped(reading_order(rows, page.width)))
+    above: list[Mark] = []
     for is_tabbed, run in groupby(rows, lambda row: len(cells_of(row)) > 1):
         band = in_columns(list(run))
         text = plain(" ".join(map(text_of, band)))
@@ -149,8 +152,13 @@ def _page(page: Page, left_out: list[LeftOut]) -> Iterator[Part]:
             or not line_up(spans)
             or (drawings.surround(band[0][0]) and not FACT.search(text))
         ):
-            yield LeftOut(at, text, DRAWN)
+            hours = [] if is_form else list(_hours_under(above, band))
+            yield from (_line(row, page, drawings) for cell in hours for row in _lines_of(cell))
+            read = {id(word) for cell in hours for word in cell}
+            rest = ([word for word in row if id(word) not in read] for row in band)
+            yield LeftOut(at, plain(" ".join(map(text_of, filter(None, rest)))), DRAWN)
             continue
+        above = next((row for row in reversed(band) if _is_timed(row)), above)
         apart = []
         if is_tabbed:
             apart = side_by_side(spans, at) or _stacked(band, at) or with_empty_cells(spans, at)
@@ -165,6 +173,27 @@ def _page(page: Page, left_out: list[LeftOut]) -> Iterator[Part]:
             else:
                 yield _line(row, page, drawings)
     yield from (table for _, table in placed)
+
+
+def _hours_under(above: list[Mark], band: list[list[Mark]]) -> Iterator[list[Mark]]:
+    """The rest of a list of hours, where other words stand level with its later lines.
+
+    Without them, the days that they name would seem to be closed.
+    """
+    for cell in (cell for row in band if above for cell in cells_of(row)):
+        is_under = cell[0]["x0"] < above[-1]["x1"] and above[0]["x0"] < cell[-1]["x1"]
+        is_next = 0 < cell[0]["top"] - above[0]["top"] < 2 * above[0]["height"]
+        if is_under and is_next and _is_timed(cell):
+            yield cell
+            above = _lines_of(cell)[-1]
+
+
+def _lines_of(cell: list[Mark]) -> list[list[Mark]]:
+    return rows_of([char for word in cell for char in word["chars"]])
+
+
+def _is_timed(line: list[Mark]) -> bool:
+    return bool(_NAMED_TIME.match(plain(text_of(line))))
 
 
 def _ruled(
@@ -278,7 +307,7 @@ def _cuts_words(table: RuledTable, chars: list[Mark]) -> bool:
     edges = sorted({box[0] for box in table.cells})
     return any(
         (one["text"] + other["text"]).isalnum()
-        and abs(other["x0"] - one["x1"]) + abs(other["top"] - one["top"]) < 0.02 * one["size"]
+        and abs(other["x0"] - one["x1"]) + abs(other["top"] - one["top"]) < _TRACKING * one["size"]
         and len({bisect(edges, (c["x0"] + c["x1"]) / 2) for c in (one, other)}) > 1
         and any(_within(one, box) != _within(other, box) for box in table.cells)
         for one, other in pairwise(chars)
