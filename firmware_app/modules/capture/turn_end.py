@@ -18,18 +18,24 @@ WEIGHTS = {
     "constant": -1.1,
 }
 LOG_ODDS_RANGE = -7.0, 7.0
+BLOCK = HEARING_RATE // 100
 LONGEST_FADING_S = 0.3
 STILL_LOUD_DB = 8.0
+# Slow speakers stop between words that sound like an end. This is slower than 97% of fluent turns.
+SLOW_LETTER_S, SPARE_LETTERS, SPOKEN_DB = 0.107, 4, 15.0
 OPENER_CHANCE = 0.74  # so that "excuse me" gets a middling wait
 
 
 def chance_finished(transcript: Transcript, samples: Samples, model: SentenceModel) -> float:
     """The likelier it is, the nearer the wait comes to `min_silence_ms` from `end_silence_ms`."""
-    end = language.hearing.turn_end(language.hearing.spoken_words(transcript.text))
+    words = language.hearing.spoken_words(transcript.text)
+    end = language.hearing.turn_end(words)
     if end.is_opener:
         return OPENER_CHANCE
     if end.is_short_answer:
         return 1.0
+    if _is_slow(words, samples):
+        return 0.0
     signs = signs_of_an_end(end, transcript, samples, model)
     return 1 / (1 + math.exp(-sum(weight * signs[name] for name, weight in WEIGHTS.items())))
 
@@ -47,9 +53,20 @@ def signs_of_an_end(
     }
 
 
+def _is_slow(words: str, samples: Samples) -> bool:
+    letters = sum(map(str.isalpha, language.hearing.as_said(words)))
+    first_s, last_s = _loud_span_s(samples, SPOKEN_DB)
+    return last_s - first_s > SLOW_LETTER_S * (letters + SPARE_LETTERS)
+
+
 def _fading_s(samples: Samples) -> float:
     """A voice trails away at the end of a sentence, and stays up before a hesitation."""
-    block = HEARING_RATE // 100
-    power = np.square(samples[: len(samples) // block * block]).reshape(-1, block).mean(axis=1)
-    loud = np.flatnonzero(power >= np.percentile(power, 95) * 10 ** (-STILL_LOUD_DB / 10))
-    return min(LONGEST_FADING_S, float(len(power) - loud[-1]) / 100)
+    _, last_s = _loud_span_s(samples, STILL_LOUD_DB)
+    return min(LONGEST_FADING_S, len(samples) // BLOCK * BLOCK / HEARING_RATE - last_s)
+
+
+def _loud_span_s(samples: Samples, within_db: float) -> tuple[float, float]:
+    """When the first and the last block begin that are this near to the voice's full level."""
+    power = np.square(samples[: len(samples) // BLOCK * BLOCK]).reshape(-1, BLOCK).mean(axis=1)
+    loud = np.flatnonzero(power >= np.percentile(power, 95) * 10 ** (-within_db / 10))
+    return float(loud[0]) * BLOCK / HEARING_RATE, float(loud[-1]) * BLOCK / HEARING_RATE
