@@ -7,7 +7,7 @@ import re
 import secrets
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, time
 from pathlib import Path
 
 import psutil
@@ -42,10 +42,6 @@ class StoredBackup:
     @property
     def name(self) -> str:
         return self.path.name
-
-    @property
-    def at(self) -> date | datetime:
-        return datetime.combine(self.day, self.time_of_day) if self.time_of_day else self.day
 
 
 def kept_in(folder: Path) -> list[StoredBackup]:

@@ -68,8 +68,9 @@ def test_two_backups_before_a_change_on_one_day_are_told_apart(kiosk, file):
         kiosk.clock.now += 20
     (kiosk.data / "backups/000000-2030-01-02-before-restore.usher").touch()  # with no time
     second, first, older = stored.kept(kiosk.data)
-    assert (second.at - first.at).total_seconds() == 20
-    assert (str(older.at), older.before_restore) == ("2030-01-02", True)
+    assert second.day == first.day
+    assert second.time_of_day > first.time_of_day
+    assert (str(older.day), older.time_of_day, older.before_restore) == ("2030-01-02", None, True)
 
 
 def test_an_export_and_a_backup_each_point_to_their_own_way_in(kiosk, file, tmp_path):

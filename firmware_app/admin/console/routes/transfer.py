@@ -77,13 +77,19 @@ async def find_job(site: At, job: str) -> Job:
 
 @router.get("/api/backups")
 def backups(site: At) -> Json:
-    """Gives the daily `backups`, newest first, each with `name`, `at`, `bytes` and
-    `before_restore`, and the `drives` that could hold copies.
+    """Gives the daily `backups`, newest first, each with `name`, `at`, `bytes`, `before_restore`
+    and any `time`, and the `drives` that could hold copies.
     """
     return {
         "backups": [
-            {"name": b.name, "at": b.at, "bytes": b.size_bytes, "before_restore": b.before_restore}
-            for b in kept(site.data)
+            {
+                "name": each.name,
+                "at": each.day,
+                "time": each.time_of_day,
+                "bytes": each.size_bytes,
+                "before_restore": each.before_restore,
+            }
+            for each in kept(site.data)
         ],
         "drives": changes.drives(),
     }

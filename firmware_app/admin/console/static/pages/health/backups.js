@@ -62,9 +62,8 @@ export function backupsPage() {
     }
   }
 
-  function row({ name, at, bytes, before_restore: isBeforeRestore }) {
+  function row({ name, at, time, bytes, before_restore: isBeforeRestore }) {
     // The time is written as in the message that says which backup undoes a change.
-    const [, time] = at.split("T");
     const when = `${date(at)}${time ? ` at ${time}` : ""}${isBeforeRestore ? ", before a change" : ""}`;
     return h(
       "li",
