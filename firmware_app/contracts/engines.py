@@ -105,7 +105,9 @@ class Talker(Protocol):
         """In tokens. Safe on any thread too."""
 
     def read_ahead(self, messages: Sequence[Message], cancelled: Callable[[], bool]) -> None:
-        """Forget all but these messages, and read them up to where the visitor's words will go."""
+        """Forget all but these messages, and read them up to where the visitor's words will go.
+
+        If the last is the visitor's, their words go on from it."""
 
     def keep_only(self, messages: Sequence[Message]) -> None:
         """Forget all but how these messages begin. With none, also wipe the memory that held it."""

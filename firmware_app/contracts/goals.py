@@ -56,6 +56,12 @@ class Understand(Goal[Percept], instruction=Instruction.GLA, module=Module.CAPTU
     meaning: str = ""  # in Usher's own language, if that is known, as it is of a button
 
 
+class HearSoFar(Goal[str], instruction=Instruction.GLA, module=Module.CAPTURE, eq=False):
+    """Give the words of speech that is still going on, less the last, which may be half said."""
+
+    earlier: tuple[Samples, ...]  # its parts up to the last pause
+
+
 class OpenDialogue(Goal[Dialogue], instruction=Instruction.PKQ, module=Module.PROMPTING):
     """Reasoning asks for the PC-Prompt over MCP, if it needs the language model."""
 
@@ -83,7 +89,8 @@ class AddToHistory(Goal[None], instruction=Instruction.PCE, module=Module.PROMPT
 class Prefill(Goal[bool], instruction=Instruction.PKQ, module=Module.REASONING):
     """Have the model read these messages in the background. With none, it only stops reading.
 
-    Gives whether it had got to the end of the last ones."""
+    A last one from the visitor is how their words begin. Gives whether it had got to the end of
+    the last messages, without such words."""
 
     messages: tuple[Message, ...]
 

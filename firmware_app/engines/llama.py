@@ -66,7 +66,10 @@ class ChatTemplate:
 
     def render_opening(self, messages: Sequence[Message]) -> str:
         """The text up to where the visitor's next words will stand."""
-        return self.render([*messages, Message("user", _MARK)]).rpartition(_MARK)[0]
+        begun = ""
+        if messages and messages[-1].role == "user":
+            messages, begun = messages[:-1], messages[-1].content
+        return self.render([*messages, Message("user", begun + _MARK)]).rpartition(_MARK)[0]
 
 
 def _alternating(messages: Sequence[Message], takes_system: bool) -> list[Message]:

@@ -136,6 +136,16 @@ def test_only_the_question_is_left_to_read_even_when_an_old_turn_is_dropped(talk
     assert tokens_read <= 20
 
 
+def test_a_visitors_first_words_are_not_read_twice_and_wrong_ones_leave_no_trace(talker):
+    history, found = [SYSTEM, *exchange("kites")], {}
+    for begun in ("", "What was my last", "Pass the bananas"):
+        talker.keep_only([SYSTEM])
+        talker.read_ahead([*history, Message("user", begun)], never)
+        found[begun] = recall(talker, history)
+    assert all("kite" in said for said, _ in found.values())
+    assert found["What was my last"][1] == found[""][1] - 4 == found["Pass the bananas"][1] - 4
+
+
 def test_a_cancelled_reply_leaves_the_model_usable(talker):
     history = [SYSTEM, *exchange("bees")]
     assert list(talker.reply([*history, ASK], "", lambda: True)) == []

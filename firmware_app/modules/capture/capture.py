@@ -4,11 +4,13 @@ import asyncio
 import logging
 import math
 import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
+
+import numpy as np
 
 from firmware_app.contracts import goals
 from firmware_app.contracts.conduct import Need
@@ -25,7 +27,7 @@ from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.interpreting import Interpreting
 from firmware_app.modules.capture.languages import Readers, in_its_language, need_in, typed_in
-from firmware_app.modules.capture.recognition import is_garbled, recognise
+from firmware_app.modules.capture.recognition import first_words, is_garbled, recognise
 from firmware_app.modules.capture.senses import Senses, as_seen
 from firmware_app.modules.capture.turn_end import chance_finished
 
@@ -93,6 +95,8 @@ class Capture:
                 scene = grounding.senses.surroundings(await grounding.layout())
                 grounding.store.note(Category.SCENES, scene)
                 grounding.store.keep_newest(Category.SCENES, 1)
+            case goals.HearSoFar(earlier):
+                return await self._so_far(earlier)
             case goals.Understand(str(typed)):
                 return await self._in_its_scene(await self._typed(typed, goal), None)
             case goals.Understand(samples) if not isinstance(samples, str):
@@ -100,6 +104,17 @@ class Capture:
             case _:
                 raise TypeError(goal)
         return None
+
+    async def _so_far(self, earlier: Sequence[Samples]) -> str:
+        speech_input, dropped = self._speech_input, threading.Event()
+        if not (speech_input and (windows := speech_input.ear.speech_under_way())):
+            return ""
+        samples = np.concatenate([*earlier, *windows])
+        hearing = partial(first_words, speech_input.hearers.recogniser, samples, dropped.is_set)
+        try:
+            return language.safety.masked(await speech_input.worker.run(hearing))
+        finally:
+            dropped.set()
 
     async def _in_its_scene(self, percept: Percept, span: Utterance | None) -> Percept:
         senses, verdict = self._grounding.senses, None

@@ -80,6 +80,10 @@ class Ear:
         """Anyone's, whereas `state` leaves out talk that is not for Usher."""
         return self._voiced
 
+    def speech_under_way(self) -> list[Samples]:
+        """Since the last pause, if it seems to be for Usher."""
+        return self._segmenter.part if self._heeds() else []
+
     def hold(self, down: bool) -> None:
         self._held = down
         if self._is_loud():

@@ -7,12 +7,14 @@ from dataclasses import replace
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
-from firmware_app.contracts.engines import Expected, Hearers, SecondHearing, Transcript
-from firmware_app.contracts.speech import Samples
+from firmware_app.contracts.engines import Expected, Hearers, Recogniser, SecondHearing, Transcript
+from firmware_app.contracts.speech import HEARING_RATE, Samples
 from firmware_app.language import language
 
 DOUBTFUL_BELOW = 0.5  # the least of the tokens' probabilities
 STRANGE_WORD = 1.5  # in log odds, against a reading for each word that nobody here uses
+# Less holds no whole word, and more would keep the recogniser busy when the pause comes.
+SO_FAR_FROM_S, SO_FAR_UNTIL_S = 0.8, 6.0
 
 # In the second model's log odds, against a reading for each such word, and for each that differs
 # from the first model's.
@@ -43,6 +45,14 @@ def recognise(
         heard = _likeliest(hearers.recogniser.transcribe(samples, near, cancelled), expected)
     second = hearers.second and hearers.second.hear(samples, cancelled)
     return reconciled(heard, second, expected) if second else heard
+
+
+def first_words(recogniser: Recogniser, samples: Samples, cancelled: Callable[[], bool]) -> str:
+    """Of speech that goes on. The last is left out, since it may be half said."""
+    if not SO_FAR_FROM_S <= len(samples) / HEARING_RATE <= SO_FAR_UNTIL_S:
+        return ""
+    heard = recogniser.transcribe(samples, (), cancelled)
+    return " ".join(language.hearing.spoken_words(heard.text).split()[:-1])
 
 
 def is_garbled(heard: Transcript) -> bool:

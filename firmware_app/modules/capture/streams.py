@@ -62,6 +62,11 @@ class Segmenter:
         """Between two parts too, while a reply is being guessed at."""
         return bool(self._part or self._spoken)
 
+    @property
+    def part(self) -> list[Samples]:
+        """The windows of speech since the last pause. Any thread may read it."""
+        return list(self._part)
+
     def push(
         self, window: Samples, is_speech: bool, at: float, held: bool = False
     ) -> SpeechBegan | SpeechPaused | None:

@@ -40,7 +40,9 @@ class LlmRunner:
         self._stop_reading.set()
         stop = self._stop_reading = threading.Event()
         if messages and self._owns_cache:
-            done = self._read = threading.Event()
+            if messages[-1].role != "user":
+                self._read = threading.Event()
+            done = self._read
 
             def job() -> None:
                 self._talker.read_ahead(messages, stop.is_set)

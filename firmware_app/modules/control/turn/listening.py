@@ -24,6 +24,7 @@ from firmware_app.contracts.sound import Yielding
 from firmware_app.contracts.speech import HEARING_RATE, Samples
 from firmware_app.modules.control.cues import Cue
 from firmware_app.modules.control.station import Station
+from firmware_app.modules.control.turn.first_words import FirstWords
 from firmware_app.modules.control.visit.visit import Answered
 
 LEAST_TALK_S = 1.0  # without words to go by, anything shorter may be a cough or an echo
@@ -68,11 +69,17 @@ class Listening:
         self._cues, self._floor, self._clock = station.cues, station.floor, station.clock
         self._settings = station.settings.hearing
 
-    async def pauses(self, first: SpeechBegan) -> AsyncGenerator[Words | None, None]:
+    async def pauses(
+        self, first: SpeechBegan, first_words: FirstWords
+    ) -> AsyncGenerator[Words | None, None]:
         """Gives the words at each pause, and None when they go on. The last one given stands."""
         utterance, words = self._opened(first), None
         cue: Cue | None = first
-        while isinstance(cue, SpeechBegan) and (end := await self._until_pause(cue, utterance)):
+        while isinstance(cue, SpeechBegan):
+            with first_words.following(utterance.parts):
+                end = await self._until_pause(cue, utterance)
+            if not end:
+                break
             waits = not (end.final or self._is_full(utterance.parts))
             words, cue = await self._words_unless_resumed(utterance, waits)
             if words and not cue:

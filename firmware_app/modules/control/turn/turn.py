@@ -22,6 +22,7 @@ from firmware_app.contracts.state import UserState
 from firmware_app.language import language
 from firmware_app.modules.control.cues import Wake
 from firmware_app.modules.control.station import Station
+from firmware_app.modules.control.turn.first_words import FirstWords
 from firmware_app.modules.control.turn.floor import UNDECIDED, Cause, Turn
 from firmware_app.modules.control.turn.follow_up import FollowUp
 from firmware_app.modules.control.turn.listening import Listening
@@ -44,9 +45,11 @@ class Turns:
     async def spoken(self, began: SpeechBegan) -> None:
         """Returns once a reply is under way, or the sound has turned out to need none."""
         guess: Turn | None = None
+        read_on = self._visits.reflection.read_on
+        first_words = FirstWords(self._station, read_on)
         await self._direct(goals.ShowActivity(Activity.LISTENING))
         try:
-            async with aclosing(self._listening.pauses(began)) as pauses:
+            async with aclosing(self._listening.pauses(began, first_words)) as pauses:
                 async for words in pauses:
                     if words:
                         guess = self._guess(words.cause, words.in_haste, words.voice)
@@ -54,11 +57,13 @@ class Turns:
                     await self._drop(guess)  # it was only a breath
                     guess = None
                     if not self._floor.taken:
-                        await self._visits.reflection.read_on()
+                        await read_on(first_words.words)
             if turn := guess:
                 guess = None
                 await self._commit(turn)
             else:
+                if first_words.words:  # they were not for Usher, so the model forgets them
+                    await read_on()
                 await self._floor.give_way(Yielding.NONE)
                 resumed = Activity.THINKING if self._floor.taken else Activity.IDLE
                 await self._direct(goals.ShowActivity(resumed))

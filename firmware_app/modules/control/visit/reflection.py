@@ -6,6 +6,7 @@ import math
 from firmware_app.contracts import goals
 from firmware_app.contracts.face import Activity
 from firmware_app.contracts.percepts import Percept
+from firmware_app.contracts.prompt import Message
 from firmware_app.contracts.response import Aside, Move, Reply
 from firmware_app.contracts.social import Exchanged, Signal, Social
 from firmware_app.modules.control.cues import Wake
@@ -97,13 +98,14 @@ class Reflection:
         if not self._station.is_busy():
             await self.read_on()
 
-    async def read_on(self) -> None:
-        if self._station.has_seen:
+    async def read_on(self, first_words: str = "") -> None:
+        if self._station.has_seen and not first_words:
             await self._direct(goals.SnapshotScene())
         if self._station.visit.language in self._station.settings.languages.also:
             return  # the model will not be asked, and the translator needs the cores
         if messages := (await self._direct(goals.BuildPromptPrefix(self._subject))).result:
-            await self._direct(goals.Prefill(messages))
+            begun = (Message("user", first_words),) if first_words else ()
+            await self._direct(goals.Prefill((*messages, *begun)))
 
     async def read_during(self, reply: str) -> None:
         """While it is spoken, since the visitor may leave no time before their next turn."""

@@ -3,6 +3,7 @@
 import asyncio
 
 from firmware_app.modules.capture.ear import BUTTON_ONLY_S
+from firmware_app.modules.capture.recognition import SO_FAR_UNTIL_S
 from tests.modules.control.turn.rig import LOUD_ROOM, STORY
 
 
@@ -49,7 +50,7 @@ def test_a_button_that_sticks_is_given_up_on(rig, hall):
 
     hall.play(visit)
     assert rig.all("said") == ["How nice!"]
-    assert len(rig.recogniser.lengths_s) == 1
+    assert sum(each > SO_FAR_UNTIL_S for each in rig.recogniser.lengths_s) == 1
 
 
 def test_the_button_is_suggested_while_the_room_stays_loud(rig, hall):
