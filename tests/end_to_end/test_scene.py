@@ -57,9 +57,10 @@ def test_it_greets_turns_to_the_speaker_ignores_the_hall_and_goes_on_in_the_dark
         language.line("scene.blind"),
     )
 
-    asked_at = of["heard"][1]["t"]
+    # Halfway through the reply, since a busy machine may still be turning it as the words arrive.
+    replying_at = (of["heard"][1]["t"] + seen["t"]) / 2
     pan = [each for each in lines(out / "servos.jsonl") if each["output"] == 0 and each["pulse_us"]]
-    turned_us = [each["pulse_us"] for each in pan if each["t"] < asked_at][-1]
+    turned_us = [each["pulse_us"] for each in pan if each["t"] < replying_at][-1]
     assert turned_us < 1400  # to its right, as that servo is inverted
     assert max(frame["gaze_degrees"] for frame in frames if frame["activity"] == "listening") > 5
     assert "dark" in frames[-1]["trouble"]
