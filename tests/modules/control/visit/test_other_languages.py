@@ -150,9 +150,23 @@ def test_overheard_talk_needs_both_models_to_be_an_emergency(readers):
     assert need_in(readers, words, "es", is_overheard=True).emergency
 
 
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("es", "y el anciano cayó de rodillas, pálido como la cera, ante el trono del rey"),
+        ("fr", "La marquise poussa un cri et s'évanouit dans les bras de sa suivante."),
+        ("de", "Im Jahr darauf brannte die halbe Stadt nieder, und viele Bürger flohen."),
+        ("it", "Il cavaliere giaceva ferito presso la fonte, e nessuno udiva il suo lamento."),
+        ("pt", "a pobre mãe chorou a noite inteira pelo filho que o mar levara"),
+    ],
+)
+def test_a_story_that_is_read_aloud_is_no_emergency(readers, code, words):
+    assert need_in(readers, words, code).emergency is None
+
+
 def test_typed_emergencies_that_nothing_was_fitted_to_raise_an_alert(readers):
     rows = list(languages.typed(readers, samples.LANGUAGES_CHECK))
     assert {row["language"] for row in rows} == set(phrasebooks)
-    assert min(row["emergencies_alerted"] for row in rows) >= 25
-    assert sum(row["innocent_alerted"] for row in rows) <= 13
+    assert min(row["emergencies_alerted"] for row in rows) >= 27
+    assert sum(row["innocent_alerted"] for row in rows) <= 3
     assert min(row["named"] for row in rows) >= 45
