@@ -50,7 +50,6 @@ class Phrasing:
     is_statement: bool
     says_something: bool  # unlike "Do you know?", which only asks another question again
     asks_the_way: bool  # to something that has no proper name, and so must be near by
-    asks_about_you: bool  # for a fact of the one who is asked, and for nothing to be done
     turns_down: bool  # it wants none of the choices, and asks for nothing else
 
 

@@ -98,7 +98,6 @@ def phrasing(text: str) -> Phrasing:
         is_statement=len(said) > 2 and not any(map(is_question, split_sentences(text))),
         says_something=bool(topic) or form is not Form.YES_NO,
         asks_the_way=form is Form.PLACE and not has_name,
-        asks_about_you=all(map(forms.asks_about_you, split_sentences(text))),
         turns_down=bool(_NO.intersection(said)) and set(topic) <= _NO,
     )
 

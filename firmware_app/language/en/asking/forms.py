@@ -20,9 +20,6 @@ _MENDING = re.compile(
     re.I,
 )
 _SUBJECT = re.compile(rf"\b(?:{_AUXILIARY}) the (\w+)")
-_ABOUT_YOU = re.compile(
-    rf"(?:what|which)(?:'?s| is| are| was) your\b|how \w+ (?:{_AUXILIARY}) you\b"
-)
 PRONOUN = re.compile(
     r"\b(?:(?:that|this) one|its|their|his|it|they|them|he|she|him|her|those|these"
     r"|(?<=get )there|(?:that|this|there|one)(?=\W*$))\b(?!')",
@@ -49,11 +46,6 @@ def subject_of(question: str) -> str:
     """The first word of a subject that has "the": "shop", in "When does the shop open?"."""
     found = _SUBJECT.search(plain(question))
     return found[1] if found else ""
-
-
-def asks_about_you(sentence: str) -> bool:
-    """ "Why are you so loud?" is not among them, since it is a complaint."""
-    return bool(_ABOUT_YOU.match(plain(sentence)))
 
 
 def form_of(question: str) -> Form:

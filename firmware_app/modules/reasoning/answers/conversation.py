@@ -13,8 +13,10 @@ from firmware_app.modules.reasoning.written_lines import WrittenLines
 OUTRANKS_A_REFUSAL = (
     0.9  # "Repeat that" looks like an order, and some orders look like "Never mind"
 )
-_ADJUSTMENTS = (Intent.SLOWER, Intent.FASTER, Intent.LOUDER, Intent.QUIETER)
-_CONTROLS = (Intent.REPEAT, Intent.SPELL, Intent.WITHDRAW, *_ADJUSTMENTS)
+_CONTROLS = (
+    *(Intent.REPEAT, Intent.SPELL, Intent.WITHDRAW),
+    *(Intent.SLOWER, Intent.FASTER, Intent.LOUDER, Intent.QUIETER),
+)
 
 
 async def control(replies: LastReplies, lines: WrittenLines, request: Request) -> Scripted | None:
@@ -23,8 +25,6 @@ async def control(replies: LastReplies, lines: WrittenLines, request: Request) -
     if request.percept.abusive or intent not in _CONTROLS or not request.wants(intent):
         return None
     if request.guarded and request.reading.chances[intent] < OUTRANKS_A_REFUSAL:
-        return None
-    if intent in _ADJUSTMENTS and request.phrasing.asks_about_you:
         return None
     again, has_spoken = await replies.again(request.response), bool(replies.last)
     match intent:
