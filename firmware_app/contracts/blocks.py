@@ -51,6 +51,9 @@ class Table:
 Block = Heading | Paragraph | Item | Table
 
 
+IS_REVIEW = "it is a review, and not the venue's own words"
+
+
 @dataclass(frozen=True)
 class LeftOut:
     """A part of a file that gives no passage, which the operator is told about."""

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from firmware_app.contracts.blocks import (
     BREAK,
     DOUBT,
+    IS_REVIEW,
     MINOR,
     Block,
     Heading,
@@ -31,7 +32,6 @@ from firmware_app.language.en.written.prices import is_bare_price, is_tariff, pr
 from firmware_app.language.en.written.questions import ANSWER_MARK, QUESTION_MARK, is_question
 from firmware_app.language.en.written.remarks import (
     IS_FILLER,
-    IS_REVIEW,
     IS_SMALL_PRINT,
     heads_reviews,
     is_filler,

@@ -124,12 +124,10 @@ def _groups(
             told = read_heading(heading.text)
             outer = replace(context, headings=context.headings[:-1])
             is_lost = heading.text in doubted and not told
-            if priced_name(heading.text) or (not told and id(heading) in empty):
-                yield outer, _from_empty_heading(heading, outer)
-            elif is_first and first_word(heading.text) == "open" and is_entry(heading.text):
-                # After a heading of its own rank, the hours could be those of that section.
-                yield outer, _from_empty_heading(heading, outer)
-            elif is_lost and is_entry(heading.text):
+            # After a heading of its own rank, the hours could be those of that section.
+            opens = is_first and first_word(heading.text) == "open"
+            is_fact = (opens or is_lost) and is_entry(heading.text)
+            if is_fact or priced_name(heading.text) or (not told and id(heading) in empty):
                 yield outer, _from_empty_heading(heading, outer)
             elif is_lost:
                 why = "it looks like a heading, but does not read as one"

@@ -50,7 +50,6 @@ _REVIEWS = re.compile(
     r" (?:say|said|are saying|have to say|think)(?: (?:about|of) [\w ]{2,30})?\W*",
     re.I,
 )
-IS_REVIEW = "it is a review, and not the venue's own words"
 _CALLED_OFF = re.compile(
     r"\W*(?:(?:now|sorry|sadly|(?:this|it)(?: \w+)? (?:is|has been))\W+){0,3}"
     r"(?:cancell?ed|postponed|rescheduled|moved|withdrawn|discontinued|suspended|sold out"

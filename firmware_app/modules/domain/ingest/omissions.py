@@ -28,7 +28,7 @@ _BLANK = re.compile(
     r"(?<=[^\s_])[ \t]?_{3,}(?!_|\s?[£$€¥₹]?\d)|^_{3,} ?[a-z]"
     r"|(?<![.…])(?:\.{8,}|…[.…]{2,})(?= ?(?:$|[,/(]|[a-z]+ [a-z]|[\w ]{1,20}:))"
     r"|[£$€¥₹] ?(?:[xX]+\b|[_?…]|\.{3})|\b(?i:xx[/.:]xx)|\d[ -]X{3,}\b|\b[xX]xx+\b"
-    r"|\[(?i:insert|enter|your)\b[^\]\n]{0,60}\]|\b[Ll]orem ipsum\b",
+    r"|\[(?i:insert|enter|your)\b[^\]\n]{0,60}\]",
     re.M,
 )
 _WRAPPED_WORDS = 8  # a shorter line was not ended by the margin

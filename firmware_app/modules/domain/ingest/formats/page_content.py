@@ -5,7 +5,7 @@ import re
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
-from firmware_app.contracts.blocks import LeftOut
+from firmware_app.contracts.blocks import IS_REVIEW, LeftOut
 from firmware_app.modules.domain.ingest import limits
 from firmware_app.modules.domain.ingest.formats.source import unread_pictures
 from firmware_app.modules.domain.ingest.marks import UNFILLED, marked
@@ -134,8 +134,7 @@ class Content:
                 child.clear()
             elif _is_review(child, names):
                 if text := " ".join(child.get_text(" ").split()):
-                    why = "it is a review, and not the venue's own words"
-                    self.left_out.append(LeftOut("", text, why))
+                    self.left_out.append(LeftOut("", text, IS_REVIEW))
                 child.clear()
             elif self._is_scripted and _awaits_sum(child):
                 child.string = UNFILLED
