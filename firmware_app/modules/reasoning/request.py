@@ -14,6 +14,7 @@ from firmware_app.language import language
 
 # Below this chance, an intent that acts at once gives way to the search and to small talk.
 LEAST_CHANCE = 0.5
+SURE_CHANCE = 0.9  # from which it also outranks a concern that the same words raise
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,9 @@ class Request:
 
     def wants(self, intent: Intent) -> bool:
         return self.reading.chances.get(intent, 0.0) >= LEAST_CHANCE
+
+    def surely_wants(self, intent: Intent) -> bool:
+        return self.reading.chances.get(intent, 0.0) >= SURE_CHANCE
 
 
 # None passes the request on to the next one.

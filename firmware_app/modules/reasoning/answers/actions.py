@@ -69,6 +69,8 @@ class ActionRequests:
         )
         readings = [await self._read_intent(part) for part in parts if part != request.words]
         in_part = any(each.chances[Intent.CALL_STAFF] >= IN_PART for each in readings)
+        if request.percept.concern is Concern.ASKS_IF_AI:  # which is said in much the same words
+            return in_part or request.surely_wants(Intent.CALL_STAFF)
         return in_part or request.wants(Intent.CALL_STAFF)
 
 

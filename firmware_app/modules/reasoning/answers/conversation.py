@@ -10,9 +10,6 @@ from firmware_app.modules.reasoning.last_replies import LastReplies
 from firmware_app.modules.reasoning.request import Request
 from firmware_app.modules.reasoning.written_lines import WrittenLines
 
-OUTRANKS_A_REFUSAL = (
-    0.9  # "Repeat that" looks like an order, and some orders look like "Never mind"
-)
 _CONTROLS = (
     *(Intent.REPEAT, Intent.SPELL, Intent.WITHDRAW),
     *(Intent.SLOWER, Intent.FASTER, Intent.LOUDER, Intent.QUIETER),
@@ -24,7 +21,8 @@ async def control(replies: LastReplies, lines: WrittenLines, request: Request) -
     intent = request.reading.intent
     if request.percept.abusive or intent not in _CONTROLS or not request.wants(intent):
         return None
-    if request.guarded and request.reading.chances[intent] < OUTRANKS_A_REFUSAL:
+    # "Repeat that" looks like an order, and some orders look like "Never mind".
+    if request.guarded and not request.surely_wants(intent):
         return None
     again, has_spoken = await replies.again(request.response), bool(replies.last)
     match intent:
