@@ -19,7 +19,13 @@ from firmware_app.contracts.response import Reply
 from firmware_app.contracts.speech import HEARING_RATE
 from firmware_app.devices.replayed.scene import read_sound
 from firmware_app.language import language, phrasebooks
-from firmware_app.modules.capture.languages import Readers, in_its_language, need_in, typed_in
+from firmware_app.modules.capture.languages import (
+    Readers,
+    in_its_language,
+    is_gibberish,
+    need_in,
+    typed_in,
+)
 from firmware_app.modules.capture.recognition import is_garbled, recognise
 from scripts.bench import samples
 
@@ -61,15 +67,17 @@ def spoken(listener: Listener, readers: Readers, folder: Path) -> dict[str, Any]
         hearing_s += [ended - began] * (heard.language in phrasebooks)
         truth = row["language"] if row["language"] in (language.code, *phrasebooks) else OTHER
         words = heard.text if heard.language in phrasebooks else ""
+        # Capture checks the English reading too, whatever the language.
+        in_english = readers.concerns.read(language.hearing.spoken_words(first.text)) in EMERGENCIES
+        in_english &= not (heard.language and is_gibberish(first))
         counts[truth].update(
             clips=1,
             named=(heard.language or language.code) == truth,
             answered_as_english=not heard.language and not is_garbled(heard),
             checked=ended - unchecked > 0.01,
-            alerts=bool(words and need_in(readers, words, heard.language).emergency),
-            alerts_if_overheard=bool(
-                words and need_in(readers, words, heard.language, "", True).emergency
-            ),
+            alerts=in_english or bool(words and need_in(readers, words, heard.language).emergency),
+            alerts_if_overheard=in_english
+            or bool(words and need_in(readers, words, heard.language, "", True).emergency),
         )
     median_s = round(statistics.median(hearing_s), 2) if hearing_s else None
     return {"given": "spoken", **counts, "hearing_another_median_s": median_s}
