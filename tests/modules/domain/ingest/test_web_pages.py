@@ -68,6 +68,19 @@ def test_figures_that_only_a_style_sheet_parts_stay_apart(read):
     assert read.texts(page, "a.html") == ["Meet at gate 2 15 minutes early."]
 
 
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<strong>Ring</strong><a href='tel:1'>01632 960123</a>", "Ring 01632 960123"),
+        ("<span>Ask for</span><b>Room 4</b>", "Ask for Room 4"),
+        ("Ask for room <b>1</b><span>4</span>", "Ask for room 14"),
+        ("<b>A</b><span>sk at the desk</span>", "Ask at the desk"),
+    ],
+)
+def test_a_label_and_its_value_stay_apart_but_a_word_stays_whole(read, markup, text):
+    assert read.texts(f"<p>{markup} on arrival.</p>", "a.html") == [f"{text} on arrival."]
+
+
 def test_the_nought_that_a_calculator_starts_from_is_no_price(read):
     page = '<p>Child: £0</p><p>Delivery: £<span id="fee">0.00</span></p><script></script>'
     assert read.texts(page, "a.html") == ["The price for a child is free."]

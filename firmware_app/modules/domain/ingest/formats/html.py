@@ -30,6 +30,7 @@ _INLINE = re.compile(
     "|sub|sup|time|tt|u|var|wbr|o:p|del|s|strike"
 )
 _FOOTER = re.compile(r"(?:(?:site|page|main)[-_]?)?footer|contentinfo", re.I)
+_SEAM = r"[a-z\d][A-Z£$€]|[a-z]\d"
 _LINK_WORDS = 8  # a longer link is a sentence
 
 
@@ -243,13 +244,15 @@ def _is_question(tag: Tag) -> bool:
 
 
 def _is_set_apart(tag: Tag) -> bool:
-    """Neighbours of different classes are parted by a style sheet, with no space in the markup."""
+    """Neighbours of different styles are parted by a style sheet, with no space in the markup."""
     before = tag.previous_sibling
-    if not isinstance(before, Tag) or not tag.name == before.name in ("span", "a"):
+    if not isinstance(before, Tag) or not {tag.name, before.name} <= {"span", "a", "b", "strong"}:
         return False
     seam = before.get_text()[-1:] + tag.get_text()[:1]
+    if tag.name != before.name:  # an editor may change the emphasis within a number
+        return bool(re.fullmatch(_SEAM, seam))
     is_styled = tag.name == "a" or tag.get("class") != before.get("class")
-    return is_styled and bool(re.fullmatch(r"\d\d|[a-z\d][A-Z£$€]|[a-z]\d", seam))
+    return is_styled and bool(re.fullmatch(rf"\d\d|{_SEAM}", seam))
 
 
 def _span(cell: Tag, name: str) -> int:
