@@ -64,6 +64,13 @@ def test_a_withdrawn_question_is_let_go(mill, words):
     assert not mill.unanswered()
 
 
+@pytest.mark.parametrize(
+    "words", ["Please stop talking", "Could you be quiet now?", "OK, that's enough from you."]
+)
+def test_a_wish_for_silence_is_only_acknowledged(mill, words):
+    assert mill.ask("Where are the toilets?", words).text in written(mill.rig.settings, "all_right")
+
+
 @pytest.mark.parametrize("words", ["Pardon?", "Sorry, I didn't catch that.", "Say that again?"])
 def test_the_last_reply_is_said_again(mill, words):
     assert mill.ask("Where are the toilets?", words).text == TOILETS

@@ -8,6 +8,7 @@ from firmware_app.contracts.social import NoSocialMind
 from firmware_app.contracts.talk import TalkKind
 from firmware_app.language import language
 from scripts.bench.samples import VENUES
+from tests.rig import written
 from tests.social.lobby import GUIDE, PRACTICAL, Lobby
 
 GAME, RIDDLE = "Can we play a game?", "Tell me a riddle."
@@ -71,7 +72,7 @@ def test_a_question_can_be_heard_again_and_then_answered(museum):
     ("words", "wanted"),
     [
         ("Where are the toilets?", "behind the main staircase"),
-        ("Stop the quiz.", language.line("extras.quiz.left")),
+        ("No more questions.", language.line("extras.quiz.left")),
         ("Help, two children are trapped in the fire!", "emergency"),
     ],
 )
@@ -79,6 +80,13 @@ def test_anything_else_ends_it_and_gets_its_own_reply(museum, words, wanted):
     texts, _ = play(museum, words, "The first one.")
     assert wanted in texts[1]
     assert "Question" not in texts[1] + texts[2]
+
+
+def test_a_wish_to_stop_is_acknowledged_and_ends_it(museum):
+    texts, _ = play(museum, "Stop the quiz.", "The first one.")
+    left = language.line("extras.quiz.left")
+    assert texts[1] in (left, *written(museum.rig.settings, "all_right"))
+    assert "Question" not in texts[2]
 
 
 def test_no_question_is_asked_twice_in_a_visit(museum):
