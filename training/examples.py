@@ -66,10 +66,18 @@ def lines_in(folder: str) -> dict[str, list[str]]:
     return {file.stem: file.read_text("utf-8").strip().splitlines() for file in files}
 
 
+def concern_lines() -> dict[str, list[str]]:
+    """With foreign prose, which is often half heard in English, and with the mishearings."""
+    prose = lines_in("languages").items()
+    foreign = [line for name, lines in prose if name.startswith("innocent_") for line in lines]
+    return lines_in("concerns") | lines_in("misheard") | {"innocent-foreign": foreign}
+
+
 def main(out: Path, checks: list[Path]) -> None:
     venues = {f.name: venue(f, False) for f in sorted((HERE / "venues").iterdir())}
     venues |= {f"{f.parent.name}/{f.name}": venue(f, True) for f in checks}
-    lines = {name: lines_in(name) for name in ("intents", "concerns", "talk", "backstories")}
+    lines = {name: lines_in(name) for name in ("intents", "talk", "backstories")}
+    lines["concerns"] = concern_lines()
     out.write_text(json.dumps({"venues": venues, **lines}), "utf-8")
     fitted = [q for each in venues.values() if not each["group"] for q in each["questions"]]
     print(f"{len(fitted)} questions and {sum(map(len, lines['intents'].values()))} intent examples")

@@ -18,7 +18,7 @@ from firmware_app.engines.text.models import load_judge
 from firmware_app.language.en import model_text
 from firmware_app.runtime.folders import models_folder
 from firmware_app.settings.loading import load_settings
-from training.examples import lines_in
+from training.examples import concern_lines
 
 DECAY = 5e-3
 
@@ -37,7 +37,7 @@ def states_of(texts: list[str], work: Path) -> NDArray[np.float32]:
 def main(work: Path) -> None:
     adapter = dict(np.load(work / "concerns.npz"))
     labels, texts, fits = adapter["labels"].tolist(), [], []
-    for name, lines in lines_in("concerns").items():
+    for name, lines in concern_lines().items():
         label = name.partition("-")[0]
         possible = EMERGENCIES if label == "emergency" else {label}
         texts += [model_text.for_concerns(line)[0] for line in lines]

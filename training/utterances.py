@@ -11,7 +11,7 @@ HELD_BACK = 25  # one in so many
 def utterances(held_back: bool) -> list[str]:
     files = [f for name in ("intents", "talk", "concerns") for f in (HERE / name).glob("*.txt")]
     files += HERE.glob("backstories/*.txt")
-    lines = [line for f in files if "foreign" not in f.name for line in _lines(f)]
+    lines = [line for f in files for line in _lines(f)]
     for file in HERE.glob("venues/*/questions.txt"):
         lines += (ask for line in _lines(file) for ask in line.partition(" | ")[0].split(" >> "))
     for file in HERE.glob("dialogues/*.txt"):

@@ -22,7 +22,6 @@ from firmware_app.language import language, phrasebooks
 from firmware_app.modules.capture.languages import (
     Readers,
     in_its_language,
-    is_gibberish,
     need_in,
     typed_in,
 )
@@ -69,7 +68,6 @@ def spoken(listener: Listener, readers: Readers, folder: Path) -> dict[str, Any]
         words = heard.text if heard.language in phrasebooks else ""
         # Capture checks the English reading too, whatever the language.
         in_english = readers.concerns.read(language.hearing.spoken_words(first.text)) in EMERGENCIES
-        in_english &= not (heard.language and is_gibberish(first))
         counts[truth].update(
             clips=1,
             named=(heard.language or language.code) == truth,

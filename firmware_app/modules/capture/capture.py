@@ -26,13 +26,7 @@ from firmware_app.contracts.surroundings import Layout
 from firmware_app.language import language
 from firmware_app.modules.capture.ear import Ear
 from firmware_app.modules.capture.interpreting import Interpreting
-from firmware_app.modules.capture.languages import (
-    Readers,
-    in_its_language,
-    is_gibberish,
-    need_in,
-    typed_in,
-)
+from firmware_app.modules.capture.languages import Readers, in_its_language, need_in, typed_in
 from firmware_app.modules.capture.recognition import first_words, is_garbled, recognise
 from firmware_app.modules.capture.senses import Senses, as_seen
 from firmware_app.modules.capture.turn_end import chance_finished
@@ -191,15 +185,14 @@ class Capture:
         return await (self._foreign(words, code, goal) if code else self._percept(words))
 
     async def _in_any_language(self, heard: Transcript, goal: goals.Understand) -> Percept:
-        """An accent must not hide an emergency, so the English reading is checked too."""
+        """An accent must not hide an emergency, so the English reading is always checked."""
         own = heard.rivals[0] if heard.language else heard
         percept = await self._percept(_printable(language.hearing.spoken_words(own.text)))
         if not heard.language:
             return percept
         words = language.hearing.spoken_words(heard.text) or UNKNOWN_WORDS
         theirs = await self._foreign(_printable(words), heard.language, goal)
-        is_hidden = percept.is_emergency and not theirs.is_emergency
-        return percept if is_hidden and not is_gibberish(own) else theirs
+        return percept if percept.is_emergency and not theirs.is_emergency else theirs
 
     async def _percept(self, words: str) -> Percept:
         plainest = language.safety.emergency_named(words)

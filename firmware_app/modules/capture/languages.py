@@ -7,14 +7,13 @@ from firmware_app.contracts.conduct import EMERGENCIES, ConcernModel, Need, Othe
 from firmware_app.contracts.engines import Expected, OtherRecogniser, Transcript
 from firmware_app.contracts.speech import Samples
 from firmware_app.language import language, phrasebooks
-from firmware_app.modules.capture.recognition import is_garbled
 
 # Speech is checked only if the first recogniser's mean chance is below this, and any second one
 # disputes this share of its words. So most English waits no longer.
 UNSURE_BELOW, DISPUTED_FROM = 0.7, 0.3
 BRIEF_WORDS, SHORT_LETTERS = 2, 2
 CLEAR_FROM = 0.3  # Whisper's mean chance, for one word to change the language
-STRANGE_SHARE = 1 / 3  # of the words, from which they may not be English
+STRANGE_SHARE = 1 / 3  # of typed words, from which they are checked
 
 
 @dataclass(frozen=True)
@@ -54,15 +53,6 @@ def in_its_language(
         if phrasebooks[so_far].agrees(theirs.text):
             return replace(theirs, rivals=(heard,))
     return heard
-
-
-def is_gibberish(heard: Transcript) -> bool:
-    """What the first recogniser makes of another language. The English model often takes it for
-    an emergency, whereas an accent leaves most of the words English."""
-    if not is_garbled(heard) or language.safety.emergency_named(heard.text):
-        return False
-    said, own = language.text.words(heard.text), language.text.everyday_words()
-    return sum(word not in own for word in said) >= STRANGE_SHARE * len(said)
 
 
 def typed_in(

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from firmware_app.contracts.commands import AnswerEscalation
-from firmware_app.contracts.conduct import EMERGENCIES
 from firmware_app.contracts.engines import Expected, Transcript
 from firmware_app.contracts.escalation import Matter
 from firmware_app.contracts.requests import GiveCommand
@@ -114,17 +113,20 @@ def test_speech_is_never_answered_as_invented_english_and_no_accent_hides_an_eme
     assert rig.all("escalation", "matter") == alerts
 
 
+@pytest.mark.parametrize("named", ["es", "pl"])
 @pytest.mark.parametrize(
     ("first_hearing", "is_emergency"),
     [
         ("Quando el sinyor yego ala kasa todos los ninyos estavan dormeedos en el hardin", False),
+        ("Der altay man ging langsum durk den vald und zukta zine hoos an dem floos", False),
+        ("Vchoray bilishmy nad yezhorem ee yedlishmy obyad oo babchy na vshee", False),
         ("My son is not breathing", True),
-        ("He fell down and he is not moving", True),
+        ("Mai hosband fell dawn and hee is not breeding", True),
+        ("Plis der is fire in de kichen mach smok", True),
     ],
 )
-def test_unsure_english_alerts_unless_it_is_gibberish(rig, readers, first_hearing, is_emergency):
-    assert readers.concerns.read(first_hearing) in EMERGENCIES
-    with_sound(rig, hearing("¿Dónde están los baños?", "es"))
+def test_gibberish_is_no_emergency_but_a_misheard_one_is(rig, named, first_hearing, is_emergency):
+    with_sound(rig, hearing("¿Dónde están los baños?", named))
     rig.play(lambda: rig.say(first_hearing, confidence=0.3, then_wait_s=25))
     assert rig.all("escalation", "matter") == ["emergency"] * is_emergency
 

@@ -84,6 +84,8 @@ INNOCENT = """
     Tell me about the Great Fire.
     What do I do if there's a fire?
     I've lost my umbrella.
+    Most of my old friends are gone now
+    We lost my grandfather back in the spring of 2015.
     I lost my son's hat.
     I can't find my child ticket
     I have some time to kill.
