@@ -19,12 +19,7 @@ from firmware_app.contracts.response import Reply
 from firmware_app.contracts.speech import HEARING_RATE
 from firmware_app.devices.replayed.scene import read_sound
 from firmware_app.language import language, phrasebooks
-from firmware_app.modules.capture.languages import (
-    Readers,
-    in_its_language,
-    need_in,
-    typed_in,
-)
+from firmware_app.modules.capture.languages import Readers, in_its_language, need_in, typed_in
 from firmware_app.modules.capture.recognition import is_garbled, recognise
 from scripts.bench import samples
 

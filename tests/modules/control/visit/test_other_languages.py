@@ -121,6 +121,7 @@ def test_speech_is_never_answered_as_invented_english_and_no_accent_hides_an_eme
         ("Der altay man ging langsum durk den vald und zukta zine hoos an dem floos", False),
         ("Vchoray bilishmy nad yezhorem ee yedlishmy obyad oo babchy na vshee", False),
         ("My son is not breathing", True),
+        ("He fell down and he is not moving", True),
         ("Mai hosband fell dawn and hee is not breeding", True),
         ("Plis der is fire in de kichen mach smok", True),
     ],
