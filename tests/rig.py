@@ -38,7 +38,7 @@ class Talker:
 
     def __init__(self):
         self.script, self.prompts, self.read = [], [], []
-        self.kept = []
+        self.kept, self.temperatures = [], []
         self.tokens_read = 0
 
     def count_tokens(self, messages):
@@ -56,7 +56,8 @@ class Talker:
     def unscripted(self, messages):
         return "How nice!"
 
-    def reply(self, messages, begun, cancelled):
+    def reply(self, messages, begun, temperature, cancelled):
+        self.temperatures.append(temperature)
         self.prompts.append(messages)
         text = self.script.pop(0) if self.script else self.unscripted(messages)
         if isinstance(text, Exception):

@@ -115,7 +115,14 @@ async def wire_modules(parts: Parts, shared: OperatorState | None = None) -> Asy
     async with AsyncExitStack() as stack:
         station = _build_station(parts, shared)
         talker = parts.engines.talker
-        llm = LlmRunner(talker.engine, talker.worker, clock, parts.events, owns_cache=is_kiosk)
+        llm = LlmRunner(
+            talker.engine,
+            talker.worker,
+            settings.talk.temperature,
+            clock,
+            parts.events,
+            owns_cache=is_kiosk,
+        )
         stack.callback(llm.cancel)
         safety = SafetyAnswers(settings.conduct, text.engine.embedder, text.worker)
         senses = Senses(

@@ -113,7 +113,11 @@ class Talker(Protocol):
         """Forget all but how these messages begin. With none, also wipe the memory that held it."""
 
     def reply(
-        self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
+        self,
+        messages: Sequence[Message],
+        begun: str,
+        temperature: float,
+        cancelled: Callable[[], bool],
     ) -> Iterator[str]:
         """Yield the text that follows `begun` in the reply, one piece a token."""
 

@@ -126,7 +126,7 @@ class Talk(Table):
     context_tokens: Annotated[int, Field(ge=1024, le=8192), Mark.RESTART]
     history_tokens: Annotated[int, Field(ge=0, le=8192)]
     reply_tokens: Annotated[int, Field(ge=8, le=200)]
-    temperature: Annotated[float, Field(ge=0, le=1.5), Mark.RESTART]
+    temperature: Annotated[float, Field(ge=0, le=1.5)]
     seed: Annotated[int, Field(ge=0, lt=2**32), Mark.RESTART]
     visit_timeout_s: Annotated[float, Field(ge=5, le=3600), Mark.EDITABLE]
 

@@ -127,7 +127,6 @@ class LlamaTalker:
         # Each of these refers to itself, so it would outlive a talker that has been replaced.
         for part in (self._model, self._context, self._batch):
             weakref.finalize(self, part.close).atexit = False  # a thread may be hung in it
-        self._temperature = settings.temperature
         self._seeds = random.Random(settings.seed or None)
         self._cached: list[int] = []
         kinds = llama_cpp.llama_model_is_recurrent, llama_cpp.llama_model_is_hybrid
@@ -158,7 +157,11 @@ class LlamaTalker:
             self._cached = []
 
     def reply(
-        self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
+        self,
+        messages: Sequence[Message],
+        begun: str,
+        temperature: float,
+        cancelled: Callable[[], bool],
     ) -> Iterator[str]:
         prompt = self._tokens(self._template.render(messages, begun))
         self._restore_persona(messages, prompt)
@@ -172,7 +175,7 @@ class LlamaTalker:
             sampler.add_top_k(40)
             sampler.add_penalties(self._model.n_vocab(), 64, 1.1, 0.0, 0.0)
             sampler.add_min_p(0.05)
-            sampler.add_temp(self._temperature)
+            sampler.add_temp(temperature)
             sampler.add_dist(self._seeds.getrandbits(31))
             while not cancelled() and len(self._cached) < self._context_tokens:
                 token = sampler.sample(self._context)

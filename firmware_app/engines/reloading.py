@@ -186,10 +186,14 @@ class ReloadingTalker:
             model.keep_only(messages)
 
     def reply(
-        self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
+        self,
+        messages: Sequence[Message],
+        begun: str,
+        temperature: float,
+        cancelled: Callable[[], bool],
     ) -> Iterator[str]:
         with self._using_model() as model:
-            for piece in model.reply(messages, begun, self._beating(cancelled)):
+            for piece in model.reply(messages, begun, temperature, self._beating(cancelled)):
                 self.tokens_read = model.tokens_read
                 yield piece
 

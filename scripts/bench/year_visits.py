@@ -106,7 +106,11 @@ class Chatter:
         pass
 
     def reply(
-        self, messages: Sequence[Message], begun: str, cancelled: Callable[[], bool]
+        self,
+        messages: Sequence[Message],
+        begun: str,
+        temperature: float,
+        cancelled: Callable[[], bool],
     ) -> Iterator[str]:
         return (f" {line}" for line in self._rng.sample(self._lines, 2))
 

@@ -47,7 +47,7 @@ def listener(paths, settings):
 
 @pytest.fixture(scope="module")
 def talker(paths, settings):
-    return LlamaTalker(paths.talk, settings.talk.model_copy(update={"temperature": 0.0}), 2, False)
+    return LlamaTalker(paths.talk, settings.talk, 2, False)
 
 
 def test_real_speech_is_understood(listener):
@@ -124,7 +124,7 @@ def test_one_word_is_heard_after_a_silence(paths):
 def recall(talker, history):
     """What the model says the last topic was, and how many tokens it read to say so."""
     before = talker.tokens_read
-    pieces = talker.reply([*history, ASK], "You were just telling me about", never)
+    pieces = talker.reply([*history, ASK], "You were just telling me about", 0.0, never)
     return "".join(itertools.islice(pieces, 6)), talker.tokens_read - before
 
 
@@ -146,9 +146,18 @@ def test_a_visitors_first_words_are_not_read_twice_and_wrong_ones_leave_no_trace
     assert found["What was my last"][1] == found[""][1] - 4 == found["Pass the bananas"][1] - 4
 
 
+def test_each_reply_has_its_own_temperature(talker):
+    def stories(temperature):
+        asked = [SYSTEM, Message("user", "Tell me a story.")]
+        replies = (talker.reply(asked, "Once there was", temperature, never) for _ in range(4))
+        return {"".join(itertools.islice(pieces, 12)) for pieces in replies}
+
+    assert len(stories(1.5)) > 1 == len(stories(0.0))
+
+
 def test_a_cancelled_reply_leaves_the_model_usable(talker):
     history = [SYSTEM, *exchange("bees")]
-    assert list(talker.reply([*history, ASK], "", lambda: True)) == []
+    assert list(talker.reply([*history, ASK], "", 0.0, lambda: True)) == []
     assert "bee" in recall(talker, history)[0]
 
 
@@ -207,8 +216,7 @@ def test_a_voice_run_in_stretches_sounds_as_it_does_whole(paths):
 
 def test_the_persona_is_read_once_and_nothing_after_it_reaches_the_disk(paths, settings, tmp_path):
     def started():
-        talk = settings.talk.model_copy(update={"temperature": 0.0})
-        return LlamaTalker(paths.talk, talk, 2, False, tmp_path)
+        return LlamaTalker(paths.talk, settings.talk, 2, False, tmp_path)
 
     def reads(talker, messages):
         talker.keep_only([])

@@ -1,5 +1,6 @@
 import pytest
 
+from firmware_app.app.live_settings import split_by_restart
 from firmware_app.contracts.errors import UsherError
 from firmware_app.language import language
 from firmware_app.settings.loading import load_settings, presets
@@ -18,6 +19,12 @@ def test_the_four_presets_load_and_differ(tmp_path):
         for s in four
     ]
     assert [len(set(map(str, part))) for part in zip(*parts, strict=True)] == [4] * 5
+
+
+@pytest.mark.parametrize("name", presets())
+def test_no_preset_waits_for_a_restart(tmp_path, name):
+    before, chosen = load_settings(tmp_path), load(tmp_path, name)
+    assert split_by_restart(before, chosen) == (chosen, [])
 
 
 def test_the_childrens_host_remembers_nobody(tmp_path):

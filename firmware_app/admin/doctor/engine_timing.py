@@ -59,8 +59,9 @@ def _search(loaders: loading.Loaders) -> dict[str, float]:
     return {"search_s": round(time.monotonic() - began, 2)}
 
 
-def _writing(loaders: loading.Loaders, paths: ModelPaths) -> dict[str, float]:
-    pieces = loaders.talker(paths.talk).reply([Message("user", TASK)], BEGUN, bool)
+def _writing(loaders: loading.Loaders, trial: Trial) -> dict[str, float]:
+    talker = loaders.talker(trial.paths.talk)
+    pieces = talker.reply([Message("user", TASK)], BEGUN, trial.settings.talk.temperature, bool)
     next(pieces, None)  # which includes reading the prompt
     began = time.monotonic()
     count = len(list(islice(pieces, TOKENS)))
@@ -74,7 +75,7 @@ def measure(trial: Trial) -> dict[str, float]:
     for niceness, job in (
         (loading.HEARING_NICENESS, partial(_voice_and_hearing, loaders)),
         (loading.TEXT_NICENESS, partial(_search, loaders)),
-        (loading.DELIBERATION_NICENESS, partial(_writing, loaders, trial.paths)),
+        (loading.DELIBERATION_NICENESS, partial(_writing, loaders, trial)),
     ):
         with closing(ThreadWorker("trial", niceness)) as worker:
             figures |= worker.submit(job).result()

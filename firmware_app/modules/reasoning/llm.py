@@ -16,7 +16,13 @@ Continue: TypeAlias = Callable[[str], Iterator[str]]
 
 class LlmRunner:
     def __init__(
-        self, talker: Talker, worker: Worker, clock: Clock, events: Events, owns_cache: bool = True
+        self,
+        talker: Talker,
+        worker: Worker,
+        temperature: float,
+        clock: Clock,
+        events: Events,
+        owns_cache: bool = True,
     ) -> None:
         """One that does not own the model's cache uses the model only to write a reply."""
         self._owns_cache = owns_cache
@@ -24,6 +30,7 @@ class LlmRunner:
         self._events = events
         self._talker = talker
         self._worker = worker
+        self._temperature = temperature
         self._stop_reading, self._stop_writing = threading.Event(), threading.Event()
         self._read = threading.Event()
 
@@ -74,9 +81,12 @@ class LlmRunner:
                     self._events("written", self._clock.monotonic(), tokens_read=tokens_read)
                 response.add(clause)
 
+        def go_on(begun: str) -> Iterator[str]:
+            return self._talker.reply(messages, begun, self._temperature, cancel.is_set)
+
         def job() -> None:
             before = self._talker.tokens_read
-            for clause in compose(lambda begun: self._talker.reply(messages, begun, cancel.is_set)):
+            for clause in compose(go_on):
                 loop.call_soon_threadsafe(deliver, clause, self._talker.tokens_read - before)
 
         writing = asyncio.ensure_future(self._worker.run(job))

@@ -116,7 +116,8 @@ class Observer:
 
     def writing(self) -> str:
         talker = self._loaders.talker(self._paths.talk)
-        pieces = talker.reply([Message("user", "Count to ten.")], "One, two, three,", bool)
+        asked, temperature = [Message("user", "Count to ten.")], self._settings.talk.temperature
+        pieces = talker.reply(asked, "One, two, three,", temperature, bool)
         return "".join(islice(pieces, TOKENS))
 
     def intents(self) -> list[list[float]]:

@@ -78,7 +78,7 @@ def start(care, loaders, settings):
 
 def reply(engines):
     talker = engines.talker
-    return talker.worker.submit(lambda: "".join(talker.engine.reply(HELLO, "", bool)))
+    return talker.worker.submit(lambda: "".join(talker.engine.reply(HELLO, "", 0.0, bool)))
 
 
 def until_mended(care):
@@ -220,7 +220,7 @@ def test_a_long_reading_that_goes_on_is_no_hang(care, loaders, start):
 def test_a_cancel_completes_before_the_next_reply_begins_on_the_same_thread(care, loaders, start):
     talker, steps, writing = start().talker, [], threading.Event()
 
-    def write(messages, begun, cancelled):
+    def write(messages, begun, temperature, cancelled):
         steps.append((f"{begun} begins", threading.get_ident()))
         if begun == "first":
             writing.set()
@@ -229,7 +229,7 @@ def test_a_cancel_completes_before_the_next_reply_begins_on_the_same_thread(care
         yield begun
 
     async def converse():
-        llm = LlmRunner(talker.engine, talker.worker, care.clock, lambda *_, **__: None)
+        llm = LlmRunner(talker.engine, talker.worker, 0.0, care.clock, lambda *_, **__: None)
         first, second = FinalResponse(), FinalResponse()
         asked = asyncio.create_task(llm.generate(HELLO, lambda go: go("first"), first))
         await asyncio.to_thread(writing.wait)

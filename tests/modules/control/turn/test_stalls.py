@@ -39,7 +39,7 @@ def test_words_that_come_late_are_left_out_if_there_is_a_reply_without_them(
             await asyncio.sleep(0)
 
         model = SimpleNamespace(tokens_read=0)
-        llm = LlmRunner(model, SimpleNamespace(run=write_slowly), rig.clock, no_events)
+        llm = LlmRunner(model, SimpleNamespace(run=write_slowly), 0.0, rig.clock, no_events)
         await llm.generate((), lambda go_on: ["More words follow."], response)
         end_sentence(response)
         response.close()

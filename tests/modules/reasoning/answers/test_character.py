@@ -116,6 +116,13 @@ def test_with_no_staff_it_sends_nobody_to_them(rig):
     assert not [each.text for each in replies if "staff" in each.text]
 
 
+def test_the_model_writes_at_the_temperature_in_force(rig):
+    for temperature in (0.2, 0.9):
+        rig.change("talk", temperature=temperature)
+        rig.replies("I cycled here along the canal.")
+    assert rig.talker.temperatures == [0.2, 0.9]
+
+
 @pytest.mark.parametrize("allowed", [False, True])
 def test_general_knowledge_is_declined_or_marked_as_a_guess(rig, allowed):
     rig.change("answers", general_questions=allowed)
