@@ -20,6 +20,7 @@ from firmware_app.language.en.written.grammar import (
     is_half_bracketed,
     last_word,
     tokens,
+    unstopped,
 )
 from firmware_app.language.en.written.hours import with_breaks_dated
 from firmware_app.language.en.written.layout import tidy
@@ -55,6 +56,7 @@ _NO_NAME = re.compile(
     r"|[;=_<>{}]|[£$€]\d|^[\W\d]+ [\W\d]+$",
     re.I,
 )
+_A_VISITORS = words("i i'm i've i'd my")
 _FIRST_HALVES = words("non self well half all off step check drop pick wi one two three first")
 _SECOND_HALVES = words("free friendly only old based round time up out off in on day hour minute")
 
@@ -127,12 +129,21 @@ def _groups(
             # After a heading of its own rank, the hours could be those of that section.
             opens = is_first and first_word(heading.text) == "open"
             is_fact = (opens or is_lost) and is_entry(heading.text)
-            if is_fact or priced_name(heading.text) or (not told and id(heading) in empty):
+            stands_alone = id(heading) in empty or _is_statement(heading)
+            if is_fact or priced_name(heading.text) or (stands_alone and not told):
                 yield outer, _from_empty_heading(heading, outer)
             elif is_lost:
                 why = "it looks like a heading, but does not read as one"
                 context.left_out.append(LeftOut(heading.at, heading.text, why))
             yield context, told
+
+
+def _is_statement(heading: Heading) -> bool:
+    """A fact in large type, with its full stop. A title is a slogan, and "I" is a visitor."""
+    text = heading.text
+    if heading.level <= 1 or first_word(text) in _A_VISITORS or f"{unstopped(text)}." != text:
+        return False
+    return is_entry(text) or is_sentence(text)
 
 
 def _is_unlikely(heading: Heading) -> bool:

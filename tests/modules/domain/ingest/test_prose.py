@@ -117,6 +117,26 @@ def test_a_heading_says_where_something_is(read):
     assert read.texts("## Scans (adults only)\nScans take an hour.") == ["Scans take an hour."]
 
 
+@pytest.mark.parametrize("markup", ["## {}\n{}", "<h6>{}</h6><p>{}</p>"])
+@pytest.mark.parametrize(
+    ("heading", "said"),
+    [
+        ("Dogs are not allowed.", ["Dogs are not allowed."]),
+        ("£10: key deposit, paid on arrival.", ["£10: key deposit, paid on arrival."]),
+        ("Fossils: Room 2, first floor.", ["Fossils are in Room 2, first floor."]),
+        ("How to reach us.", []),
+        ("I’ve lost my ticket.", []),
+        ("Don't wait if...", []),
+        ("Talks at 10 a.m.", []),
+    ],
+)
+def test_a_heading_that_states_a_fact_is_said_and_keeps_its_section(read, markup, heading, said):
+    name = "page.html" if "<" in markup else "page.md"
+    *stated, under = read.passages(markup.format(heading, "The desk has a bell."), name)
+    assert [each.text for each in stated] == said
+    assert under.heading.endswith(heading[-8:])
+
+
 def test_rules_are_known_by_heading_or_by_wording(read):
     text = "Dogs must wait outside. Tea costs £2. Roses open in May.\n\n## Pool rules\nWalk slowly."
     assert [p.kind for p in read.passages(text)] == [Kind.RULE, Kind.TEXT, Kind.TEXT, Kind.RULE]
